@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.offscope.image.DeviceImage;
 import org.offscope.trace.Column;
 import org.offscope.trace.Construct;
@@ -36,6 +37,8 @@ final class Facts {
     /** Whether the program is still running, so that what is open may yet be closed. */
     final boolean running;
 
+    private @Nullable Rank latest;
+
     Facts(Trace trace, List<DeviceImage> images, boolean running) {
         this.trace = trace;
         this.events = trace.events();
@@ -48,7 +51,10 @@ final class Facts {
     }
 
     Rank rank(int number) {
-        return ranks.computeIfAbsent(number, Rank::new);
+        if (latest == null || latest.number != number) {
+            latest = ranks.computeIfAbsent(number, Rank::new);
+        }
+        return latest;
     }
 
     Drafts drafts(Rule rule) {

@@ -25,6 +25,20 @@ final class Scan {
     /** Past this many, further failures are those of further ranks and say nothing new. */
     private static final int MAX_FAILURES = 4096;
 
+    /** Events between two reports of progress. */
+    private static final int STRIDE = 1 << 14;
+
+    /** What the scan reads itself. It hears of copies and mappings as steps of the replay. */
+    private static final long TOLD = EventKind.mask(
+            EventKind.REGION,
+            EventKind.MAP_ITEM,
+            EventKind.LAUNCH,
+            EventKind.TABLE,
+            EventKind.ERROR,
+            EventKind.FALLBACK,
+            EventKind.ASSERTION,
+            EventKind.NOTE);
+
     private static final Comparator<Finding> GRAVEST_FIRST = Comparator.comparing(Finding::severity)
             .thenComparing(Finding::rule)
             .thenComparing(Finding::confidence)
@@ -58,9 +72,14 @@ final class Scan {
     void advance(int lag, Progress progress) {
         // A recording's samples were taken in at the start, so its later events are left for another scan.
         facts.size = facts.recorded ? facts.size : events.size();
-        for (; position < facts.size - lag; position++) {
-            int event = position;
-            progress.reportSometimes(event, facts.size);
+        while (position < facts.size - lag) {
+            progress.report(position, facts.size);
+            takeIn(position + Math.min(STRIDE, facts.size - lag - position));
+        }
+    }
+
+    private void takeIn(int end) {
+        for (int event = events.find(TOLD, position, end); event < end; event = events.find(TOLD, event + 1, end)) {
             EventKind kind = events.kind(event);
             switch (kind) {
                 case REGION -> region(event);
@@ -71,10 +90,9 @@ final class Scan {
                 case FALLBACK, ASSERTION, NOTE -> told(event, kind);
                 default -> {}
             }
-            if ((event & 0xFFF) == 0) {
-                catchUp(event);
-            }
         }
+        catchUp(end);
+        position = end;
     }
 
     /** Takes in the rest, and asks for the findings. Only once. */

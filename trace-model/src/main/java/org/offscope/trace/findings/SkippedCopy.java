@@ -77,11 +77,16 @@ final class SkippedCopy implements Detector {
 
     @Override
     public void released(Stay stay, int event) {
-        pending.removeIf(skip -> stay.equals(skip.stay()));
+        if (!pending.isEmpty()) {
+            pending.removeIf(skip -> stay.equals(skip.stay()));
+        }
     }
 
     @Override
     public void launched(int event, Rank rank) {
+        if (pending.isEmpty()) {
+            return;
+        }
         for (Skip skip : pending) {
             if (skip.range().rank() == rank.number && (skip.stay() == null || !skip.stay().exposed)) {
                 confirm(skip, event);

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
@@ -29,6 +30,10 @@ public final class MappingReplay {
     private final Consumer<Step> listener;
     private final Map<Integer, ProcessReplay> byRank = new HashMap<>();
     private int position;
+    private @Nullable Current current;
+
+    /** Who the last event was of, as the next one most likely is. */
+    private record Current(int laneId, Lane lane, ProcessReplay process) {}
 
     /** The state before the event at {@code position}. */
     record Checkpoint(int position, Map<Integer, ProcessReplay.Saved> byRank) {}
@@ -58,21 +63,17 @@ public final class MappingReplay {
     /** Applies the events before {@code end} that are not applied yet. */
     public void advanceTo(int end) {
         Events events = trace.events();
-        int laneId = Events.NONE;
-        Lane lane = null;
-        ProcessReplay process = null;
         for (; position < end; position++) {
             EventKind kind = events.kind(position);
             if (!matters(kind)) {
                 continue;
             }
             int id = events.id(Column.LANE, position);
-            if (id != laneId || lane == null || process == null) {
-                laneId = id;
-                lane = trace.lanes().get(id);
-                process = process(lane.rank());
+            if (current == null || current.laneId() != id) {
+                Lane lane = trace.lanes().get(id);
+                current = new Current(id, lane, process(lane.rank()));
             }
-            process.apply(position, kind, lane);
+            current.process().apply(position, kind, current.lane());
         }
     }
 

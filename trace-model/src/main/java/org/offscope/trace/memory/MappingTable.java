@@ -1,41 +1,15 @@
 package org.offscope.trace.memory;
 
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.offscope.trace.Events;
-import org.offscope.trace.Lane;
 
 /** The live mappings of one process. Where an event's device is unknown, a look-up tries every device. */
 final class MappingTable {
     private final Map<Integer, TableEntry> byOrigin = new HashMap<>();
-    private final List<Device> devices = new ArrayList<>();
-
-    /** One device's mappings, by whatever the source prints of them. */
-    private static final class Device {
-        final int number;
-        final NavigableMap<Long, Mapping> byHost = new TreeMap<>();
-        final NavigableMap<Long, Mapping> byDevice = new TreeMap<>();
-        /** Keyed by origin, so that the newest of a name is last. Those with no name are under the empty one. */
-        final Map<String, NavigableMap<Integer, Mapping>> byName = new HashMap<>();
-
-        Device(int number) {
-            this.number = number;
-        }
-
-        boolean mayBe(int other) {
-            return number == other || number == Lane.UNKNOWN || other == Lane.UNKNOWN;
-        }
-
-        NavigableMap<Integer, Mapping> named(@Nullable String name) {
-            return byName.computeIfAbsent(name == null ? "" : name, _ -> new TreeMap<>());
-        }
-    }
+    private DeviceTable[] devices = {};
 
     Collection<TableEntry> entries() {
         return byOrigin.values();
@@ -50,34 +24,23 @@ final class MappingTable {
     /** Adds an entry, or replaces that of the same mapping. */
     void put(TableEntry entry) {
         Mapping mapping = entry.mapping();
-        if (byOrigin.put(mapping.origin(), entry) != null) {
-            return;
+        if (byOrigin.put(mapping.origin(), entry) == null) {
+            device(mapping.device()).add(mapping);
         }
-        Device device = device(mapping.device());
-        if (mapping.buffer().hostAddress() != Events.ABSENT) {
-            device.byHost.put(mapping.buffer().hostAddress(), mapping);
-        }
-        if (mapping.deviceAddress() != Events.ABSENT) {
-            device.byDevice.put(mapping.deviceAddress(), mapping);
-        }
-        device.named(mapping.buffer().name()).put(mapping.origin(), mapping);
     }
 
     void remove(Mapping mapping) {
         byOrigin.remove(mapping.origin());
-        Device device = device(mapping.device());
-        device.byHost.remove(mapping.buffer().hostAddress(), mapping);
-        device.byDevice.remove(mapping.deviceAddress(), mapping);
-        device.named(mapping.buffer().name()).remove(mapping.origin());
+        device(mapping.device()).remove(mapping);
     }
 
     /** The mapping that holds a host address. O(log n). */
     @Nullable
     Mapping atHost(int number, long address) {
-        for (Device device : devices) {
-            Map.Entry<Long, Mapping> floor = device.mayBe(number) ? device.byHost.floorEntry(address) : null;
-            if (floor != null && floor.getValue().buffer().holds(address)) {
-                return floor.getValue();
+        for (DeviceTable device : devices) {
+            Mapping found = device.mayBe(number) ? device.atHost(address) : null;
+            if (found != null) {
+                return found;
             }
         }
         return null;
@@ -86,12 +49,10 @@ final class MappingTable {
     /** The mapping that holds a device address. O(log n). */
     @Nullable
     Mapping atDevice(int number, long address) {
-        for (Device device : devices) {
-            Map.Entry<Long, Mapping> floor = device.mayBe(number) ? device.byDevice.floorEntry(address) : null;
-            if (floor != null
-                    && MemoryEvents.within(
-                            address, floor.getKey(), floor.getValue().buffer().bytes())) {
-                return floor.getValue();
+        for (DeviceTable device : devices) {
+            Mapping found = device.mayBe(number) ? device.atDevice(address) : null;
+            if (found != null) {
+                return found;
             }
         }
         return null;
@@ -100,24 +61,24 @@ final class MappingTable {
     /** The newest mapping of an expression; for null, the newest that has none. */
     @Nullable
     Mapping newest(int number, @Nullable String name) {
-        for (Device device : devices) {
-            Map.Entry<Integer, Mapping> last =
-                    device.mayBe(number) ? device.named(name).lastEntry() : null;
-            if (last != null) {
-                return last.getValue();
+        for (DeviceTable device : devices) {
+            Mapping found = device.mayBe(number) ? device.newest(name) : null;
+            if (found != null) {
+                return found;
             }
         }
         return null;
     }
 
-    private Device device(int number) {
-        for (Device device : devices) {
+    private DeviceTable device(int number) {
+        for (DeviceTable device : devices) {
             if (device.number == number) {
                 return device;
             }
         }
-        Device added = new Device(number);
-        devices.add(added);
+        DeviceTable added = new DeviceTable(number);
+        devices = Arrays.copyOf(devices, devices.length + 1);
+        devices[devices.length - 1] = added;
         return added;
     }
 }

@@ -29,6 +29,11 @@ final class RegionTracker {
     private final Consumer<Step> listener;
     private final Map<Integer, OpenRegion> byThread = new HashMap<>();
 
+    /** The construct of {@link #latestThread}, which spares most look-ups; null if they have to be made. */
+    private @Nullable OpenRegion latest;
+
+    private int latestThread;
+
     RegionTracker(Trace trace, MappingTable table, Evidence evidence, Consumer<Step> listener) {
         this.trace = trace;
         this.events = trace.events();
@@ -50,7 +55,11 @@ final class RegionTracker {
     /** The construct that a thread is in. */
     @Nullable
     OpenRegion of(Lane lane) {
-        return byThread.get(lane.thread());
+        if (latest == null || latestThread != lane.thread()) {
+            latestThread = lane.thread();
+            latest = byThread.get(latestThread);
+        }
+        return latest;
     }
 
     void open(int event, Lane lane) {
@@ -117,7 +126,7 @@ final class RegionTracker {
     }
 
     void close(Lane lane) {
-        OpenRegion region = byThread.remove(lane.thread());
+        OpenRegion region = take(lane);
         if (region != null) {
             close(region);
         }
@@ -125,7 +134,7 @@ final class RegionTracker {
 
     /** The construct failed or ran on the host, so nothing follows from its items. */
     void abandon(Lane lane) {
-        OpenRegion region = byThread.remove(lane.thread());
+        OpenRegion region = take(lane);
         if (region != null) {
             region.items.forEach(this::emitHeld);
         }
@@ -144,6 +153,7 @@ final class RegionTracker {
             }
         }
         byThread.clear();
+        latest = null;
     }
 
     /** Counts the references of constructs that are still mapping their items. Nothing may be applied afterwards. */
@@ -161,7 +171,13 @@ final class RegionTracker {
         }
     }
 
+    private @Nullable OpenRegion take(Lane lane) {
+        latest = null;
+        return byThread.remove(lane.thread());
+    }
+
     private void closeEndedBy(long nanos) {
+        latest = null;
         byThread.values().removeIf(region -> {
             long duration = events.get(Column.DURATION_NANOS, region.event);
             boolean ended =
