@@ -1,7 +1,5 @@
 package org.offscope.trace;
 
-import java.util.List;
-
 /** What happened. Each constant names the {@link Column}s it fills besides lane, times, parent and text position. */
 public enum EventKind {
     /** A construct was entered: DETAIL is the {@link Construct}'s ordinal; LOCATION; KERNEL for a target region. */
@@ -45,7 +43,7 @@ public enum EventKind {
     /** A line that looks like a runtime's but fits no pattern; read it at its TEXT_POSITION. */
     NOT_UNDERSTOOD("Not understood");
 
-    private static final List<EventKind> ALL = List.of(values());
+    private static final EventKind[] ALL = values();
 
     private final String title;
 
@@ -55,7 +53,7 @@ public enum EventKind {
 
     /** The kind that a value of {@link Column#KIND} stands for. */
     public static EventKind of(long code) {
-        return ALL.get((int) code);
+        return ALL[(int) code];
     }
 
     /** A set of kinds, for {@link Events#find}. */

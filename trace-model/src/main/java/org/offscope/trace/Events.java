@@ -45,7 +45,7 @@ public final class Events {
 
     /** What happened. */
     public EventKind kind(int event) {
-        return EventKind.of(get(Column.KIND, event));
+        return EventKind.of(chunks[event >>> Chunk.ROW_BITS].kinds()[event & (Chunk.ROWS - 1)]);
     }
 
     /**

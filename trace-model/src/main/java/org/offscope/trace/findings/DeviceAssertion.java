@@ -8,7 +8,7 @@ import org.offscope.trace.EventKind;
 import org.offscope.trace.SourceLocation;
 
 /** An assertion failed in a kernel, the user's or the device runtime's. */
-final class DeviceAssertion implements Detector {
+final class DeviceAssertion implements Detector.OfReports {
     private final Facts facts;
     private final Map<String, Draft> byText = new LinkedHashMap<>();
 

@@ -4,7 +4,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Bytes were copied to a side that had them already. */
-final class DuplicateTransfer implements Detector {
+final class DuplicateTransfer implements Detector.OfCopies {
     private static final String FIX =
             "Map it once, in a 'target data' region around the loop, and use 'target update' only when it changes.";
 

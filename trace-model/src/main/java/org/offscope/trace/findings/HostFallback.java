@@ -8,7 +8,7 @@ import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
 
 /** Target regions ran on the host. */
-final class HostFallback implements Detector {
+final class HostFallback implements Detector.OfReports {
     private static final Pattern NO_DEVICE =
             Pattern.compile("Disabling nvptx offloading|Offload is disabled|No RTL found for image");
 

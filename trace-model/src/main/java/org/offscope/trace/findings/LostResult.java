@@ -20,7 +20,7 @@ import org.offscope.trace.memory.Buffer;
 import org.offscope.trace.memory.Step;
 
 /** The device changed a buffer, and the change never came back. */
-final class LostResult implements Detector {
+final class LostResult implements Detector.OfCopies, Detector.OfSkips, Detector.OfReleases, Detector.OfItems {
     private static final int LISTED = 4;
 
     private final Facts facts;

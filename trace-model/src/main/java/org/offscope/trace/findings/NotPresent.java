@@ -15,7 +15,7 @@ import org.offscope.trace.Units;
 import org.offscope.trace.memory.Step;
 
 /** A construct needed data that was not mapped: fatally with {@code present}, silently in an update or an exit. */
-final class NotPresent implements Detector {
+final class NotPresent implements Detector.OfSkips {
     /** How Cray's and NVIDIA's runtimes name the variable. */
     private static final Pattern NAMED = Pattern.compile("failed for '([^']+)'|name=(\\S+)");
 

@@ -5,7 +5,7 @@ import java.util.stream.Stream;
 import org.offscope.trace.memory.Buffer;
 
 /** One buffer was given device memory, released and given it again, in a loop. */
-final class RepeatedAllocation implements Detector {
+final class RepeatedAllocation implements Detector.OfMappings, Detector.OfReleases {
     private final Facts facts;
     private final Drafts drafts;
     private final Map<Key, Integer> lastRelease = new RecentMap<>();

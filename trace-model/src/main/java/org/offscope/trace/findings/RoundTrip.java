@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import org.offscope.trace.Events;
 
 /** Bytes went one way and then the other without changing. */
-final class RoundTrip implements Detector {
+final class RoundTrip implements Detector.OfCopies {
     private static final String FIX =
             "Keep it on the device, in a 'target data' region around the loop, and copy it back only when the host reads it.";
 

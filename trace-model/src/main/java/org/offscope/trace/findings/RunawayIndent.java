@@ -10,7 +10,7 @@ import org.offscope.trace.EventKind;
 import org.offscope.trace.log.LogNotes;
 
 /** The depth counter of the function tracing in LLVM 14 to 16 wraps, and the device prints blanks without end. */
-final class RunawayIndent implements Detector {
+final class RunawayIndent implements Detector.OfReports {
     private static final String CAUSE =
             "the device runtimes of LLVM 14 to 16 let their depth counter wrap in __kmpc_target_init, and then print 4,294,967,295 indents before the next call.";
 

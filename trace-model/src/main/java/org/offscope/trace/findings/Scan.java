@@ -1,6 +1,5 @@
 package org.offscope.trace.findings;
 
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,16 +11,10 @@ import org.offscope.trace.Events;
 import org.offscope.trace.MapType;
 import org.offscope.trace.Progress;
 import org.offscope.trace.Trace;
-import org.offscope.trace.memory.Buffer;
-import org.offscope.trace.memory.Mapping;
 import org.offscope.trace.memory.MappingReplay;
-import org.offscope.trace.memory.Step;
 
 /** Walks a trace once, keeps the {@link Facts} up to date and tells each {@link Detector} what happened. */
 final class Scan {
-    /** The runtime copies and allocates this for itself before each reduction. */
-    private static final String LAUNCH_ENVIRONMENT = "KernelLaunchEnv";
-
     /** Past this many, further failures are those of further ranks and say nothing new. */
     private static final int MAX_FAILURES = 4096;
 
@@ -47,25 +40,29 @@ final class Scan {
     private final Facts facts;
     private final Trace trace;
     private final Events events;
-    private final Detector[] detectors;
-    private final TransferHistory history;
+    private final List<Detector> detectors;
+    private final Detector.OfLaunches[] ofLaunches;
+    private final Detector.OfItems[] ofItems;
+    private final Detector.OfReports[] ofReports;
+    private final StayTracker stays;
     private final Reach reach;
     private final MappingReplay replay;
     private final @Nullable ClauseReplay clauses;
-    private boolean hasItems;
-    private boolean hasCreations;
     private int position;
 
     Scan(Facts facts, List<Detector> detectors) {
         this.facts = facts;
         this.trace = facts.trace;
         this.events = facts.events;
-        this.detectors = detectors.toArray(Detector[]::new);
-        history = new TransferHistory(facts.samples);
+        this.detectors = detectors;
+        ofLaunches = Detector.among(detectors, Detector.OfLaunches.class, Detector.OfLaunches[]::new);
+        ofItems = Detector.among(detectors, Detector.OfItems.class, Detector.OfItems[]::new);
+        ofReports = Detector.among(detectors, Detector.OfReports.class, Detector.OfReports[]::new);
         reach = new Reach(facts);
-        replay = new MappingReplay(trace, this::step);
+        stays = new StayTracker(facts, reach, detectors);
+        replay = new MappingReplay(trace, stays::step);
         boolean mergesVariables = facts.recorded && trace.tells(Aspect.COPIES) && !trace.tells(Aspect.MAPPINGS);
-        clauses = mergesVariables ? new ClauseReplay(facts, this::step, this::asked, this::used) : null;
+        clauses = mergesVariables ? new ClauseReplay(facts, stays::step, this::asked, this::used) : null;
     }
 
     /** Takes in the events that are published, but for the last {@code lag}. */
@@ -100,7 +97,7 @@ final class Scan {
         advance(0, progress);
         catchUp(facts.size);
         replay.settle();
-        return Arrays.stream(detectors)
+        return detectors.stream()
                 .flatMap(Detector::findings)
                 .sorted(GRAVEST_FIRST)
                 .toList();
@@ -134,7 +131,7 @@ final class Scan {
     }
 
     private void item(int event) {
-        hasItems = true;
+        stays.sawItem();
         if (facts.typeOf(event).has(MapType.RETURN_ADDRESS) && facts.isIn(Construct.DATA_BEGIN, event)) {
             catchUp(event);
             rankOf(event).uses++;
@@ -148,7 +145,7 @@ final class Scan {
     private void asked(int item) {
         Rank rank = rankOf(item);
         Stay stay = reach.ask(item, rank);
-        for (Detector detector : detectors) {
+        for (Detector.OfItems detector : ofItems) {
             detector.asked(item, stay, rank);
         }
     }
@@ -171,7 +168,7 @@ final class Scan {
     private void used(int event) {
         Rank rank = rankOf(event);
         rank.uses++;
-        for (Detector detector : detectors) {
+        for (Detector.OfLaunches detector : ofLaunches) {
             detector.launched(event, rank);
         }
     }
@@ -192,114 +189,8 @@ final class Scan {
         } else if (kind == EventKind.NOTE) {
             facts.kernels.noted(event);
         }
-        for (Detector detector : detectors) {
+        for (Detector.OfReports detector : ofReports) {
             detector.told(event, kind, rank);
         }
-    }
-
-    private void step(Step step) {
-        if (step.kind() == Step.Kind.COUNT_CHANGED
-                || LAUNCH_ENVIRONMENT.equals(step.buffer().name())) {
-            return;
-        }
-        Rank rank = facts.rank(step.buffer().rank());
-        Mapping mapping = step.mapping();
-        Stay stay = mapping == null ? null : rank.stays.get(mapping.origin());
-        if (step.kind().beginsMapping() && mapping != null) {
-            begin(step, mapping, rank);
-        } else if (step.kind().isCopy()) {
-            copy(step, stay, rank);
-        } else if (step.kind().isSkip()) {
-            for (Detector detector : detectors) {
-                detector.skipped(step, stay, rank);
-            }
-        } else if (stay != null) {
-            end(step, stay, rank);
-        }
-    }
-
-    private void begin(Step step, Mapping mapping, Rank rank) {
-        boolean created = step.kind() == Step.Kind.CREATED;
-        hasCreations |= created && mapping.buffer().hostAddress() != Events.ABSENT;
-        Stay stay = new Stay(mapping, rank, created, facts.isIn(Construct.TARGET, step.event()));
-        stay.endless = step.count().after() == Events.INFINITE_REFERENCES;
-        // Memory with no name, and no host address or clause, was allocated by hand or by the runtime for itself.
-        boolean unasked = facts.recorded && stay.ofKernel && step.item() == Events.NONE;
-        stay.exposed =
-                mapping.buffer().name() == null && (unasked || mapping.buffer().hostAddress() == Events.ABSENT);
-        rank.stays.put(mapping.origin(), stay);
-        reach.add(stay, step.item());
-        facts.kernels.allocatedAt(mapping.deviceAddress());
-        for (Detector detector : detectors) {
-            if (created && !stay.exposed) {
-                detector.mapped(stay);
-            }
-        }
-    }
-
-    private void end(Step step, Stay stay, Rank rank) {
-        rank.stays.remove(stay.origin());
-        rank.releasedAny = true;
-        reach.remove(stay);
-        for (Detector detector : detectors) {
-            detector.released(stay, step.event());
-        }
-    }
-
-    private void copy(Step step, @Nullable Stay stay, Rank rank) {
-        int event = step.event();
-        boolean toDevice = step.kind() == Step.Kind.COPIED_TO_DEVICE;
-        rank.receivedAny |= !toDevice;
-        long host = events.get(Column.HOST_ADDRESS, event);
-        boolean elsewhere = stay != null
-                && host != Events.ABSENT
-                && stay.buffer().hostAddress() != Events.ABSENT
-                && !stay.buffer().holds(host);
-        if (step.item() == Events.NONE) {
-            rank.lastStrayCopy = event;
-            rank.argumentsTellAll = false;
-        }
-        boolean outside = facts.recorded && events.id(Column.PARENT, event) == Events.NONE;
-        if (step.kind() == Step.Kind.COPIED_ON_DEVICE || elsewhere || outside) {
-            // An attached pointer, or a copy by hand. Only the latter moves data.
-            if (stay != null && (outside || !toDevice || events.get(Column.BYTES, event) != Long.BYTES)) {
-                stay.exposed = true;
-            } else if (stay != null) {
-                stay.holdsPointers = true;
-            }
-            return;
-        }
-        String name = trace.nameOf(event);
-        Buffer range = new Buffer(
-                name != null ? name : step.buffer().name(), rank.number, host, events.get(Column.BYTES, event));
-        // A firstprivate array or a copy by hand has no item, and logs give it the name of some other variable.
-        boolean unmapped = hasCreations && stay == null && !facts.recorded && facts.isIn(Construct.TARGET, event);
-        boolean unasked = unmapped || (hasItems && step.item() == Events.NONE);
-        boolean isRuntimes =
-                range.name() == null ? host == Events.ABSENT || unasked : unasked && (stay == null || stay.exposed);
-        if (!isRuntimes && range.bytes() > 0) {
-            Transfer transfer =
-                    history.add(step, range, trace.laneOf(event).device(), rank, stay, isDeliberate(step, stay));
-            for (Detector detector : detectors) {
-                detector.copied(transfer);
-            }
-        }
-        if (stay != null && toDevice) {
-            stay.lastSent = event;
-        } else if (stay != null) {
-            stay.lastReceived = event;
-        }
-    }
-
-    private boolean isDeliberate(Step step, @Nullable Stay stay) {
-        if (facts.isIn(Construct.UPDATE, step.event())) {
-            return true;
-        } else if (stay == null) {
-            return trace.tells(Aspect.MAPPINGS) && facts.recorded;
-        }
-        return !stay.seenWhole
-                || stay.lastSent != Events.NONE
-                || stay.lastReceived != Events.NONE
-                || stay.usesAtStart != stay.rank.uses;
     }
 }

@@ -15,7 +15,8 @@ import org.offscope.trace.memory.Buffer;
 import org.offscope.trace.memory.Step;
 
 /** A {@code map(to)} copied nothing, and a kernel then ran on data that the host had moved on from. */
-final class SkippedCopy implements Detector {
+final class SkippedCopy
+        implements Detector.OfLaunches, Detector.OfCopies, Detector.OfSkips, Detector.OfReleases, Detector.OfItems {
     private static final String FIX = "Add 'target update to' after the host writes it, or use map(always, to: ...).";
 
     /** A kernel that names an object maps all of it, also the counters that only the host reads. */

@@ -5,7 +5,7 @@ import org.offscope.trace.Aspect;
 import org.offscope.trace.Events;
 
 /** Device memory came and went, and no kernel can have used it. */
-final class UnusedAllocation implements Detector {
+final class UnusedAllocation implements Detector.OfReleases {
     private final Facts facts;
     private final Drafts idle;
     private final Drafts unreached;

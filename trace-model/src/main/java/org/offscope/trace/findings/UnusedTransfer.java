@@ -11,7 +11,7 @@ import org.offscope.trace.Events;
 import org.offscope.trace.memory.Buffer;
 
 /** Bytes went to the device, and no kernel can have read them. */
-final class UnusedTransfer implements Detector {
+final class UnusedTransfer implements Detector.OfCopies, Detector.OfReleases {
     private final Facts facts;
     private final Drafts unread;
     private final Drafts unreached;

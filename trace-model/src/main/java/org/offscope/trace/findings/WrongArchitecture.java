@@ -9,7 +9,7 @@ import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
 
 /** The program has no image that the installed GPU can run. */
-final class WrongArchitecture implements Detector {
+final class WrongArchitecture implements Detector.OfReports {
     private static final Pattern MISMATCH = Pattern.compile("\\[Image: ([^]]+)].{0,20}?\\[Env(?:ironment)?: ([^]:]+)");
 
     private final Facts facts;

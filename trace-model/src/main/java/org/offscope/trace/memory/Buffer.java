@@ -17,10 +17,15 @@ import org.offscope.trace.Trace;
 public record Buffer(@Nullable String name, int rank, long hostAddress, long bytes) {
     /** The buffer exactly as one event spells it. */
     static Buffer of(Trace trace, int event) {
+        return of(trace, event, trace.laneOf(event).rank());
+    }
+
+    /** The same, where the event's rank is at hand. */
+    static Buffer of(Trace trace, int event, int rank) {
         Events events = trace.events();
         return new Buffer(
                 MemoryEvents.name(trace, event),
-                trace.laneOf(event).rank(),
+                rank,
                 events.get(Column.HOST_ADDRESS, event),
                 events.get(Column.BYTES, event));
     }

@@ -103,7 +103,7 @@ final class ProcessReplay {
     }
 
     private void allocate(int event, Lane lane) {
-        Buffer told = Buffer.of(trace, event);
+        Buffer told = Buffer.of(trace, event, lane.rank());
         boolean hasHost = told.hostAddress() != Events.ABSENT;
         evidence.allocatesMappings |= hasHost;
         OpenRegion region = regions.of(lane);
@@ -179,9 +179,10 @@ final class ProcessReplay {
 
     private @Nullable Item itemFound(OpenRegion region, int event, Mapping mapping, long change) {
         // A line with neither a change nor a name is the runtime looking up an address for itself.
-        boolean lookUp = change == 0 && trace.nameOf(event) == null && region.construct != Construct.UPDATE;
+        boolean lookUp =
+                change == 0 && region.construct != Construct.UPDATE && events.id(Column.NAME, event) == Events.NONE;
         boolean fits = region.leaving ? change <= 0 : change >= 0 && !lookUp;
-        return fits ? region.answer(Buffer.of(trace, event), mapping) : null;
+        return fits ? region.answer(Buffer.of(trace, event, mapping.buffer().rank()), mapping) : null;
     }
 
     /** By OpenMP's rules only the first reference copies in, and only the last copies back. */
@@ -197,7 +198,7 @@ final class ProcessReplay {
         if (kind == Kind.COPIED_FROM_DEVICE) {
             regions.leave(lane);
         }
-        Buffer told = Buffer.of(trace, event);
+        Buffer told = Buffer.of(trace, event, lane.rank());
         Mapping mapping = find(event, lane);
         OpenRegion region = regions.of(lane);
         Item item = null;
@@ -302,7 +303,7 @@ final class ProcessReplay {
 
     private TableEntry firstSeen(int event, Lane lane, long references) {
         long address = events.get(Column.DEVICE_ADDRESS, event);
-        Mapping mapping = new Mapping(Buffer.of(trace, event), lane.device(), address, event);
+        Mapping mapping = new Mapping(Buffer.of(trace, event, lane.rank()), lane.device(), address, event);
         TableEntry entry = new TableEntry(mapping, references, false);
         table.put(entry);
         emit(Kind.FIRST_SEEN, event, mapping, null, new Count(Events.ABSENT, references));

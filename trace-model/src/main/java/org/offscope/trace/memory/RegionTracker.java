@@ -84,7 +84,7 @@ final class RegionTracker {
                 || !MemoryEvents.concernsMemory(events, event)) {
             return;
         }
-        Item item = new Item(event, Buffer.of(trace, event), MemoryEvents.type(events, event));
+        Item item = new Item(event, Buffer.of(trace, event, lane.rank()), MemoryEvents.type(events, event));
         if (item.hasAddress()) {
             item.mapping = table.atHost(region.device, item.asked.hostAddress());
         }
