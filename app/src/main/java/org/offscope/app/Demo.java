@@ -6,18 +6,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 
-/**
- * The bundled example, unpacked into a private folder that goes when Offscope exits. The window opens the recording;
- * the executable and the log are what {@link WarmUp} reads.
- */
-public record Demo(Path executable, Path log, Path recording) {
-    /** Writes the executable, its source, its log and its recording out. */
+/** The bundled example, unpacked into a private folder that goes when Offscope exits. */
+public record Demo(Path recording) {
+    /** Writes the recording out, and beside it the program's source. */
     public static Demo unpack() throws IOException {
         Path folder = Files.createTempDirectory("offscope-demo");
         folder.toFile().deleteOnExit();
         copy("pipeline.c", folder);
-        return new Demo(
-                copy("pipeline", folder), copy("pipeline-simulated.log", folder), copy("pipeline.offscope", folder));
+        return new Demo(copy("pipeline.offscope", folder));
     }
 
     private static Path copy(String name, Path folder) throws IOException {

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -42,11 +43,11 @@ final class WarmUp {
         return "{\"traceEvents\":[" + spans.repeat(10 * ROUNDS) + "{}]}";
     }
 
-    /** The one argument is {@code headless} or {@code window}. */
+    /** The arguments are {@code headless} or {@code window}, and the folder {@code packaging/training}. */
     static void main(String[] args) throws IOException, InterruptedException {
-        Demo demo = Demo.unpack();
-        String binary = demo.executable().toString();
-        String log = demo.log().toString();
+        String binary = Path.of(args[1], "pipeline").toString();
+        String log = Path.of(args[1], "pipeline-simulated.log").toString();
+        String recording = Demo.unpack().recording().toString();
         PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream());
         for (List<String> command : List.of(
                 List.of("--help"),
@@ -55,11 +56,12 @@ final class WarmUp {
                 List.of("check", binary, log),
                 List.of("check", "--json", log),
                 List.of("diff", log, log),
+                List.of("summary", recording),
                 List.of("summary", log),
                 List.of("summary", "--json", log))) {
             Cli.run(new Streams(InputStream.nullInputStream(), nowhere, System.err), command.toArray(String[]::new));
         }
-        for (String text : List.of(longProfile(), longLog(Files.readString(demo.log())))) {
+        for (String text : List.of(longProfile(), longLog(Files.readString(Path.of(log))))) {
             for (String command : List.of("summary", "check")) {
                 Cli.run(new Streams(new ByteArrayInputStream(text.getBytes(UTF_8)), nowhere, System.err), command, "-");
             }

@@ -27,7 +27,7 @@ public final class Cli {
     /** The exit status for bad usage or unreadable input. */
     public static final int BAD_INPUT = 2;
 
-    private static final List<String> COMMANDS = List.of(
+    static final List<String> COMMANDS = List.of(
             "demo", "inspect", "extract", "summary", "check", "diff", "export", "record", "debug", "replay", "attach",
             "doctor");
 
@@ -51,27 +51,31 @@ public final class Cli {
         };
     }
 
-    /** Runs one command line and returns its exit status. */
-    public static int run(Streams streams, String... args) {
+    /** The parser of the named commands, which are among {@link #COMMANDS}. */
+    static CommandLine parser(Streams streams, List<String> names) {
         CommandLine line = new CommandLine(new OpenCommand());
-        // Building a command's model takes reflection, so a start pays only for the command it names.
-        boolean named = args.length > 0 && COMMANDS.contains(args[0]);
-        for (String name : named ? List.of(args[0]) : COMMANDS) {
+        for (String name : names) {
             line.addSubcommand(name, command(name, streams));
         }
         for (CommandLine command : line.getSubcommands().values()) {
             // What follows a program's name is the program's, also without a "--" before it.
             command.setStopAtPositional(command.getCommandSpec().mixins().containsKey("run"));
         }
-        line.setExpandAtFiles(false)
-                .setCaseInsensitiveEnumValuesAllowed(true)
+        return line.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+    }
+
+    /** Runs one command line and returns its exit status. */
+    public static int run(Streams streams, String... args) {
+        // Building a command's model takes reflection, so a start pays only for the command it names.
+        boolean named = args.length > 0 && COMMANDS.contains(args[0]);
+        CommandLine line = parser(streams, named ? List.of(args[0]) : COMMANDS)
                 .setOut(new PrintWriter(streams.out(), true, UTF_8))
                 .setErr(new PrintWriter(streams.err(), true, UTF_8))
                 .setParameterExceptionHandler((failure, _) -> fail(streams, usageSentence(failure)))
                 .setExecutionExceptionHandler((failure, _, _) -> fail(streams, Failures.sentence(failure)));
         try {
             int status = line.execute(args);
-            if (status == 0 && streams.out().checkError() && streams.areTheProcesses() && !outputIsAPipe()) {
+            if (status == 0 && streams.out().checkError() && streams.areTheProcesses() && outputIsAFile()) {
                 return fail(
                         streams, "the result could not be written to standard output; check that its disk has room.");
             }
@@ -83,10 +87,12 @@ public final class Cli {
         }
     }
 
-    /** A reader such as {@code head} may close its pipe early, which is no failure. */
-    private static boolean outputIsAPipe() {
+    /** A reader such as {@code head} may close its pipe early, which is no failure. Only Linux tells them apart. */
+    private static boolean outputIsAFile() {
         try {
-            return Files.readSymbolicLink(Path.of("/proc/self/fd/1")).toString().matches("(pipe|socket):.*");
+            return !Files.readSymbolicLink(Path.of("/proc/self/fd/1"))
+                    .toString()
+                    .matches("(pipe|socket):.*");
         } catch (IOException unknown) {
             return false;
         }

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.offscope.app.Version;
 import org.offscope.app.ui.Startup;
 import org.offscope.app.ui.WindowLauncher;
 import org.offscope.trace.InputException;
@@ -20,7 +21,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "offscope",
         description = "A debugger and trace viewer for OpenMP GPU offloading. Without a command it opens the window.",
-        versionProvider = OpenCommand.Version.class)
+        versionProvider = OpenCommand.VersionLine.class)
 final class OpenCommand implements Callable<Integer> {
     @Option(
             names = {"-h", "--help"},
@@ -47,10 +48,10 @@ final class OpenCommand implements Callable<Integer> {
         return 0;
     }
 
-    static final class Version implements IVersionProvider {
+    static final class VersionLine implements IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {"offscope " + OpenCommand.class.getPackage().getImplementationVersion()};
+            return new String[] {"offscope " + Version.number()};
         }
     }
 }

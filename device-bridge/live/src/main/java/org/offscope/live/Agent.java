@@ -2,10 +2,21 @@ package org.offscope.live;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** Finds the native parts of the bridge, in the folder that the system property {@code offscope.native} names. */
 public final class Agent {
     private Agent() {}
+
+    /** Why no program can be run or attached to here, as a sentence; empty if one can. */
+    public static Optional<String> obstacle() {
+        try {
+            library();
+            return Optional.empty();
+        } catch (DebuggerException unavailable) {
+            return Optional.ofNullable(unavailable.getMessage());
+        }
+    }
 
     /** The library that is loaded into a program. */
     public static Path library() throws DebuggerException {

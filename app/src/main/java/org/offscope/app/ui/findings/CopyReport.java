@@ -1,11 +1,11 @@
 package org.offscope.app.ui.findings;
 
-import java.util.Objects;
 import javafx.animation.Animation;
 import javafx.animation.PauseTransition;
 import javafx.scene.control.Button;
 import javafx.util.Duration;
 import org.kordamp.ikonli.feather.Feather;
+import org.offscope.app.Version;
 import org.offscope.app.ui.common.Action;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.workspace.Workspace;
@@ -45,9 +45,7 @@ public final class CopyReport {
             return;
         }
         boolean live = workspace.isLive();
-        String version = "Offscope "
-                + Objects.requireNonNullElse(
-                        CopyReport.class.getPackage().getImplementationVersion(), "(development build)");
+        String version = "Offscope " + Version.number();
         workspace
                 .jobs()
                 .submit(

@@ -126,8 +126,7 @@ class SummaryCommandTest {
 
     @Test
     void aBinaryAndAMissingFileEachGetOneSentence() {
-        Outcome binary =
-                Outcome.of("summary", Fixtures.ROOT.resolve("resources/src/main/resources/org/offscope/demo/pipeline"));
+        Outcome binary = Outcome.of("summary", Fixtures.ROOT.resolve("packaging/training/pipeline"));
         Outcome missing = Outcome.of("summary", "no-such.log");
 
         assertThat(List.of(binary.status(), missing.status())).containsOnly(2);

@@ -23,8 +23,7 @@ public final class ChildProcess implements AutoCloseable {
             "-XX:-UsePerfData",
             "-XX:+SuppressFatalErrorMessage",
             "-XX:-CreateCoredumpOnCrash",
-            "-Xmx256m",
-            "--enable-native-access=ALL-UNNAMED");
+            "-Xmx256m");
 
     private final Process process;
     private final Thread reader;
@@ -43,7 +42,16 @@ public final class ChildProcess implements AutoCloseable {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(JVM_OPTIONS);
-        command.addAll(List.of("-cp", locationOf(main).toString(), main.getName()));
+        // An installed copy is a module of its runtime; a checkout has jars.
+        String module = main.getModule().getName();
+        command.addAll(
+                module != null
+                        ? List.of("--enable-native-access=" + module, "-m", module + "/" + main.getName())
+                        : List.of(
+                                "--enable-native-access=ALL-UNNAMED",
+                                "-cp",
+                                locationOf(main).toString(),
+                                main.getName()));
         for (Object argument : arguments) {
             command.add(argument.toString());
         }
