@@ -1,10 +1,14 @@
-# Each target installs the system packages that it needs, and says so.
+# Most targets install the system packages that they need, and say so.
 
 FONT_PACKAGES = libpangoft2-1.0-0 fonts-dejavu-core
 WINDOW_PACKAGES = $(FONT_PACKAGES) libgtk-3-0 libxtst6 libgl1
 AGENT_PACKAGES = gcc libc6-dev
+DISPLAY_PACKAGES = $(WINDOW_PACKAGES) xvfb python3
 
-.PHONY: agent bench build demo test test-virtual lint format clean
+PREFIX ?= /usr/local
+export PREFIX
+
+.PHONY: agent bench build demo install uninstall package test test-package test-virtual lint format clean
 
 build:
 	@scripts/install-packages $(WINDOW_PACKAGES) $(AGENT_PACKAGES)
@@ -18,16 +22,34 @@ agent:
 demo: build
 	@./offscope demo
 
+# These two need no root if PREFIX is yours, so they install no system package; see docs/install.md.
+install:
+	@scripts/install
+
+uninstall:
+	@scripts/install --remove
+
+package:
+	@scripts/install-packages $(WINDOW_PACKAGES) $(AGENT_PACKAGES) dpkg-dev libxi6 libxrender1 libxxf86vm1
+	@scripts/package
+
 test: lint
 	@scripts/install-packages $(FONT_PACKAGES) $(AGENT_PACKAGES)
 	@scripts/install-toolchains
 	scripts/build-test-programs
 	scripts/mvn clean verify
 	scripts/test-launcher
+	scripts/test-package quick
+
+test-package: package
+	@scripts/install-packages $(DISPLAY_PACKAGES) bubblewrap desktop-file-utils lintian
+	@scripts/install-toolchains
+	scripts/build-test-programs
+	scripts/test-package
 
 # Runs every benchmark, and fails at the end if one missed its goal; see docs/performance.md.
 bench:
-	@scripts/install-packages $(FONT_PACKAGES) $(AGENT_PACKAGES) lnav jq time python3 clang-19 lld-19 llvm-19
+	@scripts/install-packages $(DISPLAY_PACKAGES) $(AGENT_PACKAGES) lnav jq time clang-19 lld-19 llvm-19
 	@missed=0; for bench in scripts/bench-*; do echo "== $$bench"; $$bench || missed=1; done; exit $$missed
 
 # Every program of fixtures/virtual with every compiler, at -O0 and -O2.
