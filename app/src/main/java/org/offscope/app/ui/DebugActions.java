@@ -12,7 +12,10 @@ import org.offscope.app.ui.live.AttachDialog;
 import org.offscope.app.ui.live.AttachViewModel;
 import org.offscope.app.ui.live.Debugger;
 import org.offscope.app.ui.live.RunDialog;
+import org.offscope.app.ui.settings.RunConfiguration;
+import org.offscope.app.ui.settings.Store;
 import org.offscope.app.ui.workspace.Workspace;
+import org.offscope.live.Agent;
 import org.offscope.live.LaunchRequest;
 import org.offscope.live.Session;
 import org.offscope.live.SessionState;
@@ -20,16 +23,44 @@ import org.offscope.live.SessionState.Held;
 import org.offscope.trace.TracedKernel;
 
 /** Starting and controlling a program. */
-record DebugActions(Stage stage, Workspace workspace, Debugger debugger) {
+record DebugActions(Stage stage, Workspace workspace, Debugger debugger, UnsavedTrace unsaved, Store store) {
+    /** Adds each program that is started, here or from the command line, to the saved runs. */
+    void rememberRuns() {
+        debugger.session()
+                .subscribe((_, session) -> Optional.ofNullable(session)
+                        .flatMap(Session::restartRequest)
+                        .map(RunConfiguration::of)
+                        .ifPresent(run -> store.settings().change(settings -> settings.withRun(run))));
+    }
+
     Action run() {
-        return new Action("Run…", Feather.TERMINAL, "Shortcut+R", "Start a program under the debugger.", () -> {
-            LaunchRequest start = debugger.lastRequest()
-                    .orElse(LaunchRequest.of(List.of(workspace.binaryPaths().stream()
-                            .map(path -> path.toAbsolutePath().toString())
-                            .findFirst()
-                            .orElse(""))));
-            new RunDialog(stage, debugger, start).show();
-        });
+        return new Action(
+                "Run…", Feather.TERMINAL, "Shortcut+R", "Start a program under the debugger.", () -> ask(suggestion()));
+    }
+
+    Action runAgain(RunConfiguration run) {
+        return new Action(run.describe(), Feather.TERMINAL, "", run.directory(), () -> ask(run.toRequest()));
+    }
+
+    /** This window's last program, or else the open binary, or else the last program of any window. */
+    private LaunchRequest suggestion() {
+        return debugger.lastRequest()
+                .or(() -> workspace.binaryPaths().stream()
+                        .findFirst()
+                        .map(path ->
+                                LaunchRequest.of(List.of(path.toAbsolutePath().toString()))))
+                .or(() -> store.settings().get().runs().stream().findFirst().map(RunConfiguration::toRequest))
+                .orElse(LaunchRequest.of(List.of("")));
+    }
+
+    private void ask(LaunchRequest start) {
+        ifPossible(() -> new RunDialog(
+                        stage, store.settings(), start, request -> unsaved.beforeLosing(() -> debugger.run(request)))
+                .show());
+    }
+
+    private void ifPossible(Runnable debug) {
+        Agent.obstacle().ifPresentOrElse(workspace.complaint()::set, debug);
     }
 
     Action attach() {
@@ -38,7 +69,8 @@ record DebugActions(Stage stage, Workspace workspace, Debugger debugger) {
                 Feather.CROSSHAIR,
                 "Shortcut+Shift+A",
                 "Join a program that is already running.",
-                () -> new AttachDialog(stage, new AttachViewModel(workspace.jobs(), debugger)).show());
+                () -> ifPossible(() -> unsaved.beforeLosing(
+                        () -> new AttachDialog(stage, new AttachViewModel(workspace.jobs(), debugger)).show())));
     }
 
     Action resume() {

@@ -1,18 +1,18 @@
 package org.offscope.app.ui;
 
-import java.io.File;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
 import javafx.scene.input.Clipboard;
-import javafx.stage.FileChooser;
 import javafx.stage.Stage;
 import org.kordamp.ikonli.feather.Feather;
 import org.offscope.app.Demo;
 import org.offscope.app.ui.common.Action;
-import org.offscope.app.ui.live.Debugger;
+import org.offscope.app.ui.common.FileDialogs;
+import org.offscope.app.ui.settings.RecentFiles;
+import org.offscope.app.ui.workspace.Jobs;
 import org.offscope.app.ui.workspace.Opener;
+import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.trace.Trace;
 import org.offscope.trace.export.Export;
@@ -20,16 +20,20 @@ import org.offscope.trace.export.ExportFormat;
 import org.offscope.trace.input.Input;
 
 /** Opening, saving and exporting. */
-record FileActions(Stage stage, Workspace workspace, Opener opener, Debugger debugger) {
+record FileActions(Stage stage, Workspace workspace, Opener opener, UnsavedTrace unsaved) {
     Action open() {
         return new Action(
                 "Open…", Feather.FOLDER, "Shortcut+O", "Open binaries, logs and recordings, in any mix.", () -> {
-                    List<File> chosen =
-                            chooser("Open binaries, logs or recordings").showOpenMultipleDialog(stage);
-                    if (chosen != null) {
-                        opener.openFiles(chosen.stream().map(File::toPath).toList());
+                    List<Path> chosen = FileDialogs.openSeveral(stage, "Open binaries, logs or recordings");
+                    if (!chosen.isEmpty()) {
+                        opener.openFiles(chosen);
                     }
                 });
+    }
+
+    Action reopen(RecentFiles files) {
+        return new Action(
+                files.title(), Feather.FILE_TEXT, "", files.folder(), () -> opener.openFiles(files.toPaths()));
     }
 
     Action paste() {
@@ -41,7 +45,7 @@ record FileActions(Stage stage, Workspace workspace, Opener opener, Debugger deb
                 () -> {
                     String text = Clipboard.getSystemClipboard().getString();
                     if (text == null || text.isBlank()) {
-                        workspace.complaint().set("The clipboard holds no text; copy a log's lines first.");
+                        workspace.complaint().set("the clipboard holds no text; copy a log's lines first.");
                     } else {
                         opener.openText(text);
                     }
@@ -53,18 +57,27 @@ record FileActions(Stage stage, Workspace workspace, Opener opener, Debugger deb
                 "Demo",
                 Feather.BOOK_OPEN,
                 "",
-                "Open a bundled run on the virtual device, which can be replayed and stepped.",
-                () -> opener.open(_ -> List.of(Input.of(Demo.unpack().recording())), _ -> {}));
+                "Replay and step through a bundled run; it needs no GPU.",
+                () -> opener.openOnce(_ -> List.of(Input.of(Demo.unpack().recording()))));
+    }
+
+    Action compare() {
+        return new Action(
+                "Compare…",
+                Feather.COLUMNS,
+                "",
+                "Put two builds, runs or ranks side by side.",
+                () -> workspace.show(View.COMPARE));
     }
 
     Action save() {
         return new Action(
-                "Save recording…",
+                "Save the trace…",
                 Feather.SAVE,
                 "Shortcut+S",
-                "Save this run so far, with its images and output.",
-                () -> askWhereToSave("run.offscope", debugger::save),
-                debugger.session().isNotNull());
+                "Save a debugged run so far, or a log that was pasted or piped in.",
+                () -> unsaved.askWhereToSave(() -> {}),
+                workspace.revision().map(_ -> unsaved.canSave()));
     }
 
     List<Action> exports() {
@@ -74,47 +87,40 @@ record FileActions(Stage stage, Workspace workspace, Opener opener, Debugger deb
                         Feather.SHARE,
                         "",
                         "Write the events for other tools.",
-                        () -> askWhereToSave("trace." + format.extension(), file -> export(format, file)),
+                        () -> FileDialogs.save(stage, "Export", "trace." + format.extension())
+                                .ifPresent(file -> export(format, file)),
                         workspace.summary().map(summary -> summary.events() > 0)))
                 .toList();
     }
 
     Action closeAll() {
         return new Action(
-                "Close all", Feather.X, "Shortcut+W", "Close every file, and let go of a program.", opener::closeAll);
+                "Close all",
+                Feather.X,
+                "Shortcut+W",
+                "Close every file, and let go of a program.",
+                () -> unsaved.beforeLosing(() -> {
+                    opener.closeAll();
+                    workspace.show(View.OVERVIEW);
+                }));
     }
 
     Action quit() {
-        return new Action("Quit", Feather.LOG_OUT, "Shortcut+Q", "A debugged program runs on by itself.", stage::close);
+        return new Action(
+                "Quit",
+                Feather.LOG_OUT,
+                "Shortcut+Q",
+                "A debugged program runs on by itself.",
+                () -> unsaved.beforeLosing(stage::close));
     }
 
     private void export(ExportFormat format, Path file) {
         Trace trace = workspace.trace();
         List<Path> inputs = workspace.paths();
-        workspace
-                .jobs()
-                .submit(
-                        "Exporting",
-                        progress -> {
-                            Export.toFile(trace, format, file, inputs, progress);
-                            return file;
-                        },
-                        _ -> {});
-    }
-
-    private void askWhereToSave(String name, Consumer<Path> save) {
-        FileChooser chooser = chooser("Save");
-        chooser.setInitialFileName(name);
-        File chosen = chooser.showSaveDialog(stage);
-        if (chosen != null) {
-            save.accept(chosen.toPath());
-        }
-    }
-
-    private static FileChooser chooser(String title) {
-        FileChooser chooser = new FileChooser();
-        chooser.setTitle(title);
-        chooser.setInitialDirectory(new File("").getAbsoluteFile());
-        return chooser;
+        Jobs.Work<Path> writing = progress -> {
+            Export.toFile(trace, format, file, inputs, progress);
+            return file;
+        };
+        workspace.jobs().submit("Exporting", writing, _ -> {});
     }
 }

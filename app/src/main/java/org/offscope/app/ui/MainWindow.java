@@ -1,6 +1,5 @@
 package org.offscope.app.ui;
 
-import java.io.File;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -8,99 +7,147 @@ import javafx.animation.Animation;
 import javafx.animation.KeyFrame;
 import javafx.animation.Timeline;
 import javafx.beans.binding.Bindings;
-import javafx.geometry.Orientation;
-import javafx.geometry.Rectangle2D;
 import javafx.scene.Node;
 import javafx.scene.Scene;
-import javafx.scene.control.Label;
-import javafx.scene.control.Separator;
-import javafx.scene.control.SplitPane;
 import javafx.scene.input.KeyCode;
-import javafx.scene.input.TransferMode;
 import javafx.scene.layout.BorderPane;
-import javafx.scene.layout.HBox;
+import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
-import javafx.stage.Screen;
 import javafx.stage.Stage;
 import javafx.stage.WindowEvent;
 import javafx.util.Duration;
 import org.kordamp.ikonli.feather.Feather;
-import org.offscope.app.ui.calls.CallsView;
+import org.offscope.app.ui.clipping.ChartPictures;
+import org.offscope.app.ui.clipping.TableCopying;
 import org.offscope.app.ui.common.Action;
-import org.offscope.app.ui.common.Controls;
+import org.offscope.app.ui.common.Focus;
 import org.offscope.app.ui.common.Theme;
-import org.offscope.app.ui.diff.DiffView;
-import org.offscope.app.ui.events.EventsView;
-import org.offscope.app.ui.findings.FindingsView;
-import org.offscope.app.ui.image.DeviceImageView;
-import org.offscope.app.ui.inspector.InspectorView;
-import org.offscope.app.ui.kernel.KernelView;
-import org.offscope.app.ui.kerneltable.KernelTableView;
-import org.offscope.app.ui.live.ConsoleView;
+import org.offscope.app.ui.help.Glossary;
+import org.offscope.app.ui.help.Help;
+import org.offscope.app.ui.help.HoverHelp;
+import org.offscope.app.ui.jump.JumpBox;
 import org.offscope.app.ui.live.DebugKindNotice;
 import org.offscope.app.ui.live.DebugKindSwitches;
 import org.offscope.app.ui.live.Debugger;
-import org.offscope.app.ui.log.LogView;
-import org.offscope.app.ui.memory.MemoryView;
 import org.offscope.app.ui.navigator.NavigatorView;
-import org.offscope.app.ui.overview.OverviewView;
-import org.offscope.app.ui.source.SourceView;
+import org.offscope.app.ui.settings.RecentFiles;
+import org.offscope.app.ui.settings.Store;
 import org.offscope.app.ui.stepping.ReplayBar;
-import org.offscope.app.ui.stepping.StepView;
 import org.offscope.app.ui.stepping.Stepper;
-import org.offscope.app.ui.timeline.TimelineView;
-import org.offscope.app.ui.values.ArgumentsView;
-import org.offscope.app.ui.values.ValuesView;
+import org.offscope.app.ui.workspace.Destination;
 import org.offscope.app.ui.workspace.Opener;
 import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.image.ImageFile;
 
-/** The frame: navigator, two groups of tabs and the inspector, between the toolbar and the status bar. */
+/** The frame: the toolbar, the panes or the welcome page, and the status bar. */
 public final class MainWindow {
     private static final Duration POLL_INTERVAL = Duration.millis(150);
-    private static final double NAVIGATOR_WIDTH = 270;
-    private static final double INSPECTOR_WIDTH = 280;
 
     private final Workspace workspace = new Workspace();
-    private final Opener opener = new Opener(workspace);
     private final Debugger debugger = new Debugger(workspace);
     private final Stepper stepper = new Stepper(workspace, debugger);
+    private final NavigatorView navigator = new NavigatorView(workspace, debugger.breakpoints());
+    private final Menus menus = new Menus();
+    private final Store store;
+    private final UnsavedTrace unsaved;
+    private final Opener opener;
     private final FileActions files;
     private final DebugActions debug;
+    private final Help help;
 
     /** Fills a stage, which the caller shows. */
-    public MainWindow(Stage stage) {
-        Theme.start();
-        files = new FileActions(stage, workspace, opener, debugger);
-        debug = new DebugActions(stage, workspace, debugger);
+    public MainWindow(Stage stage, Store store) {
+        this.store = store;
+        Theme.start(store.settings().get().theme());
+        unsaved = new UnsavedTrace(stage, workspace, debugger);
+        opener = new Opener(
+                workspace,
+                unsaved::beforeLosing,
+                paths -> store.state().change(state -> state.withRecent(RecentFiles.of(paths))));
+        files = new FileActions(stage, workspace, opener, unsaved);
+        debug = new DebugActions(stage, workspace, debugger, unsaved, store);
+        help = new Help(stage, menus::actions);
+        debug.rememberRuns();
+
+        Panes panes = new Panes(workspace, navigator, new Views(workspace, debugger, stepper)::build);
+        JumpBox jump = new JumpBox(workspace, this::destinations);
         StatusBar status = new StatusBar(workspace, debugger);
-        Rectangle2D screen = Screen.getPrimary().getVisualBounds();
-        double width = Math.min(1500, screen.getWidth());
-        BorderPane root = new BorderPane(panes(width));
-        root.setTop(new VBox(
-                toolbar(),
+        VBox top = new VBox(
+                toolbar(jump.action()),
                 new DebugKindNotice(workspace, debugger),
                 new ReplayBar(debugger, stepper),
-                complaintBanner()));
-        root.setBottom(status);
-        Scene scene = new Scene(root, width, Math.min(940, screen.getHeight() - 30));
-        Theme.style(scene);
-        scene.getStylesheets().add(Theme.stylesheet("frame"));
-        acceptDroppedFiles(scene);
-        stage.setScene(scene);
+                new ComplaintBanner(workspace.complaint()));
+        StackPane root = new StackPane(new BorderPane(welcomeOr(panes), top, null, status, null), jump);
+        Scene scene = Placement.restore(stage, root, panes, store);
+        root.getChildren().add(new DropZone(scene, opener));
         root.requestFocus(); // Or else the first text field has it, and hides its prompt.
+        equip(scene);
+        fillMenus(panes, jump.action(), new ChartPictures(workspace, scene));
+
+        stage.getIcons().addAll(Theme.icon(32), Theme.icon(64));
         stage.titleProperty()
                 .bind(Bindings.createStringBinding(this::title, workspace.traceProperty(), workspace.files()));
+        stage.setOnCloseRequest(request -> {
+            request.consume();
+            files.quit().run().run();
+        });
+        pollUntilClosed(stage, status);
+    }
+
+    public Workspace workspace() {
+        return workspace;
+    }
+
+    UnsavedTrace unsaved() {
+        return unsaved;
+    }
+
+    /** Opens files or starts a program. */
+    public void start(Startup startup) {
+        switch (startup) {
+            case Startup.Open open -> opener.open(_ -> open.inputs());
+            case Startup.Demo _ -> files.demo().run().run();
+            case Startup.Debug started -> debugger.begin(_ -> started.session());
+        }
+    }
+
+    private void equip(Scene scene) {
+        Theme.style(scene);
+        scene.getStylesheets().add(Theme.stylesheet("frame"));
+        TableCopying.install(scene);
+        HoverHelp.install(scene);
         scene.setOnKeyPressed(key -> {
             if (key.getCode() == KeyCode.ESCAPE) {
                 workspace.selection().buffer(null);
             }
         });
+    }
 
+    private void fillMenus(Panes panes, Action goTo, ChartPictures charts) {
+        Action saveChart = new Action(
+                "Save the chart as PNG…",
+                Feather.IMAGE,
+                "Shortcut+Shift+S",
+                "Save the chart in the front tab.",
+                charts::saveShown);
+        Action toNavigator = new Action("Navigator", Feather.LIST, "Shortcut+0", "Kernels, images and buffers.", () -> {
+            panes.navigator.shown().set(true);
+            Focus.inside(navigator.getCenter());
+        });
+        menus.addFile(files, saveChart, store);
+        menus.addDebug(debug);
+        menus.addView(new ViewActions(workspace, panes, store), goTo, toNavigator);
+        menus.add("_Help", List.of(List.of(help.keys(), help.glossary()), List.of(help.about())));
+    }
+
+    private void pollUntilClosed(Stage stage, StatusBar status) {
         Timeline polling = new Timeline(new KeyFrame(POLL_INTERVAL, _ -> {
             workspace.poll();
             status.poll();
+            if (workspace.complaint().get().isEmpty()) {
+                store.nextProblem().ifPresent(workspace.complaint()::set);
+            }
         }));
         polling.setCycleCount(Animation.INDEFINITE);
         polling.play();
@@ -110,41 +157,31 @@ public final class MainWindow {
         });
     }
 
-    public Workspace workspace() {
-        return workspace;
+    private Node welcomeOr(Panes panes) {
+        Welcome welcome = new Welcome(files, debug, store);
+        welcome.visibleProperty()
+                .bind(Bindings.createBooleanBinding(
+                        () -> workspace.isEmpty() && workspace.frontTab(false).get() == View.OVERVIEW,
+                        workspace.traceProperty(),
+                        workspace.files(),
+                        workspace.frontTab(false)));
+        panes.visibleProperty().bind(welcome.visibleProperty().not());
+        return new StackPane(panes, welcome);
     }
 
-    /** Opens files or starts a program. */
-    public void start(Startup startup) {
-        switch (startup) {
-            case Startup.Open open -> opener.open(_ -> open.inputs(), _ -> {});
-            case Startup.Demo _ -> files.demo().run().run();
-            case Startup.Debug started -> debugger.begin(_ -> started.session());
-        }
-    }
-
-    private Node viewOf(View view) {
-        return switch (view) {
-            case KERNEL -> new KernelView(workspace);
-            case KERNEL_TABLE -> new KernelTableView(workspace);
-            case IMAGE -> new DeviceImageView(workspace);
-            case OVERVIEW ->
-                new OverviewView(
-                        workspace, List.of(files.open(), files.paste(), debug.run(), debug.attach(), files.demo()));
-            case ARGUMENTS -> new ArgumentsView(workspace, debugger);
-            case VALUES -> new ValuesView(workspace, debugger);
-            case SOURCE -> new SourceView(workspace, debugger.breakpoints());
-            case CONSOLE -> new ConsoleView(workspace, debugger);
-            case STEP -> new StepView(workspace, debugger, stepper);
-            case CALLS -> new CallsView(workspace);
-            case LOG -> LogView.logs(workspace);
-            case FINDINGS -> new FindingsView(workspace);
-            case COMPARE -> new DiffView(workspace);
-            case EVENTS -> new EventsView(workspace);
-            case OUTPUT -> LogView.programOutput(workspace);
-            case TIMELINE -> new TimelineView(workspace);
-            case MEMORY -> new MemoryView(workspace);
-        };
+    private List<Destination> destinations() {
+        Stream<Destination> commands = menus.actions().stream()
+                .filter(action -> action.enabled().getValue())
+                .map(action -> action.asDestination("Command"));
+        Stream<Destination> recent = store.state().get().recent().stream()
+                .map(entry -> files.reopen(entry).asDestination("Recent"));
+        Stream<Destination> runs = store.settings().get().runs().stream()
+                .map(run -> debug.runAgain(run).asDestination("Run"));
+        Stream<Destination> terms = Glossary.all().stream()
+                .map(term -> new Destination("Term", term.name(), term.meaning(), () -> help.showTerms(term.name())));
+        return Stream.of(navigator.destinations().stream(), recent, runs, commands, terms)
+                .flatMap(part -> part)
+                .toList();
     }
 
     private String title() {
@@ -155,52 +192,10 @@ public final class MainWindow {
                 .collect(Collectors.joining("", "", "Offscope"));
     }
 
-    private Node toolbar() {
-        HBox bar = Controls.styled(Controls.bar(new Menus(workspace, files, debug)), "toolbar");
-        for (List<Action> group : List.of(
-                List.of(files.open(), debug.run(), debug.attach()),
-                List.of(debug.resume(), debug.pause(), debug.next(), debug.finish(), debug.stop()))) {
-            bar.getChildren().add(new Separator(Orientation.VERTICAL));
-            group.forEach(action -> bar.getChildren().add(Controls.styled(action.button("toolbar"), "flat")));
-        }
-        bar.getChildren().addAll(Controls.spacer(), new DebugKindSwitches(workspace, debugger));
-        return bar;
-    }
-
-    private Node panes(double width) {
-        Tabs lower = new Tabs(workspace, true, this::viewOf);
-        SplitPane tabs = new SplitPane(new Tabs(workspace, false, this::viewOf), lower);
-        tabs.setOrientation(Orientation.VERTICAL);
-        tabs.setDividerPositions(0.7);
-        Node navigator = new NavigatorView(workspace, debugger.breakpoints());
-        Node inspector = new InspectorView(workspace);
-        SplitPane all = new SplitPane(navigator, tabs, inspector);
-        all.setDividerPositions(NAVIGATOR_WIDTH / width, 1 - INSPECTOR_WIDTH / width);
-        SplitPane.setResizableWithParent(navigator, false);
-        SplitPane.setResizableWithParent(inspector, false);
-        return all;
-    }
-
-    private Node complaintBanner() {
-        Label sentence = Controls.paragraph("");
-        sentence.setId("complaint");
-        sentence.textProperty().bind(workspace.complaint());
-        Node dismiss = Controls.iconButton(
-                "Dismiss", Feather.X, () -> workspace.complaint().set(""));
-        HBox banner = Controls.styled(new HBox(sentence, Controls.spacer(), dismiss), "row", "complaint-banner");
-        return Controls.onlyWhen(workspace.complaint().isNotEmpty(), banner);
-    }
-
-    private void acceptDroppedFiles(Scene scene) {
-        scene.setOnDragOver(drag -> {
-            if (drag.getDragboard().hasFiles()) {
-                drag.acceptTransferModes(TransferMode.COPY);
-            }
-        });
-        scene.setOnDragDropped(drop -> {
-            opener.openFiles(
-                    drop.getDragboard().getFiles().stream().map(File::toPath).toList());
-            drop.setDropCompleted(true);
-        });
+    private Node toolbar(Action goTo) {
+        List<List<Action>> groups = List.of(
+                List.of(files.open(), debug.run(), debug.attach(), goTo),
+                List.of(debug.resume(), debug.pause(), debug.next(), debug.finish(), debug.stop()));
+        return new Toolbar(menus, groups, new DebugKindSwitches(workspace, debugger));
     }
 }

@@ -1,66 +1,116 @@
 package org.offscope.app.ui;
 
+import java.util.ArrayList;
 import java.util.List;
-import javafx.scene.control.CheckMenuItem;
+import java.util.stream.Stream;
 import javafx.scene.control.Menu;
 import javafx.scene.control.MenuBar;
-import javafx.scene.control.MenuItem;
+import javafx.scene.control.RadioMenuItem;
 import javafx.scene.control.SeparatorMenuItem;
-import javafx.scene.input.KeyCombination;
+import javafx.scene.control.ToggleGroup;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
 import org.offscope.app.ui.common.Action;
-import org.offscope.app.ui.common.Theme;
+import org.offscope.app.ui.common.ContextMenus;
 import org.offscope.app.ui.findings.CopyReport;
+import org.offscope.app.ui.settings.Settings;
+import org.offscope.app.ui.settings.Store;
+import org.offscope.app.ui.settings.WindowState;
 import org.offscope.app.ui.workspace.View;
-import org.offscope.app.ui.workspace.Workspace;
 
 /** The menu bar, which also serves the shortcuts. */
 final class Menus extends MenuBar {
-    private static final int NUMBERED_TABS = 9;
+    private final List<Action> actions = new ArrayList<>();
 
-    Menus(Workspace workspace, FileActions files, DebugActions debug) {
-        Menu file = menu(
-                "_File",
-                List.of(
-                        List.of(files.open(), files.paste(), files.demo()),
-                        List.of(files.save(), CopyReport.action(workspace, () -> {})),
-                        files.exports(),
-                        List.of(files.closeAll(), files.quit())));
-        Menu control = menu(
-                "_Debug",
-                List.of(
-                        List.of(debug.run(), debug.attach(), debug.restart()),
-                        List.of(debug.resume(), debug.pause(), debug.next(), debug.finish()),
-                        List.of(debug.toggleBreakpoint(), debug.deleteBreakpoints()),
-                        List.of(debug.detach(), debug.stop())));
-        getMenus().addAll(file, control, view(workspace));
+    Menus() {
         setMinWidth(USE_PREF_SIZE);
+        setAccessibleText("Menus");
     }
 
-    private static Menu menu(String title, List<List<Action>> groups) {
+    /** Adds a menu whose groups have a rule between them. */
+    Menu add(String title, List<List<Action>> groups) {
         Menu menu = new Menu(title);
         for (List<Action> group : groups) {
             if (!menu.getItems().isEmpty()) {
                 menu.getItems().add(new SeparatorMenuItem());
             }
             group.forEach(action -> menu.getItems().add(action.menuItem()));
+            actions.addAll(group);
         }
+        getMenus().add(menu);
         return menu;
     }
 
-    private static Menu view(Workspace workspace) {
-        Menu menu = new Menu("_View");
-        for (View view : View.values()) {
-            MenuItem item = new MenuItem(view.title());
-            item.setOnAction(_ -> workspace.show(view));
-            if (view.ordinal() < NUMBERED_TABS) {
-                item.setAccelerator(KeyCombination.keyCombination("Shortcut+" + (view.ordinal() + 1)));
-            }
+    /** Everything that the menus offer, in their order. */
+    List<Action> actions() {
+        return List.copyOf(actions);
+    }
+
+    void addFile(FileActions files, Action saveChart, Store store) {
+        Menu menu = add(
+                "_File",
+                List.of(
+                        List.of(files.open(), files.paste(), files.demo(), files.compare()),
+                        List.of(files.save(), saveChart, CopyReport.action(files.workspace(), () -> {})),
+                        files.exports(),
+                        List.of(files.closeAll(), files.quit())));
+        Menu recent = new Menu("Open recent", new FontIcon(Feather.CLOCK));
+        store.state().property().map(WindowState::recent).subscribe(entries -> {
+            recent.setDisable(entries.isEmpty());
+            recent.getItems()
+                    .setAll(entries.stream()
+                            .map(entry -> files.reopen(entry).menuItem())
+                            .toList());
+            recent.getItems()
+                    .addAll(
+                            new SeparatorMenuItem(),
+                            ContextMenus.item(
+                                    "Clear the list", () -> store.state().change(WindowState::withoutRecent)));
+        });
+        menu.getItems().add(1, recent);
+    }
+
+    void addDebug(DebugActions debug) {
+        add(
+                "_Debug",
+                List.of(
+                        List.of(debug.run(), debug.attach(), debug.restart()),
+                        List.of(debug.resume(), debug.pause(), debug.next(), debug.finish()),
+                        List.of(debug.toggleBreakpoint(), debug.deleteBreakpoints()),
+                        List.of(debug.detach(), debug.stop())));
+    }
+
+    void addView(ViewActions views, Action goTo, Action navigator) {
+        Panes panes = views.panes();
+        add(
+                "_Go",
+                List.of(
+                        List.of(goTo, navigator),
+                        Stream.of(View.values())
+                                .filter(view -> !view.isBelow())
+                                .map(views::show)
+                                .toList(),
+                        Stream.of(View.values())
+                                .filter(View::isBelow)
+                                .map(views::show)
+                                .toList()));
+        Menu menu = add(
+                "_View",
+                List.of(List.of(
+                        views.toggle("navigator", "Shortcut+B", panes.navigator),
+                        views.toggle("inspector", "Shortcut+I", panes.inspector),
+                        views.toggle("lower tabs", "Shortcut+J", panes.lowerTabs),
+                        views.resetLayout())));
+        menu.getItems().add(new SeparatorMenuItem());
+        ToggleGroup themes = new ToggleGroup();
+        for (Settings.Look look : Settings.Look.values()) {
+            Action choose = views.theme(look);
+            RadioMenuItem item = new RadioMenuItem(choose.title());
+            item.setToggleGroup(themes);
+            item.setOnAction(_ -> choose.run().run());
+            views.store().settings().property().subscribe(settings -> item.setSelected(settings.theme() == look));
             menu.getItems().add(item);
+            actions.add(choose);
         }
-        CheckMenuItem dark = new CheckMenuItem("Dark theme");
-        dark.setSelected(Theme.dark().get());
-        dark.setOnAction(_ -> Theme.setDark(dark.isSelected()));
-        menu.getItems().addAll(new SeparatorMenuItem(), dark);
-        return menu;
     }
 }

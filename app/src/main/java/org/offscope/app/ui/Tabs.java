@@ -5,6 +5,7 @@ import javafx.scene.Node;
 import javafx.scene.control.Tab;
 import javafx.scene.control.TabPane;
 import javafx.scene.layout.StackPane;
+import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
 
@@ -14,11 +15,13 @@ final class Tabs extends TabPane {
         setTabClosingPolicy(TabClosingPolicy.UNAVAILABLE);
         getStyleClass().add("dense");
         setMinHeight(0);
+        setAccessibleText(below ? "Lower tabs" : "Tabs");
         for (View view : View.values()) {
             if (view.isBelow() == below) {
                 Tab tab = new Tab(view.title());
                 tab.setId("tab-" + view.name());
                 tab.setUserData(view);
+                tab.setTooltip(Controls.tooltip(view.explanation()));
                 getTabs().add(tab);
             }
         }

@@ -1,7 +1,12 @@
 package org.offscope.app.ui;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import javafx.animation.KeyFrame;
 import javafx.animation.Timeline;
 import javafx.application.Platform;
@@ -9,13 +14,15 @@ import javafx.stage.Stage;
 import javafx.stage.WindowEvent;
 import javafx.util.Duration;
 import org.offscope.app.Failures;
+import org.offscope.app.ui.settings.Store;
 import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.trace.InputException;
 
 /** Starts JavaFX, shows the window and waits until it is closed. */
 public final class WindowLauncher {
-    private static final String WITHOUT_WINDOW = "use inspect, summary, record or debug --batch, which need none.";
+    private static final String WITHOUT_WINDOW =
+            "use inspect, summary, check, diff, export, record or --batch, which need none.";
 
     private WindowLauncher() {}
 
@@ -35,12 +42,15 @@ public final class WindowLauncher {
 
     /** Returns when the user closes the window. */
     public static void run(Startup startup) throws InputException, InterruptedException {
-        run(startup, (_, _) -> {});
+        run(startup, () -> Store.of(System.getenv()), (_, _) -> {});
     }
 
     /** Opens the demo, shows each tab in turn and closes the window again. */
-    public static void rehearse() throws InputException, InterruptedException {
-        run(new Startup.Demo(), (stage, workspace) -> {
+    public static void rehearse() throws IOException, InterruptedException {
+        Path scratch = Files.createTempDirectory("offscope-settings");
+        scratch.toFile().deleteOnExit();
+        scratch.resolve("state.json").toFile().deleteOnExit();
+        run(new Startup.Demo(), () -> new Store(scratch, scratch), (stage, workspace) -> {
             Timeline tour = new Timeline();
             Duration at = Duration.seconds(1);
             for (View view : View.values()) {
@@ -52,26 +62,29 @@ public final class WindowLauncher {
         });
     }
 
-    private static void run(Startup startup, BiConsumer<Stage, Workspace> then)
+    private static void run(Startup startup, Supplier<Store> loading, BiConsumer<Stage, Workspace> then)
             throws InputException, InterruptedException {
         requireDisplay();
+        // The settings are read while JavaFX starts.
+        CompletableFuture<Store> store = CompletableFuture.supplyAsync(loading);
         CountDownLatch closed = new CountDownLatch(1);
         try {
-            Platform.startup(() -> show(startup, then, closed));
+            Platform.startup(() -> show(startup, store.join(), then, closed));
         } catch (RuntimeException | LinkageError failure) {
             String cause = String.valueOf(failure.getMessage()).contains("DISPLAY")
                     ? "cannot open the display " + display() + "; check DISPLAY, or "
                     : "cannot start the window (" + failure.getMessage()
-                            + "); 'make build' installs GTK and fonts, or ";
+                            + "); it needs GTK 3 and a font, so install them, or ";
             throw new InputException(cause + WITHOUT_WINDOW, failure);
         }
         closed.await();
+        store.join().close();
     }
 
-    private static void show(Startup startup, BiConsumer<Stage, Workspace> then, CountDownLatch closed) {
+    private static void show(Startup startup, Store store, BiConsumer<Stage, Workspace> then, CountDownLatch closed) {
         Stage stage = new Stage();
         try {
-            MainWindow window = new MainWindow(stage);
+            MainWindow window = new MainWindow(stage, store);
             Thread.currentThread().setUncaughtExceptionHandler((_, failure) -> {
                 System.err.println("offscope: " + Failures.sentence(failure));
                 window.workspace().complaint().set(Failures.sentence(failure));

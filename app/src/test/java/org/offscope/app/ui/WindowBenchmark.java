@@ -16,6 +16,7 @@ import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.BorderPane;
 import javafx.stage.Stage;
+import org.offscope.app.ui.settings.Store;
 import org.offscope.app.ui.workspace.View;
 import org.offscope.trace.input.Input;
 
@@ -24,18 +25,21 @@ public final class WindowBenchmark {
     private static final double FIRST_CONTENT_SECONDS = 1;
 
     private final Stage stage = new Stage();
-    private final MainWindow window = new MainWindow(stage);
+    private final MainWindow window;
     private final FrameTimer timer = new FrameTimer();
 
-    private WindowBenchmark() {
+    private WindowBenchmark(Store store) {
+        window = new MainWindow(stage, store);
         // Never shown: a shown window would draw every frame a second time, beside the snapshot that is timed.
         stage.getScene().getRoot().resize(1500, 940);
     }
 
     /** The one argument is the log. Exits 1 if over budget. */
     public static void main(String[] args) throws Exception {
+        Path settings = Path.of("app/target/benchmark-settings");
+        Store store = new Store(settings, settings);
         Platform.startup(() -> {});
-        WindowBenchmark benchmark = onFx(WindowBenchmark::new);
+        WindowBenchmark benchmark = onFx(() -> new WindowBenchmark(store));
         boolean soon = benchmark.open(Path.of(args[0])) <= FIRST_CONTENT_SECONDS;
         benchmark.scroll();
         System.exit(benchmark.timer.conclude() && soon ? 0 : 1);

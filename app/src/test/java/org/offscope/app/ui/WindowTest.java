@@ -14,9 +14,14 @@ import java.util.stream.Stream;
 import javafx.geometry.Point2D;
 import javafx.scene.Node;
 import javafx.scene.Parent;
+import javafx.scene.control.TextField;
+import javafx.scene.input.Clipboard;
+import javafx.scene.input.KeyCode;
 import javafx.scene.text.Text;
 import javafx.stage.Stage;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.offscope.app.ui.settings.Store;
 import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.trace.input.Input;
@@ -29,11 +34,16 @@ public abstract class WindowTest extends ApplicationTest {
 
     private MainWindow window;
     private Stage stage;
+    private Store store;
+
+    @TempDir
+    protected Path settingsFolder;
 
     @Override
     public void start(Stage primary) {
+        store = new Store(settingsFolder, settingsFolder);
         stage = new Stage();
-        window = new MainWindow(stage);
+        window = new MainWindow(stage, store);
         stage.setX(0);
         stage.setY(0);
         stage.setWidth(1400);
@@ -44,8 +54,33 @@ public abstract class WindowTest extends ApplicationTest {
     @AfterEach
     void closeWindow() {
         String complaint = onFx(() -> workspace().complaint().get());
-        interact(stage::close);
+        close();
         assertThat(complaint).doesNotContain("internal error");
+    }
+
+    private void close() {
+        interact(stage::close);
+        store.close();
+    }
+
+    /** Closes the window and opens another on what it saved. */
+    protected void startAgain(Runnable meanwhile) {
+        close();
+        meanwhile.run();
+        interact(() -> start(stage));
+        settle();
+    }
+
+    protected Stage stage() {
+        return stage;
+    }
+
+    protected MainWindow mainWindow() {
+        return window;
+    }
+
+    protected String clipboard() {
+        return onFx(() -> Clipboard.getSystemClipboard().getString());
     }
 
     protected Workspace workspace() {
@@ -64,6 +99,15 @@ public abstract class WindowTest extends ApplicationTest {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Types into the Go to box and takes the best match. */
+    protected void goTo(String name) {
+        settle();
+        push(KeyCode.CONTROL, KeyCode.P);
+        interact(() -> lookup("#jump-field").<TextField>query().setText(name));
+        push(KeyCode.ENTER);
+        settle();
     }
 
     protected void showTab(View view) {

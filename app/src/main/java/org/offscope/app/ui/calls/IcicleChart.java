@@ -13,6 +13,7 @@ import javafx.scene.paint.Color;
 import javafx.scene.text.Font;
 import org.offscope.app.Display;
 import org.offscope.app.ui.calls.CallsViewModel.Shown;
+import org.offscope.app.ui.clipping.ChartPictures;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EventText;
 import org.offscope.app.ui.common.Palette;
@@ -41,6 +42,7 @@ final class IcicleChart extends Region {
     IcicleChart(CallsViewModel model) {
         this.model = model;
         setId("icicle");
+        ChartPictures.mark(this, "Calls");
         setAccessibleText("Icicle chart of the calls");
         getChildren().add(canvas);
         Tooltip.install(this, tooltip);

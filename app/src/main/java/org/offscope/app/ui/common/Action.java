@@ -8,6 +8,7 @@ import javafx.scene.control.MenuItem;
 import javafx.scene.input.KeyCombination;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.javafx.FontIcon;
+import org.offscope.app.ui.workspace.Destination;
 
 /** Something the user can ask for, from a menu, a button or a key. {@code shortcut} may be empty. */
 public record Action(
@@ -20,8 +21,8 @@ public record Action(
 
     /** The menu item, which also serves the shortcut. */
     public MenuItem menuItem() {
-        MenuItem item = new MenuItem(title, new FontIcon(icon));
-        item.setOnAction(_ -> run.run());
+        MenuItem item = ContextMenus.item(title, run);
+        item.setGraphic(new FontIcon(icon));
         item.disableProperty().bind(enabled.map(on -> !on));
         if (!shortcut.isEmpty()) {
             item.setAccelerator(KeyCombination.keyCombination(shortcut));
@@ -34,9 +35,16 @@ public record Action(
         Button button = Controls.button(title, icon, run);
         button.setId(place + "-" + title.toLowerCase(Locale.ROOT).replaceFirst("\\W.*", ""));
         button.disableProperty().bind(enabled.map(on -> !on));
-        String keys = shortcut.isEmpty()
-                ? ""
-                : " (" + KeyCombination.keyCombination(shortcut).getDisplayText() + ")";
-        return Controls.explained(button, explanation + keys);
+        return Controls.explained(button, explanation + (shortcut.isEmpty() ? "" : " (" + keys() + ")"));
+    }
+
+    /** The shortcut as this system writes it; empty if there is none. */
+    public String keys() {
+        return shortcut.isEmpty() ? "" : KeyCombination.keyCombination(shortcut).getDisplayText();
+    }
+
+    /** The entry for the Go to box. */
+    public Destination asDestination(String kind) {
+        return new Destination(kind, title, explanation + (shortcut.isEmpty() ? "" : "  " + keys()), run);
     }
 }

@@ -1,9 +1,11 @@
 package org.offscope.app.ui.common;
 
 import javafx.beans.value.ObservableValue;
+import javafx.css.PseudoClass;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Control;
+import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.control.TextField;
@@ -21,6 +23,12 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Stock controls, set up the way every view wants them. The style classes are those of {@code base.css}. */
 public final class Controls {
+    /** The style class of a pane whose rows, or whose grid's rows, can be copied as a table's. */
+    public static final String TABLE = "plain-table";
+
+    /** The state of the row or part that the user picked. */
+    public static final PseudoClass PICKED = PseudoClass.getPseudoClass("picked");
+
     private Controls() {}
 
     /** Adds style classes. */
@@ -75,6 +83,23 @@ public final class Controls {
         return button;
     }
 
+    /** Words that lead somewhere. */
+    public static Hyperlink link(String text, Runnable follow) {
+        Hyperlink link = new Hyperlink(text);
+        link.setMnemonicParsing(false);
+        link.setOnAction(_ -> follow.run());
+        return link;
+    }
+
+    /** A field whose prompt is also its name for screen readers. */
+    public static TextField field(String id, String prompt) {
+        TextField field = new TextField();
+        field.setId(id);
+        field.setPromptText(prompt);
+        field.setAccessibleText(prompt);
+        return field;
+    }
+
     /** Pushes what follows it in a row to the far end. */
     public static Region spacer() {
         Region spacer = new Region();
@@ -91,6 +116,8 @@ public final class Controls {
     public static ScrollPane page(VBox content) {
         ScrollPane scroll = new ScrollPane(styled(content, "page"));
         scroll.setFitToWidth(true);
+        scroll.setFocusTraversable(true); // So that the keys can scroll a page without controls.
+        scroll.setAccessibleText("Page");
         return scroll;
     }
 

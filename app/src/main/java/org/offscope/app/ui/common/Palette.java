@@ -7,17 +7,17 @@ import org.offscope.trace.EventKind;
 
 /**
  * One colour for each execution mode and each kind of event, everywhere. They carry white text, stand out on both
- * themes, and always come with a label.
+ * themes, and always come with a label. Those that share a chart stay apart in each kind of colour blindness.
  */
 public final class Palette {
     public static final Color BLUE = Color.web("#1f6fbf");
-    public static final Color ORANGE = Color.web("#c25b00");
-    public static final Color GREEN = Color.web("#00825e");
+    public static final Color ORANGE = Color.web("#c05700");
+    public static final Color GREEN = Color.web("#008553");
     public static final Color PURPLE = Color.web("#7d55c7");
     public static final Color PINK = Color.web("#b84a8a");
-    public static final Color TEAL = Color.web("#0b8296");
+    public static final Color TEAL = Color.web("#1f5f86");
     public static final Color OCHRE = Color.web("#8f7200");
-    public static final Color RED = Color.web("#cf2e3a");
+    public static final Color RED = Color.web("#bd2236");
     public static final Color GREY = Color.web("#6e7781");
 
     private Palette() {}

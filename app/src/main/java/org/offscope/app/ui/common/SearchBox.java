@@ -14,10 +14,7 @@ public final class SearchBox extends HBox {
     /** {@code find} is told whether to go forward; {@code outcome} is shown when a search fails. */
     public SearchBox(
             String id, String prompt, StringProperty query, ObservableValue<String> outcome, Consumer<Boolean> find) {
-        TextField field = new TextField();
-        field.setId(id);
-        field.setPromptText(prompt);
-        field.setAccessibleText(prompt);
+        TextField field = Controls.field(id, prompt);
         field.textProperty().bindBidirectional(query);
         field.setOnKeyPressed(key -> {
             if (key.getCode() == KeyCode.ENTER) {

@@ -1,6 +1,5 @@
 package org.offscope.app.ui.diff;
 
-import java.io.File;
 import java.util.Locale;
 import java.util.function.Function;
 import javafx.beans.property.SimpleObjectProperty;
@@ -15,11 +14,11 @@ import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
-import javafx.stage.FileChooser;
 import org.kordamp.ikonli.feather.Feather;
 import org.offscope.app.ui.common.Badge;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
+import org.offscope.app.ui.common.FileDialogs;
 import org.offscope.app.ui.common.Palette;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.workspace.Workspace;
@@ -49,6 +48,7 @@ public final class DiffView extends BorderPane {
         addSide(bar, "B", b);
         bar.getChildren().add(all);
         setTop(bar);
+        table.setAccessibleText("Differences");
         table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
         table.getColumns().add(column("", DiffView::whatCell));
         table.getColumns().add(column("A", row -> valueCell(row, row.a(), "old")));
@@ -73,11 +73,11 @@ public final class DiffView extends BorderPane {
     }
 
     private void browse(TextField path) {
-        File chosen = new FileChooser().showOpenDialog(getScene().getWindow());
-        if (chosen != null) {
-            path.setText(chosen.getPath());
-            compare();
-        }
+        FileDialogs.open(getScene().getWindow(), "Choose a binary, a log or a recording")
+                .ifPresent(file -> {
+                    path.setText(file.toString());
+                    compare();
+                });
     }
 
     private void swap() {

@@ -1,7 +1,6 @@
 package org.offscope.app.ui.events;
 
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.ReadOnlyStringWrapper;
 import javafx.css.PseudoClass;
@@ -25,7 +24,6 @@ import org.offscope.trace.EventKind;
 final class EventTable extends TableView<Integer> {
     private static final double ROW_HEIGHT = 24;
     private static final double HEADER_HEIGHT = 29;
-    private static final PseudoClass PICKED = PseudoClass.getPseudoClass("picked");
     private static final PseudoClass RELATED = PseudoClass.getPseudoClass("related");
 
     private final Workspace workspace;
@@ -44,12 +42,20 @@ final class EventTable extends TableView<Integer> {
         addColumns();
         addEventFilter(KeyEvent.KEY_PRESSED, this::pressed);
         heightProperty().subscribe(height -> model.setCapacity((int) ((getHeight() - HEADER_HEIGHT) / ROW_HEIGHT)));
-        model.page()
-                .map(EventsViewModel.Page::events)
-                .subscribe(events -> getItems().setAll(events));
+        model.page().map(EventsViewModel.Page::events).subscribe(events -> {
+            getItems().setAll(events);
+            mirrorSelection();
+        });
+        workspace.selection().property().subscribe((_, _) -> mirrorSelection());
         model.originNanos().subscribe((_, _) -> refresh());
         // A launch's duration arrives after its row is first shown.
         workspace.revision().subscribe((_, _) -> refresh());
+    }
+
+    /** For copying and for screen readers. */
+    private void mirrorSelection() {
+        getSelectionModel()
+                .clearAndSelect(getItems().indexOf(workspace.selection().get().event()));
     }
 
     private void addColumns() {
@@ -102,15 +108,6 @@ final class EventTable extends TableView<Integer> {
             case PAGE_DOWN -> model.moveSelection(model.capacity());
             case HOME -> model.moveSelection(Integer.MIN_VALUE);
             case END -> model.moveSelection(Integer.MAX_VALUE);
-            case C -> {
-                int row = getItems().indexOf(workspace.selection().get().event());
-                if (key.isShortcutDown() && row >= 0) {
-                    Controls.copy(getVisibleLeafColumns().stream()
-                            .map(column -> column.getCellData(row))
-                            .map(cell -> cell instanceof EventKind kind ? kind.title() : String.valueOf(cell))
-                            .collect(Collectors.joining("\t")));
-                }
-            }
             default -> {
                 return;
             }
@@ -138,7 +135,7 @@ final class EventTable extends TableView<Integer> {
         private void highlight() {
             Selection selected = workspace.selection().get();
             Integer event = isEmpty() ? null : getItem();
-            pseudoClassStateChanged(PICKED, event != null && event == selected.event());
+            pseudoClassStateChanged(Controls.PICKED, event != null && event == selected.event());
             pseudoClassStateChanged(
                     RELATED,
                     event != null

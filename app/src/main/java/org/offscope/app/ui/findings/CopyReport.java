@@ -41,7 +41,7 @@ public final class CopyReport {
     private static void copy(Workspace workspace, Runnable onCopied) {
         Subject subject = workspace.checker().subject();
         if (subject.name().isEmpty()) {
-            workspace.complaint().set("There is nothing to report; open a file or run a program first.");
+            workspace.complaint().set("there is nothing to report; open a file or run a program first.");
             return;
         }
         boolean live = workspace.isLive();

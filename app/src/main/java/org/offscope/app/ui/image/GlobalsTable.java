@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.OptionalLong;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.control.TableView;
+import org.offscope.app.ui.common.Columns;
 import org.offscope.app.ui.kernel.Parts;
-import org.offscope.app.ui.kerneltable.Columns;
 import org.offscope.image.Global;
 
 /** An image's variables. It is as tall as its rows, up to a screenful. */

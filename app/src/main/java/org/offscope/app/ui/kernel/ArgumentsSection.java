@@ -70,6 +70,7 @@ final class ArgumentsSection extends VBox {
                 .filter(span -> span.role() != KernargSpan.Role.PADDING)
                 .toList();
         Rows<KernargSpan> rows = new Rows<>(
+                "Arguments",
                 arguments,
                 List.of(44, 170, 70),
                 span -> List.of(

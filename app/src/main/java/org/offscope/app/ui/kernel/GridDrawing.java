@@ -10,6 +10,7 @@ import javafx.scene.layout.Pane;
 import javafx.scene.paint.Color;
 import javafx.scene.text.Font;
 import javafx.scene.text.TextAlignment;
+import org.offscope.app.ui.clipping.ChartPictures;
 import org.offscope.app.ui.common.Palette;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.image.LaunchGeometry;
@@ -33,6 +34,7 @@ final class GridDrawing extends Pane {
     GridDrawing(GeometryViewModel model) {
         this.model = model;
         setId("grid-drawing");
+        ChartPictures.mark(this, "Launch grid");
         setAccessibleText("Blocks, warps and lanes; the arrow keys move between threads");
         setFocusTraversable(true);
         setMinSize(0, USE_PREF_SIZE);

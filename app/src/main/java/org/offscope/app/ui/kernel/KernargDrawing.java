@@ -8,6 +8,7 @@ import javafx.beans.value.ObservableValue;
 import javafx.scene.control.Label;
 import javafx.scene.layout.Region;
 import org.jspecify.annotations.Nullable;
+import org.offscope.app.ui.clipping.ChartPictures;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.image.HostcallGuess;
@@ -40,6 +41,7 @@ public final class KernargDrawing extends Region {
     public KernargDrawing(Kernarg kernarg) {
         getStyleClass().add("kernarg");
         getStylesheets().add(Theme.stylesheet("kernel"));
+        ChartPictures.mark(this, "Argument layout");
         setAccessibleText("Argument layout: " + kernarg.describe());
         setMinHeight(USE_PREF_SIZE);
         explicit = kernarg.spans().stream()
@@ -79,7 +81,7 @@ public final class KernargDrawing extends Region {
             Label label = Controls.label("", "span", "role-" + span.role().id());
             label.setOnMouseEntered(_ -> pointed.set(span));
             label.setOnMousePressed(_ -> picked.set(span));
-            picked.subscribe(now -> label.pseudoClassStateChanged(Rows.PICKED, span.equals(now)));
+            picked.subscribe(now -> label.pseudoClassStateChanged(Controls.PICKED, span.equals(now)));
             cells.add(new Cell(label, piece));
             place(label, index, piece.offset() - row.offset(), piece.size());
         }

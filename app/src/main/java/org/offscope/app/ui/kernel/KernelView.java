@@ -55,6 +55,7 @@ public final class KernelView extends BorderPane {
         Choices<ImageKernel> choice = new Choices<>(
                 all, model.shown().map(shown -> shown == null ? null : shown.found()), model::describe, model::choose);
         choice.setId("kernel-image");
+        choice.setAccessibleText("Image");
         choice.setMaxWidth(240);
         choice.setMinWidth(150);
         Controls.explained(choice, "The same region in each open image.");
@@ -150,6 +151,7 @@ public final class KernelView extends BorderPane {
     private static Node resources(Resources resources) {
         List<Resource> stated = List.copyOf(resources.values().keySet());
         Node rows = new Rows<>(
+                "Resources",
                 stated,
                 List.of(170, 70),
                 resource -> List.of(

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.function.Function;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
-import javafx.css.PseudoClass;
 import javafx.scene.control.Label;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
@@ -19,16 +18,16 @@ import org.offscope.app.ui.common.Controls;
  * wraps. A row is picked by a click or with the arrow keys.
  */
 final class Rows<T> extends VBox {
-    static final PseudoClass PICKED = PseudoClass.getPseudoClass("picked");
 
     private final List<T> items;
     private final ObjectProperty<@Nullable T> picked = new SimpleObjectProperty<>();
 
     /** {@code widths} has one entry fewer than a row has cells. */
-    Rows(List<T> items, List<Integer> widths, Function<T, List<String>> cells) {
+    Rows(String name, List<T> items, List<Integer> widths, Function<T, List<String>> cells) {
         this.items = items;
-        getStyleClass().add("rows");
+        getStyleClass().addAll("rows", Controls.TABLE);
         setFocusTraversable(true);
+        picked.subscribe(now -> setAccessibleText(now == null ? name : String.join(", ", cells.apply(now))));
         for (T item : items) {
             HBox row = row(cells.apply(item), widths);
             row.setOnMousePressed(press -> {
@@ -37,7 +36,7 @@ final class Rows<T> extends VBox {
                 // Otherwise the page's scroll pane takes the focus back.
                 press.consume();
             });
-            picked.subscribe(now -> row.pseudoClassStateChanged(PICKED, item.equals(now)));
+            picked.subscribe(now -> row.pseudoClassStateChanged(Controls.PICKED, item.equals(now)));
             getChildren().add(row);
         }
         setOnKeyPressed(this::step);

@@ -26,7 +26,7 @@ public final class StructureView extends VBox {
         super(5);
         getStyleClass().add("structure");
         getStylesheets().add(Theme.stylesheet("kernel"));
-        Rows<Field> fields = new Rows<>(structure.fields(), WIDTHS, StructureView::cells);
+        Rows<Field> fields = new Rows<>(structure.title(), structure.fields(), WIDTHS, StructureView::cells);
         Label title = Controls.label(structure.title(), "strong");
         title.setMinWidth(USE_PREF_SIZE);
         Label facts = Controls.label(structure.describe(), "muted", "small-text");
@@ -63,7 +63,7 @@ public final class StructureView extends VBox {
     }
 
     private static Node hex(Structure structure, ObjectProperty<@Nullable Field> picked) {
-        GridPane grid = Controls.styled(new GridPane(), "hex");
+        GridPane grid = Controls.styled(new GridPane(), "hex", Controls.TABLE);
         grid.setMinWidth(USE_PREF_SIZE);
         grid.setMaxHeight(USE_PREF_SIZE);
         byte[] bytes = structure.toArray();
@@ -75,7 +75,7 @@ public final class StructureView extends VBox {
             Field owner = structure.fieldAt(at);
             if (owner != null) {
                 cell.setOnMousePressed(_ -> picked.set(owner));
-                picked.subscribe(now -> cell.pseudoClassStateChanged(Rows.PICKED, owner.equals(now)));
+                picked.subscribe(now -> cell.pseudoClassStateChanged(Controls.PICKED, owner.equals(now)));
             } else if (structure.isKnown()) {
                 cell.getStyleClass().add("hex-padding");
             }

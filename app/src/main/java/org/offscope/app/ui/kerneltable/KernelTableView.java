@@ -22,6 +22,7 @@ import javafx.scene.layout.Priority;
 import org.jspecify.annotations.Nullable;
 import org.offscope.app.ui.common.Badge;
 import org.offscope.app.ui.common.Choices;
+import org.offscope.app.ui.common.Columns;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
 import org.offscope.app.ui.common.Palette;
@@ -71,9 +72,7 @@ public final class KernelTableView extends BorderPane {
     }
 
     private Node bar() {
-        TextField query = new TextField();
-        query.setId("kernel-filter");
-        query.setPromptText("Name, or registers>64");
+        TextField query = Controls.field("kernel-filter", "Name, or registers>64");
         Controls.explained(query, "Words of a kernel's name, and comparisons of registers, spills, shared or private.");
         query.textProperty().bindBidirectional(model.query());
         HBox.setHgrow(query, Priority.ALWAYS);
@@ -84,8 +83,8 @@ public final class KernelTableView extends BorderPane {
             item.setOnAction(_ -> model.require(example));
             examples.getItems().add(item);
         }
-        Node modes = choice("kernel-modes", model.modes(), model.mode());
-        Node archs = choice("kernel-archs", model.archs(), model.arch());
+        Node modes = choice("kernel-modes", "Mode", model.modes(), model.mode());
+        Node archs = choice("kernel-archs", "Processor", model.archs(), model.arch());
         Label status = Controls.label("", "muted");
         status.setId("kernel-count");
         status.setMinWidth(USE_PREF_SIZE);
@@ -93,10 +92,11 @@ public final class KernelTableView extends BorderPane {
         return Controls.bar(query, examples, modes, archs, status);
     }
 
-    private static Node choice(String id, ObservableValue<List<String>> all, StringProperty chosen) {
+    private static Node choice(String id, String name, ObservableValue<List<String>> all, StringProperty chosen) {
         ObservableValue<@Nullable String> value = chosen.map(text -> text);
         Choices<String> choice = new Choices<>(all, value, Function.identity(), chosen::set);
         choice.setId(id);
+        choice.setAccessibleText(name);
         return choice;
     }
 

@@ -22,8 +22,10 @@ import javafx.scene.layout.VBox;
 import javafx.stage.Window;
 import org.kordamp.ikonli.feather.Feather;
 import org.offscope.app.Display;
+import org.offscope.app.ui.clipping.TableCopying;
+import org.offscope.app.ui.common.Columns;
 import org.offscope.app.ui.common.Controls;
-import org.offscope.app.ui.kerneltable.Columns;
+import org.offscope.app.ui.help.HoverHelp;
 import org.offscope.app.ui.live.AttachViewModel.State;
 import org.offscope.live.attach.Candidate;
 
@@ -58,6 +60,8 @@ public final class AttachDialog extends Dialog<ButtonType> {
                         model.filter(),
                         table.getSelectionModel().selectedItemProperty()));
         getDialogPane().setContent(content());
+        TableCopying.install(getDialogPane().getScene());
+        HoverHelp.install(getDialogPane().getScene());
         model.state().subscribe(this::enter);
         setOnHidden(_ -> model.cancel());
         model.refresh();
@@ -89,6 +93,7 @@ public final class AttachDialog extends Dialog<ButtonType> {
         SortedList<Candidate> rows = new SortedList<>(model.candidates());
         rows.comparatorProperty().bind(table.comparatorProperty());
         table.setId("attach-processes");
+        table.setAccessibleText("Running programs");
         table.setItems(rows);
         TableColumn<Candidate, String> pid = Columns.text("PID", 80, row -> Long.toString(row.pid()));
         pid.setComparator((a, b) -> Long.compare(Long.parseLong(a), Long.parseLong(b)));

@@ -1,7 +1,6 @@
 package org.offscope.app.ui.live;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -166,19 +165,6 @@ public final class Debugger {
     /** Tells the views of memory to read it again. */
     public void memoryChanged() {
         memoryChanges.set(memoryChanges.get() + 1);
-    }
-
-    /** Saves what has been recorded so far. */
-    public void save(Path file) {
-        give(current -> workspace
-                .jobs()
-                .submit(
-                        "Saving " + file.getFileName(),
-                        _ -> {
-                            current.saveRecording(file);
-                            return file;
-                        },
-                        _ -> {}));
     }
 
     /** Ends the session. A program that is still there runs on by itself. */

@@ -1,13 +1,18 @@
 package org.offscope.app.ui.live;
 
-import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import javafx.application.Platform;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
 import javafx.event.ActionEvent;
 import javafx.scene.Node;
+import javafx.scene.control.Button;
 import javafx.scene.control.ButtonBar.ButtonData;
 import javafx.scene.control.ButtonType;
 import javafx.scene.control.CheckBox;
@@ -16,10 +21,15 @@ import javafx.scene.control.Label;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.Priority;
-import javafx.stage.FileChooser;
 import javafx.stage.Window;
+import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
+import org.offscope.app.ui.common.Choices;
 import org.offscope.app.ui.common.Controls;
+import org.offscope.app.ui.common.FileDialogs;
+import org.offscope.app.ui.settings.RunConfiguration;
+import org.offscope.app.ui.settings.Settings;
+import org.offscope.app.ui.settings.Store;
 import org.offscope.live.LaunchRequest;
 import org.offscope.live.virtual.DeviceChoice;
 
@@ -37,7 +47,7 @@ public final class RunDialog extends Dialog<ButtonType> {
             new CheckBox("Compare buffer contents, to prove lost, stale and needless copies (slower)");
 
     /** The form starts as {@code start}, whose program may be empty. */
-    public RunDialog(Window owner, Debugger debugger, LaunchRequest start) {
+    public RunDialog(Window owner, Store.Saved<Settings> settings, LaunchRequest start, Consumer<LaunchRequest> onRun) {
         initOwner(owner);
         setTitle("Run a program");
         setResizable(true);
@@ -50,7 +60,8 @@ public final class RunDialog extends Dialog<ButtonType> {
         form.add(contents, 1, form.getRowCount());
         contents.setId("run-contents");
         form.add(problem, 1, form.getRowCount());
-        form.setPrefWidth(600);
+        offerEarlier(settings);
+        form.setPrefWidth(680);
         form.getStyleClass().add("form");
 
         ButtonType run = new ButtonType("Run", ButtonData.OK_DONE);
@@ -61,13 +72,43 @@ public final class RunDialog extends Dialog<ButtonType> {
         runButton.disableProperty().bind(program.textProperty().map(String::isBlank));
         runButton.addEventFilter(ActionEvent.ACTION, click -> {
             try {
-                debugger.run(request());
+                LaunchRequest request = request();
+                // After this dialog has closed, as another may follow.
+                Platform.runLater(() -> onRun.accept(request));
             } catch (IllegalArgumentException mistake) {
                 problem.setText(mistake.getMessage());
                 click.consume();
             }
         });
         setOnShown(_ -> program.requestFocus());
+    }
+
+    private void offerEarlier(Store.Saved<Settings> settings) {
+        if (settings.get().runs().isEmpty()) {
+            return;
+        }
+        ObjectProperty<@Nullable RunConfiguration> chosen = new SimpleObjectProperty<>();
+        Choices<RunConfiguration> earlier = new Choices<>(
+                settings.property().when(showingProperty()).map(Settings::runs),
+                chosen,
+                run -> run.describe() + "   in " + run.directory(),
+                run -> {
+                    chosen.set(run);
+                    fill(run.toRequest());
+                });
+        earlier.setId("run-earlier");
+        earlier.setPromptText("Fill the form from an earlier run");
+        earlier.setMaxWidth(Double.MAX_VALUE);
+        earlier.setPrefWidth(0);
+        Label label = new Label("Earlier runs");
+        label.setLabelFor(earlier);
+        Button forget = Controls.iconButton("Forget this run", Feather.TRASH_2, () -> {
+            RunConfiguration run = Objects.requireNonNull(chosen.get());
+            chosen.set(null);
+            settings.change(old -> old.withoutRun(run));
+        });
+        forget.disableProperty().bind(chosen.isNull());
+        form.addRow(form.getRowCount(), label, earlier, forget);
     }
 
     private TextField field(String name, String id, String prompt) {
@@ -96,11 +137,8 @@ public final class RunDialog extends Dialog<ButtonType> {
     }
 
     private void browse() {
-        File chosen =
-                new FileChooser().showOpenDialog(getDialogPane().getScene().getWindow());
-        if (chosen != null) {
-            program.setText(chosen.getPath());
-        }
+        FileDialogs.open(getDialogPane().getScene().getWindow(), "Choose the program")
+                .ifPresent(file -> program.setText(file.toString()));
     }
 
     private LaunchRequest request() {

@@ -21,6 +21,7 @@ import org.fxmisc.richtext.model.StyleSpans;
 import org.fxmisc.richtext.model.StyledDocument;
 import org.fxmisc.richtext.util.UndoUtils;
 import org.offscope.app.ui.common.Controls;
+import org.offscope.app.ui.common.Focus;
 import org.offscope.app.ui.common.Highlighter;
 import org.offscope.app.ui.common.RowScrolling;
 import org.offscope.app.ui.common.Theme;
@@ -52,7 +53,9 @@ final class LogText extends BorderPane {
         setId(id);
         getStylesheets().add(Theme.stylesheet("log"));
         setMinSize(0, 0);
+        area.setAccessibleText("Text; the arrow keys scroll");
         area.setEditable(false);
+        Focus.letTabLeave(area);
         area.setUndoManager(UndoUtils.noOpUndoManager());
         area.setOnMouseClicked(click -> {
             if (click.isStillSincePress() && area.getSelectedText().isEmpty() && !shown.isEmpty()) {

@@ -29,7 +29,7 @@ final class LifePane extends VBox {
 
     LifePane(Workspace workspace, MemoryViewModel model) {
         this.workspace = workspace;
-        steps = new PickTable<>("memory-life", this::pick);
+        steps = new PickTable<>("memory-life", "The buffer's life", this::pick);
         steps.column("Event", 85, step -> MemoryText.eventNumber(step.event()), null, "number");
         steps.column("What happened", 440, _ -> "", null).setCellFactory(_ -> new StepCell());
         steps.column("Copied", 75, this::copied, null, "number");

@@ -79,12 +79,13 @@ public final class MemoryView extends BorderPane {
             }
             moments.getChildren().add(button);
         }
-        TextField address = new TextField();
-        address.setId("memory-address");
-        address.setPromptText("Find a host or device address");
-        address.setAccessibleText(address.getPromptText());
+        TextField address = Controls.field("memory-address", "Find a host or device address");
         address.setPrefColumnCount(17);
         address.setOnAction(_ -> model.find(address.getText()));
+        workspace.soughtAddress().subscribe(sought -> {
+            address.setText(sought);
+            model.find(sought);
+        });
         address.textProperty().subscribe((_, text) -> {
             if (text.isBlank()) {
                 model.find("");
@@ -101,8 +102,8 @@ public final class MemoryView extends BorderPane {
     }
 
     private Node mappings() {
-        PickTable<TableEntry> table =
-                new PickTable<>("memory-table", entry -> workspace.selection().buffer(bufferOf(entry)));
+        PickTable<TableEntry> table = new PickTable<>(
+                "memory-table", "Mappings", entry -> workspace.selection().buffer(bufferOf(entry)));
         table.column(
                 "Variable",
                 150,
@@ -149,8 +150,10 @@ public final class MemoryView extends BorderPane {
     }
 
     private Node matches() {
-        PickTable<AddressMatch> table =
-                new PickTable<>("memory-matches", match -> workspace.selection().buffer(match.buffer()));
+        PickTable<AddressMatch> table = new PickTable<>(
+                "memory-matches",
+                "Buffers at the address",
+                match -> workspace.selection().buffer(match.buffer()));
         table.column("Variable", 150, match -> match.buffer().label(), null);
         TableColumn<?, ?> rank = table.column(
                 "Rank", 62, match -> MemoryText.lanePart(match.buffer().rank()), null, "number");

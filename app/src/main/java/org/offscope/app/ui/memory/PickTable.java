@@ -23,8 +23,9 @@ class PickTable<T> extends TableView<T> {
 
     private boolean mirroring;
 
-    PickTable(String id, Consumer<T> pick) {
+    PickTable(String id, String name, Consumer<T> pick) {
         setId(id);
+        setAccessibleText(name);
         setFixedCellSize(ROW_HEIGHT);
         setColumnResizePolicy(CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
         setMinHeight(0);

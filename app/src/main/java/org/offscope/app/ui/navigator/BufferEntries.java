@@ -73,6 +73,7 @@ final class BufferEntries {
         addRest(children, variable.bufferCount() - children.size());
         String count = Display.count(variable.bufferCount());
         return Entry.leaf(
+                        "Buffer",
                         name,
                         name,
                         count + "×",
@@ -86,6 +87,7 @@ final class BufferEntries {
         String size = buffer.bytes() == Events.ABSENT ? "" : Display.bytes(buffer.bytes());
         String place = buffer.hostAddress() == Events.ABSENT ? "" : " at " + Display.address(buffer.hostAddress());
         return Entry.leaf(
+                "Buffer",
                 key,
                 text,
                 size,
@@ -98,7 +100,7 @@ final class BufferEntries {
         if (left > 0) {
             String advice = "Select one of their events, or type an address in the Memory tab.";
             entries.add(Entry.leaf(
-                    List.of("rest"), "and " + Display.count(left) + " more", "", advice, () -> {}, _ -> false));
+                    "", List.of("rest"), "and " + Display.count(left) + " more", "", advice, () -> {}, _ -> false));
         }
     }
 

@@ -10,12 +10,14 @@ import org.offscope.trace.TracedKernel;
 /**
  * A line of the navigator.
  *
+ * @param kind what Go to calls it; empty for a heading
  * @param key tells it from its siblings, so that it stays open and selected while its text changes
  * @param note a few quiet words at the line's end
  * @param kernel what a breakpoint on this line would hold
  * @param shows whether it stands for a selection
  */
 record Entry(
+        String kind,
         Object key,
         String text,
         String note,
@@ -28,19 +30,25 @@ record Entry(
         List<Entry> children) {
 
     static Entry leaf(
-            Object key, String text, String note, String explanation, Runnable pick, Predicate<Selection> shows) {
-        return new Entry(key, text, note, null, null, explanation, pick, shows, false, List.of());
+            String kind,
+            Object key,
+            String text,
+            String note,
+            String explanation,
+            Runnable pick,
+            Predicate<Selection> shows) {
+        return new Entry(kind, key, text, note, null, null, explanation, pick, shows, false, List.of());
     }
 
     static Entry group(Object key, String text, String note, boolean startsOpen, List<Entry> children) {
-        return new Entry(key, text, note, null, null, text, () -> {}, _ -> false, startsOpen, children);
+        return new Entry("", key, text, note, null, null, text, () -> {}, _ -> false, startsOpen, children);
     }
 
     Entry asKernel(TracedKernel newKernel, @Nullable ExecMode newMode) {
-        return new Entry(key, text, note, newKernel, newMode, explanation, pick, shows, startsOpen, children);
+        return new Entry(kind, key, text, note, newKernel, newMode, explanation, pick, shows, startsOpen, children);
     }
 
     Entry withChildren(boolean open, List<Entry> newChildren) {
-        return new Entry(key, text, note, kernel, mode, explanation, pick, shows, open, newChildren);
+        return new Entry(kind, key, text, note, kernel, mode, explanation, pick, shows, open, newChildren);
     }
 }

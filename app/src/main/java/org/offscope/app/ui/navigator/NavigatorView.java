@@ -20,6 +20,7 @@ import org.offscope.app.ui.common.EmptyState;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.live.BreakpointDot;
 import org.offscope.app.ui.live.Breakpoints;
+import org.offscope.app.ui.workspace.Destination;
 import org.offscope.app.ui.workspace.Selection;
 import org.offscope.app.ui.workspace.Workspace;
 
@@ -58,6 +59,11 @@ public final class NavigatorView extends BorderPane {
                     showSelection();
                 }));
         workspace.selection().property().subscribe(_ -> mirror(this::showSelection));
+    }
+
+    /** Every kernel, image, global and buffer, whatever the filter. */
+    public List<Destination> destinations() {
+        return model.destinations();
     }
 
     private @Nullable EmptyState emptiness(List<Entry> entries) {

@@ -11,6 +11,7 @@ import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import javafx.beans.value.ObservableValue;
 import org.offscope.app.Display;
+import org.offscope.app.ui.workspace.Destination;
 import org.offscope.app.ui.workspace.Selection.Focus;
 import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
@@ -19,6 +20,7 @@ import org.offscope.image.Global;
 import org.offscope.image.ImageFile;
 import org.offscope.image.Kernel;
 import org.offscope.trace.Events;
+import org.offscope.trace.SourceLocation;
 import org.offscope.trace.TracedKernel;
 import org.offscope.trace.summary.Summary;
 
@@ -31,6 +33,7 @@ final class NavigatorViewModel {
 
     private final Workspace workspace;
     private final StringProperty filter = new SimpleStringProperty("");
+    private final List<ObservableValue<List<Entry>>> parts;
     private final ObservableValue<List<Entry>> entries;
 
     NavigatorViewModel(Workspace workspace) {
@@ -40,10 +43,10 @@ final class NavigatorViewModel {
         ObservableValue<List<Entry>> launched =
                 Bindings.createObjectBinding(this::launched, workspace.summary(), files);
         ObservableValue<List<Entry>> buffers = BufferEntries.of(workspace);
+        parts = List.of(launched, files, buffers);
         entries = Bindings.createObjectBinding(
-                () -> filtered(Stream.of(launched, files, buffers)
-                        .flatMap(part -> part.getValue().stream())
-                        .toList()),
+                () -> filtered(
+                        parts.stream().flatMap(part -> part.getValue().stream()).toList()),
                 launched,
                 files,
                 buffers,
@@ -56,6 +59,25 @@ final class NavigatorViewModel {
 
     ObservableValue<List<Entry>> entries() {
         return entries;
+    }
+
+    List<Destination> destinations() {
+        return parts.stream()
+                .flatMap(part -> part.getValue().stream())
+                .flatMap(entry -> destinations(entry, ""))
+                .toList();
+    }
+
+    private static Stream<Destination> destinations(Entry entry, String within) {
+        String path = within.isEmpty() ? entry.text() : within + " › " + entry.text();
+        Stream<Destination> inside = entry.children().stream().flatMap(child -> destinations(child, path));
+        if (entry.kind().isEmpty()) {
+            return inside;
+        }
+        SourceLocation place = entry.kernel() == null ? null : entry.kernel().location();
+        String detail = String.join("  ", within, entry.note(), place == null ? "" : place.label());
+        return Stream.concat(
+                Stream.of(new Destination(entry.kind(), entry.text(), detail.strip(), entry.pick())), inside);
     }
 
     private List<Entry> filtered(List<Entry> all) {
@@ -90,6 +112,7 @@ final class NavigatorViewModel {
             showKernel();
         };
         return Entry.leaf(
+                        "Kernel",
                         kernel.id(),
                         kernel.kernel().label(),
                         Display.count(kernel.launches()) + "×",
@@ -122,6 +145,7 @@ final class NavigatorViewModel {
         List<Entry> globals = image.globals().stream()
                 .filter(global -> global.kind() != Global.Kind.RUNTIME)
                 .map(global -> Entry.leaf(
+                        "Global",
                         global,
                         global.demangled(),
                         Display.bytes(global.size()),
@@ -133,6 +157,7 @@ final class NavigatorViewModel {
             children.add(Entry.group("globals", "Globals", Display.count(globals.size()), false, globals));
         }
         return Entry.leaf(
+                        "Image",
                         image,
                         image.target().id(),
                         image.format().id(),
@@ -149,6 +174,7 @@ final class NavigatorViewModel {
             showKernel();
         };
         return Entry.leaf(
+                        "Kernel",
                         kernel.name().symbol(),
                         kernel.name().label(),
                         "",

@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import javafx.scene.Node;
-import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.HBox;
@@ -34,7 +33,7 @@ record Listings(Workspace workspace) {
         GridPane grid = grid(
                 "Kernel", "Source", "Mode", "Launches", "Blocks × threads", timed ? "Time on the host's clock" : "");
         for (Summary.Kernel kernel : first(kernels)) {
-            Node name = link(kernel.kernel().label(), () -> {
+            Node name = Controls.link(kernel.kernel().label(), () -> {
                 workspace.selection().event(kernel.firstLaunch());
                 workspace.show(View.KERNEL);
             });
@@ -60,7 +59,7 @@ record Listings(Workspace workspace) {
     Node images(List<DeviceImage> images) {
         GridPane grid = grid("Image", "Format", "Kernels", "Function tracing");
         for (DeviceImage image : first(images)) {
-            Node name = link(image.target().id(), () -> {
+            Node name = Controls.link(image.target().id(), () -> {
                 workspace.selection().image(image);
                 workspace.show(View.IMAGE);
             });
@@ -118,14 +117,8 @@ record Listings(Workspace workspace) {
                 .orElse("?");
     }
 
-    static Hyperlink link(String text, Runnable follow) {
-        Hyperlink link = new Hyperlink(text);
-        link.setOnAction(_ -> follow.run());
-        return link;
-    }
-
     private static GridPane grid(String... headings) {
-        GridPane grid = Controls.styled(new GridPane(), "listing");
+        GridPane grid = Controls.styled(new GridPane(), "listing", Controls.TABLE);
         for (int column = 0; column < headings.length; column++) {
             Label heading = Controls.label(headings[column], "muted", "small-text");
             heading.setMinWidth(Label.USE_PREF_SIZE);

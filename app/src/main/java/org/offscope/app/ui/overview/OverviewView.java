@@ -6,7 +6,6 @@ import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.VBox;
-import org.offscope.app.ui.common.Action;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
 import org.offscope.app.ui.common.Theme;
@@ -23,13 +22,10 @@ public final class OverviewView extends BorderPane {
     private final Workspace workspace;
     private final VBox content = new VBox();
     private final Node page = Controls.page(content);
-    private final Node welcome;
     private final Node copyReport;
 
-    /** {@code ways} are offered while nothing is open. */
-    public OverviewView(Workspace workspace, List<Action> ways) {
+    public OverviewView(Workspace workspace) {
         this.workspace = workspace;
-        this.welcome = new Welcome(ways);
         this.copyReport = CopyReport.button(workspace, "overview");
         setId("overview");
         getStylesheets().add(Theme.stylesheet("overview"));
@@ -52,8 +48,9 @@ public final class OverviewView extends BorderPane {
         if (workspace.frontTab(false).get() != View.OVERVIEW) {
             return;
         }
-        if (workspace.traceName().isEmpty() && workspace.files().get().isEmpty()) {
-            setCenter(welcome);
+        if (workspace.isEmpty()) {
+            setCenter(
+                    new EmptyState("Nothing is open", "Open a binary, a log or a recording, or run a program.").node());
             return;
         }
         Summary summary = workspace.summary().get();

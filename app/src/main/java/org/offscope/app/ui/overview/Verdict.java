@@ -37,7 +37,7 @@ final class Verdict extends VBox {
         }
         if (!findings.isEmpty()) {
             getChildren()
-                    .add(Listings.link(
+                    .add(Controls.link(
                             "Show the evidence: " + Findings.tally(findings), () -> reveal(findings.getFirst())));
         }
     }
@@ -58,7 +58,7 @@ final class Verdict extends VBox {
                     .add(Controls.styled(
                             new HBox(
                                     FindingCard.badge(next),
-                                    Listings.link(next.headline(), () -> reveal(next)),
+                                    Controls.link(next.headline(), () -> reveal(next)),
                                     FindingCard.confidence(next)),
                             "row"));
         }

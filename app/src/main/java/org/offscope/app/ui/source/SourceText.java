@@ -6,12 +6,15 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
+import javafx.scene.input.KeyCode;
 import javafx.scene.layout.HBox;
+import org.fxmisc.richtext.Caret.CaretVisibility;
 import org.fxmisc.richtext.CodeArea;
 import org.fxmisc.richtext.model.ReadOnlyStyledDocumentBuilder;
 import org.fxmisc.richtext.util.UndoUtils;
 import org.offscope.app.Display;
 import org.offscope.app.ui.common.Controls;
+import org.offscope.app.ui.common.Focus;
 import org.offscope.app.ui.common.Highlighter;
 import org.offscope.app.ui.live.BreakpointDot;
 import org.offscope.app.ui.live.Breakpoints;
@@ -37,7 +40,15 @@ final class SourceText extends CodeArea {
         this.model = model;
         this.breakpoints = breakpoints;
         setId("source-text");
+        setAccessibleText("Source; Enter selects the line's kernel");
+        setOnKeyPressed(key -> {
+            if (key.getCode() == KeyCode.ENTER) {
+                model.pickLine(getCurrentParagraph() + 1);
+            }
+        });
+        focusedProperty().subscribe(on -> setShowCaret(on ? CaretVisibility.ON : CaretVisibility.OFF));
         setEditable(false);
+        Focus.letTabLeave(this);
         setUndoManager(UndoUtils.noOpUndoManager());
         setOnMouseClicked(click -> {
             if (click.isStillSincePress()) {

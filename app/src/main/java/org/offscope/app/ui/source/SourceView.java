@@ -1,13 +1,11 @@
 package org.offscope.app.ui.source;
 
-import java.io.File;
 import java.nio.file.Path;
 import javafx.beans.binding.Bindings;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.OverrunStyle;
 import javafx.scene.layout.BorderPane;
-import javafx.stage.FileChooser;
 import org.fxmisc.flowless.VirtualizedScrollPane;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
@@ -15,6 +13,7 @@ import org.offscope.app.Display;
 import org.offscope.app.ui.common.Choices;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
+import org.offscope.app.ui.common.FileDialogs;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.live.Breakpoints;
 import org.offscope.app.ui.workspace.Workspace;
@@ -62,11 +61,6 @@ public final class SourceView extends BorderPane {
     }
 
     private void askWhere() {
-        FileChooser chooser = new FileChooser();
-        chooser.setTitle("Locate the source file");
-        File chosen = chooser.showOpenDialog(getScene().getWindow());
-        if (chosen != null) {
-            locate(chosen.toPath());
-        }
+        FileDialogs.open(getScene().getWindow(), "Locate the source file").ifPresent(this::locate);
     }
 }

@@ -1,9 +1,7 @@
 package org.offscope.app.ui.stepping;
 
 import java.util.List;
-import java.util.function.Function;
 import javafx.beans.binding.Bindings;
-import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.value.ObservableValue;
 import javafx.geometry.Orientation;
 import javafx.scene.Node;
@@ -13,7 +11,6 @@ import javafx.scene.control.ListView;
 import javafx.scene.control.SplitPane;
 import javafx.scene.control.Tab;
 import javafx.scene.control.TabPane;
-import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableView;
 import javafx.scene.input.KeyCombination;
 import javafx.scene.layout.BorderPane;
@@ -23,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.offscope.app.Display;
 import org.offscope.app.ui.common.Action;
+import org.offscope.app.ui.common.Columns;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
 import org.offscope.app.ui.common.Theme;
@@ -46,8 +44,9 @@ public final class StepView extends BorderPane {
     private final Label details = Controls.label("", "muted", "small-text");
     private final CheckBox traceCalls = new CheckBox("Trace calls");
     private final ListView<String> stack = new ListView<>();
-    private final TableView<Value> registers = table("step-registers", "This thread has no frame.");
-    private final TableView<Value> shared = table("step-shared", "This program has no shared variables.");
+    private final TableView<Value> registers = table("step-registers", "Registers", "This thread has no frame.");
+    private final TableView<Value> shared =
+            table("step-shared", "Shared memory", "This program has no shared variables.");
 
     public StepView(Workspace workspace, Debugger debugger, Stepper stepper) {
         this.debugger = debugger;
@@ -184,6 +183,7 @@ public final class StepView extends BorderPane {
         calls.setTop(Controls.bar(Controls.label("Call stack", "strong")));
         TabPane values = new TabPane(new Tab("Registers", registers), new Tab("Shared memory", shared));
         values.setTabClosingPolicy(TabPane.TabClosingPolicy.UNAVAILABLE);
+        values.setAccessibleText("Registers and shared memory");
         values.getStyleClass().add("dense");
         SplitPane columns = new SplitPane(
                 stacked(new SourceList(model, debugger.breakpoints()), calls, 0.62),
@@ -201,23 +201,17 @@ public final class StepView extends BorderPane {
         return pane;
     }
 
-    private static TableView<Value> table(String id, String whenEmpty) {
+    private static TableView<Value> table(String id, String name, String whenEmpty) {
         TableView<Value> table = new TableView<>();
         table.setId(id);
+        table.setAccessibleText(name);
         table.setPlaceholder(Controls.label(whenEmpty, "muted"));
         table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
-        table.getColumns().add(column("Name", 140, Value::name));
-        table.getColumns().add(column("Type", 70, Value::type));
-        table.getColumns().add(column("Value", 180, Value::value));
+        table.getColumns().add(Columns.text("Name", 140, Value::name));
+        table.getColumns().add(Columns.text("Type", 70, Value::type));
+        table.getColumns().add(Columns.text("Value", 180, Value::value));
+        table.getColumns().forEach(column -> column.setSortable(false));
         return table;
-    }
-
-    private static TableColumn<Value, String> column(String title, double width, Function<Value, String> text) {
-        TableColumn<Value, String> column = new TableColumn<>(title);
-        column.setPrefWidth(width);
-        column.setSortable(false);
-        column.setCellValueFactory(cell -> new SimpleStringProperty(text.apply(cell.getValue())));
-        return column;
     }
 
     private void showStatus(@Nullable KernelStop stop) {

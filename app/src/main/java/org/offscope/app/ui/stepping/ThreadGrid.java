@@ -16,6 +16,7 @@ import javafx.scene.paint.Color;
 import javafx.scene.text.Font;
 import javafx.scene.text.TextAlignment;
 import org.jspecify.annotations.Nullable;
+import org.offscope.app.ui.clipping.ChartPictures;
 import org.offscope.app.ui.common.Badge;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.Palette;
@@ -39,6 +40,7 @@ final class ThreadGrid extends VBox {
 
     ThreadGrid(Consumer<ThreadId> choose) {
         setId("step-grid");
+        ChartPictures.mark(this, "Threads");
         canvas.setId("step-threads");
         HBox choice =
                 new HBox(new Label("Block"), spinner(block, "Block"), new Label("Thread"), spinner(thread, "Thread"));
@@ -66,6 +68,7 @@ final class ThreadGrid extends VBox {
         spinner.setEditable(true);
         spinner.setPrefWidth(100);
         spinner.setAccessibleText(name);
+        spinner.getEditor().setAccessibleText(name);
         Controls.restrict(spinner.getEditor(), "\\d{1,9}");
         return spinner;
     }
@@ -133,7 +136,7 @@ final class ThreadGrid extends VBox {
             case AT_BARRIER -> Palette.ORANGE;
             case AWAITING_WARP -> Palette.PURPLE;
             case EXITED -> Palette.GREY;
-            case NOT_STARTED -> Palette.BLUE;
+            case NOT_STARTED -> Palette.GREY.deriveColor(0, 1, 1, 0.3);
         };
     }
 }

@@ -69,6 +69,9 @@ final class Gestures {
     }
 
     private void dragged(MouseEvent mouse) {
+        if (mouse.getButton() == MouseButton.SECONDARY) {
+            return;
+        }
         if (mouse.getButton() != MouseButton.PRIMARY || mouse.isShiftDown()) {
             dragging = true;
             panPixels(pointerX - mouse.getX());

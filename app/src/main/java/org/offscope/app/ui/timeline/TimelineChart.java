@@ -15,9 +15,11 @@ import javafx.scene.shape.Rectangle;
 import javafx.scene.text.Font;
 import javafx.scene.text.FontWeight;
 import org.jspecify.annotations.Nullable;
+import org.offscope.app.ui.clipping.ChartPictures;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.Palette;
 import org.offscope.app.ui.common.Theme;
+import org.offscope.app.ui.help.Glossary;
 import org.offscope.trace.Events;
 import org.offscope.trace.timeline.Axis;
 import org.offscope.trace.timeline.Category;
@@ -59,6 +61,7 @@ final class TimelineChart extends Region {
         setMinSize(0, 0);
         setPrefSize(0, 0);
         setFocusTraversable(true);
+        ChartPictures.mark(this, "Timeline");
         setAccessibleText("Timeline. W and S zoom, A and D pan, the arrow keys select.");
         setClip(clip);
         picture.setSmooth(false);
@@ -146,6 +149,9 @@ final class TimelineChart extends Region {
         Timeline timeline = model.timeline().get();
         if (bandAt(x, y) instanceof Band.Memory memory) {
             return TimelineText.memory(timeline, memory.curve(), positionAt(x), positionAt(x + 1));
+        }
+        if (x < FramePainter.GUTTER && bands.at(y - RULER_HEIGHT + scroll()) instanceof Band.Slices band) {
+            return Glossary.explain(band.track().kind().title());
         }
         Slice slice = sliceAt(x, y);
         if (slice == null) {

@@ -109,7 +109,7 @@ public final class TimelineView extends BorderPane {
         }
         return timeline.trace().tells(Aspect.TIMES)
                 ? "Widths are not durations"
-                : "Event order: this log has no times, so widths are not durations";
+                : "Event order: this trace has no times, so widths are not durations";
     }
 
     private Node bufferChip() {

@@ -61,7 +61,7 @@ public final class ArgumentsView extends BorderPane {
     }
 
     private static Node table(LaunchArguments launch) {
-        GridPane grid = Controls.styled(new GridPane(), "argument-grid");
+        GridPane grid = Controls.styled(new GridPane(), "argument-grid", Controls.TABLE);
         String[] headings = {"Slot", "Name", "Map type", "Size", "The kernel receives"};
         for (int column = 0; column < headings.length; column++) {
             grid.add(Controls.label(headings[column], "muted", "small-text"), column, 0);

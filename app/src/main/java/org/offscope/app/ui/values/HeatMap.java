@@ -8,6 +8,7 @@ import javafx.beans.value.ObservableValue;
 import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.image.PixelFormat;
 import javafx.scene.paint.Color;
+import org.offscope.app.ui.clipping.ChartPictures;
 import org.offscope.app.ui.common.Palette;
 import org.offscope.live.Mapping.Side;
 
@@ -21,7 +22,7 @@ final class HeatMap extends SampleChart {
     private static final int[] SHADES =
             IntStream.range(0, 256).map(i -> argb(rampAt(i / 256.0))).toArray();
     private static final int DIFFERENCE = argb(Palette.ORANGE);
-    private static final int NOT_A_NUMBER = argb(Palette.RED);
+    private static final int NOT_A_NUMBER = argb(Palette.PINK);
     private static final int LEGEND_WIDTH = 128;
 
     private final ObservableValue<Integer> rowLength;
@@ -31,6 +32,7 @@ final class HeatMap extends SampleChart {
         super(first);
         this.rowLength = rowLength;
         setId("value-heat-map");
+        ChartPictures.mark(this, "Heat map");
         setAccessibleText("Heat map of the host and device copies");
         rowLength.subscribe((_, _) -> requestLayout());
     }

@@ -5,6 +5,7 @@ import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.paint.Color;
 import javafx.scene.text.TextAlignment;
 import org.offscope.app.Display;
+import org.offscope.app.ui.clipping.ChartPictures;
 import org.offscope.app.ui.common.Palette;
 import org.offscope.live.Mapping.Side;
 
@@ -18,6 +19,7 @@ final class Plot extends SampleChart {
     Plot(Samples first) {
         super(first);
         setId("value-plot");
+        ChartPictures.mark(this, "Plot");
         setAccessibleText("Plot of the host and device copies");
     }
 
@@ -34,7 +36,7 @@ final class Plot extends SampleChart {
         drawCopy(graphics, shown, Side.HOST, Palette.GREY, 5, LEFT);
         drawCopy(graphics, shown, Side.DEVICE, Palette.BLUE, 2, LEFT + 70);
         drawStrip(graphics, shown, shown.differing(), "differs", Palette.ORANGE, bottom + 6);
-        drawStrip(graphics, shown, shown.notNumbers(), "NaN", Palette.RED, bottom + 20);
+        drawStrip(graphics, shown, shown.notNumbers(), "NaN", Palette.PINK, bottom + 20);
 
         graphics.setFill(Palette.mutedText());
         graphics.fillText(Display.count(shown.first()), LEFT, bottom + 46);

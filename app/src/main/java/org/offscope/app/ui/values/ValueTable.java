@@ -30,6 +30,7 @@ final class ValueTable extends TableView<Integer> {
         this.samples = first;
         setId(hex ? "hex-table" : "value-table");
         getStyleClass().addAll("mono", "values");
+        setAccessibleText("Host and device copies");
         setEditable(!hex);
         setFixedCellSize(24);
         setColumnResizePolicy(CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);

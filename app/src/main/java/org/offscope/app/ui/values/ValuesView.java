@@ -97,6 +97,7 @@ public final class ValuesView extends BorderPane {
                 model.type(),
                 ValueType::id,
                 model.type()::set);
+        types.setAccessibleText("Type");
         types.setId("value-type");
         Controls.explained(types, "How to read the bytes. The runtime is not told a buffer's type.");
         Choices<Form> forms = new Choices<>(
@@ -128,6 +129,7 @@ public final class ValuesView extends BorderPane {
     private static TextField numberField(String name, Consumer<Long> onNumber) {
         TextField field = Controls.explained(new TextField(), name);
         field.setPromptText(name);
+        field.setAccessibleText(name);
         field.setPrefWidth(110);
         Controls.restrict(field, "\\d{0,15}");
         field.textProperty().subscribe((_, digits) -> onNumber.accept(digits.isEmpty() ? 0 : Long.parseLong(digits)));

@@ -2,7 +2,6 @@ package org.offscope.app.ui.workspace;
 
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanWrapper;
@@ -10,6 +9,7 @@ import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.DeviceImage;
+import org.offscope.trace.Progress;
 import org.offscope.trace.Trace;
 import org.offscope.trace.findings.Evidence;
 import org.offscope.trace.findings.Finding;
@@ -109,24 +109,46 @@ public final class Checker {
     }
 
     private void restart() {
-        Trace opened = workspace.trace();
-        List<DeviceImage> images = workspace.images();
-        boolean running = workspace.isLive() || workspace.reading().get();
-        AtomicLong restUntil = new AtomicLong(System.nanoTime());
-        refresher.restart(progress -> {
-            while (restUntil.get() - System.nanoTime() > 0) {
+        refresher.restart(new Checks(
+                workspace.trace(),
+                workspace.images(),
+                workspace.isLive() || workspace.reading().get()));
+    }
+
+    /** Checks one trace again and again as it grows. It never runs twice at once. */
+    private static final class Checks implements Jobs.Work<List<Finding>> {
+        private final Trace trace;
+        private final List<DeviceImage> images;
+        private final boolean running;
+        private long restUntil = System.nanoTime();
+        private long checkedRevision = -1;
+        private List<Finding> found = List.of();
+
+        Checks(Trace trace, List<DeviceImage> images, boolean running) {
+            this.trace = trace;
+            this.images = images;
+            this.running = running;
+        }
+
+        @Override
+        public List<Finding> run(Progress progress) {
+            if (trace.revision() == checkedRevision) {
+                return found;
+            }
+            while (restUntil - System.nanoTime() > 0) {
                 progress.report(0, 0);
                 LockSupport.parkNanos(NAP_NANOS);
             }
             long start = System.nanoTime();
-            long revision = opened.revision();
-            List<Finding> found = Findings.of(opened, images, running, progress);
-            restUntil.set(System.nanoTime() + REST_FACTOR * (System.nanoTime() - start));
-            return revision == opened.revision()
+            long revision = trace.revision();
+            found = Findings.of(trace, images, running, progress);
+            checkedRevision = revision;
+            restUntil = System.nanoTime() + REST_FACTOR * (System.nanoTime() - start);
+            return revision == trace.revision()
                     ? found
                     : found.stream()
                             .filter(finding -> !ABOUT_THE_END.contains(finding.rule()))
                             .toList();
-        });
+        }
     }
 }

@@ -9,6 +9,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import javafx.application.Platform;
 import org.offscope.app.Display;
 import org.offscope.image.ImageFile;
@@ -29,36 +30,70 @@ public final class Opener {
     private static final Duration FIRST_DRAWING = Duration.ofMillis(400);
 
     private final Workspace workspace;
+    private final Consumer<Runnable> beforeReplacing;
+    private final Consumer<List<Path>> onOpened;
     private Job opening = Job.NONE;
     private Job reading = Job.NONE;
 
-    public Opener(Workspace workspace) {
+    /**
+     * @param beforeReplacing runs what it is given if the open trace may go
+     * @param onOpened hears of the files that were opened
+     */
+    public Opener(Workspace workspace, Consumer<Runnable> beforeReplacing, Consumer<List<Path>> onOpened) {
         this.workspace = workspace;
+        this.beforeReplacing = beforeReplacing;
+        this.onOpened = onOpened;
         workspace.traceProperty().subscribe((_, _) -> reading.cancel());
     }
 
     /** Opens files of any kind. If one cannot be opened, what is open stays. */
     public void openFiles(List<Path> files) {
-        open(_ -> Input.ofAll(files, System.in), _ -> {});
+        open(_ -> Input.ofAll(files, System.in));
     }
 
     /** Opens text from the clipboard as a log. */
     public void openText(String text) {
-        open(_ -> List.of(Input.ofText("pasted text", text)), _ -> {});
+        open(_ -> List.of(Input.ofText("pasted text", text)));
     }
 
-    /** Opens what {@code inputs} gives. {@code prepare} may add to the trace before it is read. */
-    public void open(Jobs.Work<List<Input>> inputs, Consumer<TraceBuilder> prepare) {
+    /** Opens what {@code inputs} gives. */
+    public void open(Jobs.Work<List<Input>> inputs) {
+        open(inputs, onOpened);
+    }
+
+    /** Opens temporary files, of which nobody hears. */
+    public void openOnce(Jobs.Work<List<Input>> inputs) {
+        open(inputs, _ -> {});
+    }
+
+    private void open(Jobs.Work<List<Input>> inputs, Consumer<List<Path>> listener) {
         workspace.complaint().set("");
         opening.cancel();
         opening = workspace.jobs().submit("Opening", progress -> sort(inputs.run(progress), progress), sorted -> {
-            if (!sorted.binaries().isEmpty()) {
-                workspace.setBinaries(sorted.binaries(), sorted.binaryPaths());
-            }
-            if (!sorted.traces().isEmpty()) {
-                read(sorted.traces(), prepare);
+            if (sorted.traces().isEmpty()) {
+                show(sorted, listener);
+            } else {
+                beforeReplacing.accept(() -> show(sorted, listener));
             }
         });
+    }
+
+    private void show(Sorted sorted, Consumer<List<Path>> listener) {
+        if (!sorted.binaries().isEmpty()) {
+            workspace.setBinaries(sorted.binaries(), sorted.binaryPaths());
+        }
+        if (!sorted.traces().isEmpty()) {
+            read(sorted.traces());
+        }
+        List<Path> paths = Stream.concat(sorted.binaryPaths().stream(), pathsOf(sorted.traces()).stream())
+                .toList();
+        if (!paths.isEmpty()) {
+            listener.accept(paths);
+        }
+    }
+
+    private static List<Path> pathsOf(List<Input> inputs) {
+        return inputs.stream().flatMap(input -> input.path().stream()).toList();
     }
 
     /** Closes everything, and stops following a growing log. */
@@ -86,13 +121,10 @@ public final class Opener {
         return Display.fileName(input.name());
     }
 
-    private void read(List<Input> inputs, Consumer<TraceBuilder> prepare) {
+    private void read(List<Input> inputs) {
         TraceBuilder builder = new TraceBuilder();
-        prepare.accept(builder);
         String name = shortName(inputs.getFirst()) + (inputs.size() > 1 ? " and " + (inputs.size() - 1) + " more" : "");
-        List<Path> paths =
-                inputs.stream().flatMap(input -> input.path().stream()).toList();
-        workspace.setTrace(builder.trace(), name, paths);
+        workspace.setTrace(builder.trace(), name, pathsOf(inputs));
         workspace.reading().set(true);
         Runnable caughtUp = () -> {
             if (builder.trace().equals(workspace.trace())) {

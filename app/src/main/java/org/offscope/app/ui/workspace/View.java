@@ -1,31 +1,33 @@
 package org.offscope.app.ui.workspace;
 
-/** The tabs of the window. */
+/** The tabs of the window, in their order. Those from {@link #EVENTS} on are in the lower group. */
 public enum View {
-    OVERVIEW("Overview", false),
-    KERNEL("Kernel", false),
-    KERNEL_TABLE("All kernels", false),
-    IMAGE("Image", false),
-    TIMELINE("Timeline", false),
-    CALLS("Calls", false),
-    MEMORY("Memory", false),
-    ARGUMENTS("Arguments", false),
-    VALUES("Values", false),
-    SOURCE("Source", false),
-    STEP("Step", false),
-    LOG("Log", false),
-    COMPARE("Compare", false),
-    EVENTS("Events", true),
-    FINDINGS("Findings", true),
-    OUTPUT("Program output", true),
-    CONSOLE("Console", true);
+    OVERVIEW("Overview", "Shortcut+1", "What went wrong, if anything, and the totals."),
+    KERNEL("Kernel", "Shortcut+2", "The selected kernel's arguments, environment, grid and registers."),
+    KERNEL_TABLE("All kernels", "", "Every kernel of the open images, to sort and filter."),
+    IMAGE("Image", "Shortcut+3", "One device image: its globals, and whether DebugKind can work in it."),
+    TIMELINE("Timeline", "Shortcut+4", "Launches, copies and memory in use, by rank, device and thread."),
+    CALLS("Calls", "Shortcut+5", "The device runtime's function trace of one launch."),
+    MEMORY("Memory", "Shortcut+6", "What was mapped at any moment, and each buffer's life."),
+    ARGUMENTS("Arguments", "", "What a held launch's kernel receives."),
+    VALUES("Values", "", "A held program's buffers, host beside device."),
+    SOURCE("Source", "Shortcut+7", "The program's source, with launch counts and breakpoints."),
+    STEP("Step", "Shortcut+8", "The threads of a kernel that is stopped on the virtual device."),
+    LOG("Log", "Shortcut+9", "The log's own text, of any size."),
+    COMPARE("Compare", "", "Two builds, runs or ranks side by side."),
+    EVENTS("Events", "Shortcut+E", "Every event, with a filter."),
+    FINDINGS("Findings", "Shortcut+Shift+F", "Failures, wrong data and waste, each with its evidence."),
+    OUTPUT("Program output", "Shortcut+Shift+O", "What a running or recorded program printed."),
+    CONSOLE("Console", "Shortcut+K", "The debugger's commands, typed.");
 
     private final String title;
-    private final boolean below;
+    private final String shortcut;
+    private final String explanation;
 
-    View(String title, boolean below) {
+    View(String title, String shortcut, String explanation) {
         this.title = title;
-        this.below = below;
+        this.shortcut = shortcut;
+        this.explanation = explanation;
     }
 
     /** The tab's label. */
@@ -33,8 +35,18 @@ public enum View {
         return title;
     }
 
+    /** The keys that show it; empty if there are none. */
+    public String shortcut() {
+        return shortcut;
+    }
+
+    /** What it shows, in one line. */
+    public String explanation() {
+        return explanation;
+    }
+
     /** Whether the tab is in the lower group. */
     public boolean isBelow() {
-        return below;
+        return compareTo(EVENTS) >= 0;
     }
 }

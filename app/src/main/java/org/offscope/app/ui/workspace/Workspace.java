@@ -42,6 +42,7 @@ import org.offscope.trace.summary.Summary;
 /** The open images and the one open trace, with what several views derive from them. */
 public final class Workspace {
     private final StringProperty complaint = new SimpleStringProperty("");
+    private final StringProperty soughtAddress = new SimpleStringProperty("");
     private final Jobs jobs = new Jobs(complaint::set);
     private final ReadOnlyObjectWrapper<Trace> trace = new ReadOnlyObjectWrapper<>(new TraceBuilder().trace());
     private final ReadOnlyLongWrapper revision = new ReadOnlyLongWrapper();
@@ -136,6 +137,16 @@ public final class Workspace {
     /** What the open trace is called; empty if there is none. */
     public String traceName() {
         return traceName;
+    }
+
+    /** Whether nothing is open. */
+    public boolean isEmpty() {
+        return traceName.isEmpty() && files.get().isEmpty();
+    }
+
+    /** The address that the Memory tab is to look up, as it was typed; empty if there is none. */
+    public StringProperty soughtAddress() {
+        return soughtAddress;
     }
 
     /** The files on disk that are open. */

@@ -12,6 +12,7 @@ import javafx.scene.Scene;
 import javafx.scene.image.WritableImage;
 import org.offscope.app.ui.FrameTimer;
 import org.offscope.app.ui.common.Theme;
+import org.offscope.app.ui.settings.Settings;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.trace.Progress;
 import org.offscope.trace.Trace;
@@ -37,7 +38,7 @@ public final class FrameBenchmark {
     private final FrameTimer timer = new FrameTimer();
 
     private FrameBenchmark() {
-        Theme.start();
+        Theme.start(Settings.Look.LIGHT);
         Theme.style(scene);
     }
 

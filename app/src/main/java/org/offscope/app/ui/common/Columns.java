@@ -1,4 +1,4 @@
-package org.offscope.app.ui.kerneltable;
+package org.offscope.app.ui.common;
 
 import java.util.Comparator;
 import java.util.OptionalLong;

@@ -1,0 +1,52 @@
+package org.offscope.app.ui.help;
+
+import java.util.Objects;
+import java.util.stream.Stream;
+import javafx.scene.Node;
+import javafx.scene.Scene;
+import javafx.scene.control.Control;
+import javafx.scene.control.Labeled;
+import javafx.scene.control.Tooltip;
+import javafx.scene.input.MouseEvent;
+import org.offscope.app.ui.common.Controls;
+
+/**
+ * Explains the {@link Glossary}'s terms wherever a scene shows them, and gives a text that was cut short in full. A
+ * control's own tooltip comes first.
+ */
+public final class HoverHelp {
+    private static final int LONGEST_TEXT = 1_000;
+
+    private HoverHelp() {}
+
+    public static void install(Scene scene) {
+        Tooltip tooltip = Controls.tooltip("");
+        scene.addEventFilter(MouseEvent.MOUSE_ENTERED_TARGET, mouse -> {
+            if (mouse.getTarget() instanceof Labeled labeled && !hasTooltip(labeled)) {
+                String help = helpFor(labeled);
+                if (!help.isEmpty()) {
+                    tooltip.setText(help);
+                    labeled.setTooltip(tooltip);
+                }
+            }
+        });
+        // A cell is used again for other text.
+        scene.addEventFilter(MouseEvent.MOUSE_EXITED_TARGET, mouse -> {
+            if (mouse.getTarget() instanceof Labeled labeled && tooltip.equals(labeled.getTooltip())) {
+                labeled.setTooltip(null);
+            }
+        });
+    }
+
+    private static boolean hasTooltip(Node inner) {
+        return Stream.iterate(inner, Objects::nonNull, Node::getParent)
+                .anyMatch(node -> node instanceof Control control && control.getTooltip() != null);
+    }
+
+    private static String helpFor(Labeled labeled) {
+        String text = Objects.requireNonNullElse(labeled.getText(), "");
+        String start = text.substring(0, Math.min(text.length(), LONGEST_TEXT));
+        String terms = Glossary.explain(start);
+        return labeled.isTextTruncated() ? (start + "\n" + terms).strip() : terms;
+    }
+}

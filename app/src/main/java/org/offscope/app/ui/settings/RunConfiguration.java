@@ -1,0 +1,51 @@
+package org.offscope.app.ui.settings;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.offscope.app.Display;
+import org.offscope.live.LaunchRequest;
+import org.offscope.live.virtual.DeviceChoice;
+
+/** What the Run dialog was told. The components' names are keys of {@code settings.json}. */
+public record RunConfiguration(
+        List<String> command,
+        String directory,
+        Map<String, String> environment,
+        boolean virtualDevice,
+        boolean holdBeforeLoad,
+        boolean contents) {
+
+    public RunConfiguration {
+        if (command.isEmpty()) {
+            throw new IllegalArgumentException("a run needs a program");
+        }
+        command = List.copyOf(command);
+        directory = Path.of(directory).toString();
+        environment = Map.copyOf(environment);
+    }
+
+    public static RunConfiguration of(LaunchRequest request) {
+        return new RunConfiguration(
+                request.command(),
+                request.directory().toString(),
+                request.withContents(false).environment(),
+                request.device() instanceof DeviceChoice.Virtual,
+                request.holdBeforeLoad(),
+                request.comparesContents());
+    }
+
+    public LaunchRequest toRequest() {
+        return LaunchRequest.of(command)
+                .withDirectory(Path.of(directory))
+                .withEnvironment(environment)
+                .withContents(contents)
+                .withDevice(virtualDevice ? DeviceChoice.VIRTUAL : DeviceChoice.NATIVE)
+                .withHoldBeforeLoad(holdBeforeLoad);
+    }
+
+    /** The command on one line. */
+    public String describe() {
+        return Display.printable(String.join(" ", command));
+    }
+}
