@@ -22,9 +22,10 @@ $(OUT)/liboffscope-agent.so: $(wildcard agent/*) $(COMMON)
 		$(filter %.c,$^) -Wl,--no-as-needed -l:libdl.so.2 -o $@.part
 	mv $@.part $@
 
-$(OUT)/liboffscope-driver.so: $(wildcard driver/*) Makefile
+$(OUT)/liboffscope-driver.so: $(wildcard driver/*) agent/glibc.h Makefile
 	mkdir -p $(OUT)
-	$(CC) $(FLAGS) -shared -fPIC -pthread -fvisibility=hidden -Wl,-z,defs,-z,nodelete,-Bsymbolic $(filter %.c,$^) -ldl -o $@.part
+	$(CC) $(FLAGS) -include agent/glibc.h -DFIRST_DLSYM -shared -fPIC -pthread -fvisibility=hidden \
+		-Wl,-z,defs,-z,nodelete,-Bsymbolic $(filter %.c,$^) -Wl,--no-as-needed -l:libdl.so.2 -o $@.part
 	mv $@.part $@
 
 $(OUT)/offscope-relay: $(wildcard relay/*) $(COMMON)

@@ -1,5 +1,5 @@
-/* Included in every file of the agent. glibc 2.34 moved the loader's functions and gave them a new symbol version;
- * asking for the first one keeps the agent loadable on the older glibc of clusters. */
+/* Included in every file of the agent and the driver. glibc 2.34 gave the loader's functions a new symbol version;
+ * asking for the first one keeps both loadable on the older glibc of clusters. */
 #pragma once
 
 #if defined(__x86_64__)
@@ -11,3 +11,7 @@
 #endif
 
 __asm__(".symver dlvsym,dlvsym@" FIRST_GLIBC);
+/* For the driver. The agent defines a dlsym of its own. */
+#ifdef FIRST_DLSYM
+__asm__(".symver dlsym,dlsym@" FIRST_GLIBC);
+#endif
