@@ -7,6 +7,7 @@ import org.offscope.app.cli.Streams;
 public final class Main {
     private Main() {}
 
+    /** Runs one command line, and exits with its status. */
     public static void main(String[] args) {
         System.exit(Cli.run(Streams.ofProcess(), args));
     }

@@ -1,4 +1,4 @@
-/** The entry point. */
+/** The entry point, and what the command line and the window share. No other module uses this one. */
 @NullMarked
 package org.offscope.app;
 

@@ -20,6 +20,8 @@ import org.offscope.app.cli.live.RecordCommand;
 import org.offscope.app.cli.live.ReplayCommand;
 import org.offscope.app.cli.summary.SummaryCommand;
 import picocli.CommandLine;
+import picocli.CommandLine.Help;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 
 /** Picks the command, runs it, and turns every failure into one sentence and exit status 2. */
@@ -30,6 +32,9 @@ public final class Cli {
     static final List<String> COMMANDS = List.of(
             "demo", "inspect", "extract", "summary", "check", "diff", "export", "record", "debug", "replay", "attach",
             "doctor");
+
+    private static final int HELP_WIDTH = 110;
+    private static final int LONGEST_OPTION = 30;
 
     private Cli() {}
 
@@ -61,7 +66,21 @@ public final class Cli {
             // What follows a program's name is the program's, also without a "--" before it.
             command.setStopAtPositional(command.getCommandSpec().mixins().containsKey("run"));
         }
-        return line.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+        return line.setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setHelpFactory(Cli::help);
+    }
+
+    /** Help comes after parsing, so this can show {@code -o FILE} while {@code --output=FILE} is accepted too. */
+    private static Help help(CommandSpec command, Help.ColorScheme colours) {
+        command.parser().separator(" ");
+        command.usageMessage()
+                .width(HELP_WIDTH)
+                .longOptionsMaxWidth(LONGEST_OPTION)
+                .descriptionHeading("%n")
+                .parameterListHeading("%n")
+                .commandListHeading("%nCommands:%n");
+        return new Help(command, colours);
     }
 
     /** Runs one command line and returns its exit status. */

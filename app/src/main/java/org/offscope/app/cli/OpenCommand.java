@@ -20,6 +20,8 @@ import picocli.CommandLine.ScopeType;
 /** {@code offscope [FILE...]}, and the parent of every other command. */
 @Command(
         name = "offscope",
+        customSynopsis = {"offscope [FILE...]", "       offscope COMMAND [ARGUMENTS...]"},
+        footer = "%n'offscope COMMAND --help' describes a command.",
         description = "A debugger and trace viewer for OpenMP GPU offloading. Without a command it opens the window.",
         versionProvider = OpenCommand.VersionLine.class)
 final class OpenCommand implements Callable<Integer> {

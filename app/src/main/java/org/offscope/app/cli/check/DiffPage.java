@@ -3,7 +3,7 @@ package org.offscope.app.cli.check;
 import java.util.List;
 import java.util.Locale;
 import org.offscope.app.Display;
-import org.offscope.app.cli.image.Page;
+import org.offscope.app.cli.Page;
 import org.offscope.trace.diff.Diff;
 import org.offscope.trace.diff.Pair;
 import org.offscope.trace.findings.Finding;

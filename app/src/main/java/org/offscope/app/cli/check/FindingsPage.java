@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.offscope.app.Display;
-import org.offscope.app.cli.image.Page;
+import org.offscope.app.cli.Page;
 import org.offscope.trace.findings.Evidence;
 import org.offscope.trace.findings.Finding;
 import org.offscope.trace.findings.Findings;

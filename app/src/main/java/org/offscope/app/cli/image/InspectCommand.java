@@ -19,7 +19,8 @@ public final class InspectCommand implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "FILE",
-            description = "An executable, library, object, archive, bundle, fatbin or image; - is standard input.")
+            description =
+                    "An executable, library, object, archive, bundle, fatbin, image or recording; - is standard input.")
     Path file = Path.of("-");
 
     public InspectCommand(Streams streams) {

@@ -1,5 +1,6 @@
 package org.offscope.app.cli.image;
 
+import org.offscope.app.cli.Page;
 import org.offscope.image.HostcallGuess;
 import org.offscope.image.Kernarg;
 import org.offscope.image.KernargRow;

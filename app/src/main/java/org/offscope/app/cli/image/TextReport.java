@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import org.offscope.app.Display;
+import org.offscope.app.cli.Page;
 import org.offscope.image.DebugBit;
 import org.offscope.image.DebugVerdict;
 import org.offscope.image.DeviceImage;

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.offscope.app.Display;
-import org.offscope.app.cli.image.Page;
+import org.offscope.app.cli.Page;
 import org.offscope.image.ExecMode;
 import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;

@@ -1,4 +1,4 @@
-package org.offscope.app.cli.image;
+package org.offscope.app.cli;
 
 import java.io.PrintStream;
 import java.util.List;
@@ -10,11 +10,12 @@ public final class Page {
     private static final int NARROWEST_TEXT = 40;
 
     /** A longer cell pushes its own row to the right, not the whole column. */
-    static final int WIDEST_COLUMN = 32;
+    public static final int WIDEST_COLUMN = 32;
 
     private final PrintStream out;
     private final String indent;
 
+    /** A page without indent. */
     public Page(PrintStream out) {
         this(out, "");
     }
