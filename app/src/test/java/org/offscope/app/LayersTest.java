@@ -2,10 +2,20 @@ package org.offscope.app;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.lang.foreign.Linker;
+import java.lang.foreign.SymbolLookup;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The arrows between the modules, and what each must never do. */
@@ -22,6 +32,8 @@ class LayersTest {
                 .definedBy("org.offscope.image..")
                 .layer("traces")
                 .definedBy("org.offscope.trace..")
+                .layer("virtual")
+                .definedBy("org.offscope.virtual..")
                 .layer("live")
                 .definedBy("org.offscope.live..")
                 .layer("app")
@@ -30,8 +42,67 @@ class LayersTest {
                 .mayNotAccessAnyLayer()
                 .whereLayer("traces")
                 .mayOnlyAccessLayers("images")
+                .whereLayer("virtual")
+                .mayOnlyAccessLayers("images")
                 .whereLayer("live")
-                .mayOnlyAccessLayers("images", "traces")
+                .mayOnlyAccessLayers("images", "traces", "virtual")
+                .check(PRODUCT);
+    }
+
+    /** A package is part of its module's API unless its package-info begins with "Internal". */
+    @Test
+    void internalPackagesStayInTheirModule() throws IOException {
+        List<String> internal = internalPackages();
+
+        assertThat(internal).contains("org.offscope.image.openmp", "org.offscope.live.child");
+        for (String name : internal) {
+            String module = name.substring(0, name.indexOf('.', "org.offscope.".length()));
+            noClasses()
+                    .that()
+                    .resideOutsideOfPackage(module + "..")
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAPackage(name)
+                    .check(PRODUCT);
+        }
+    }
+
+    private static List<String> internalPackages() throws IOException {
+        Pattern declaration = Pattern.compile("(?s)/\\*\\*[\\s*]*Internal\\b.*\npackage ([\\w.]+);");
+        List<String> names = new ArrayList<>();
+        for (String module : List.of("image-parser", "trace-model", "device-bridge/live", "device-bridge/virtual")) {
+            try (Stream<Path> files = Files.walk(Fixtures.ROOT.resolve(module + "/src/main/java"))) {
+                for (Path file :
+                        files.filter(path -> path.endsWith("package-info.java")).toList()) {
+                    declaration.matcher(Files.readString(file)).results().forEach(found -> names.add(found.group(1)));
+                }
+            }
+        }
+        return names;
+    }
+
+    @Test
+    void onlyTheDeviceBridgeReadsElfForItself() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("org.offscope.trace..", "org.offscope.app..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.offscope.image.elf", "org.offscope.image.io")
+                .check(PRODUCT);
+    }
+
+    /** Viewing must work on any system. The demangler does without its library where that is missing. */
+    @Test
+    void onlyLiveDebuggingCallsNativeCode() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("org.offscope.live..")
+                .and()
+                .doNotHaveSimpleName("CxxDemangler")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Linker.class, SymbolLookup.class)
                 .check(PRODUCT);
     }
 

@@ -7,6 +7,7 @@ import java.util.stream.Collectors;
 
 /** A value of the DebugKind word. Bits that {@link DebugBit} does not name are kept. */
 public record DebugKind(int bits) {
+    /** Every switch off. */
     public static final DebugKind NONE = new DebugKind(0);
 
     /**

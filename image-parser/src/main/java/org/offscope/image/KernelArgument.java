@@ -24,7 +24,7 @@ public record KernelArgument(
     }
 
     /** Whether this is the hostcall slot. */
-    public boolean isHostcall() {
+    boolean isHostcall() {
         return kind.equals(HOSTCALL);
     }
 
@@ -34,7 +34,7 @@ public record KernelArgument(
     }
 
     /** The kind without its {@code hidden_} prefix. */
-    public String shortKind() {
+    String shortKind() {
         return isImplicit() ? kind.substring(HIDDEN.length()) : kind;
     }
 

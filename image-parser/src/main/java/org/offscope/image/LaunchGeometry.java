@@ -103,7 +103,7 @@ public record LaunchGeometry(
     }
 
     /** The generic-mode main thread of each block: the first lane of the last warp. */
-    public OptionalInt mainThread() {
+    private OptionalInt mainThread() {
         return mode == ExecMode.Known.GENERIC ? OptionalInt.of((warpsPerBlock() - 1) * warpSize) : OptionalInt.empty();
     }
 

@@ -7,6 +7,7 @@ import java.util.OptionalLong;
 
 /** The resources that an image states for a kernel, in {@link Resource} order. What it does not state is absent. */
 public record Resources(Map<Resource, Long> values) {
+    /** For an image that states none. */
     public static final Resources NONE = new Resources(Map.of());
 
     public Resources {

@@ -26,6 +26,7 @@ public final class CodeObjectReader {
 
     private CodeObjectReader() {}
 
+    /** Reads an ELF file whose machine is AMDGPU. */
     public static RawImage read(ElfFile elf) throws MalformedImageException {
         int version = elf.abiVersion() + 2;
         if (version < FIRST_MESSAGE_PACK_VERSION) {

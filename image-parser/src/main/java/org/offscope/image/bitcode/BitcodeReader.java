@@ -23,6 +23,7 @@ import org.offscope.image.openmp.Variables;
 
 /** Reads a module's kernels and variables. Registers and argument layouts do not exist yet in bitcode. */
 public final class BitcodeReader implements Variables {
+    /** The first bytes of bitcode, one for each character. */
     public static final String MAGIC = "BC\u00c0\u00de";
 
     private static final int MODULE_BLOCK = 8;

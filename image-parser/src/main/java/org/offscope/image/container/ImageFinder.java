@@ -43,6 +43,7 @@ public final class ImageFinder {
         }
     }
 
+    /** Every image at any depth. Damage is listed in the result and never thrown. */
     public static ImageFile read(Bytes bytes, String name) {
         ImageFinder finder = new ImageFinder();
         finder.file(bytes, Place.FILE);

@@ -13,9 +13,13 @@ import org.offscope.image.io.StringTable;
 
 /** The header and section table of an ELF file. Symbols are read on demand: host files have millions. */
 public final class ElfFile {
+    /** The first bytes of any ELF file, one for each character. */
     public static final String MAGIC = "\177ELF";
+    /** The size of a 64-bit file header. */
     public static final int HEADER_SIZE = 64;
+    /** {@code EM_CUDA}. */
     public static final int MACHINE_CUDA = 190;
+    /** {@code EM_AMDGPU}. */
     public static final int MACHINE_AMDGPU = 224;
 
     private static final String LITTLE_ENDIAN_64 = MAGIC + "\2\1\1";
@@ -102,10 +106,12 @@ public final class ElfFile {
         return bytes;
     }
 
+    /** {@code EI_ABIVERSION}, by which both vendors number their formats. */
     public int abiVersion() throws MalformedImageException {
         return bytes.u8(8);
     }
 
+    /** {@code e_flags}, where both vendors name the processor. */
     public long flags() throws MalformedImageException {
         return bytes.u32(48);
     }
@@ -134,7 +140,8 @@ public final class ElfFile {
     }
 
     /** The first section of this type, or null. */
-    public @Nullable Section sectionOfType(int type) {
+    @Nullable
+    Section sectionOfType(int type) {
         for (Section section : sections) {
             if (section.type() == type) {
                 return section;

@@ -24,6 +24,7 @@ public final class HostPluginReader {
         return table != null && !kernels(elf.symbols(table)).isEmpty();
     }
 
+    /** Reads an ELF file for a CPU. */
     public static RawImage read(ElfFile elf) throws MalformedImageException {
         int machine = ElfFile.machine(elf.bytes());
         String arch = MACHINES.get(machine);

@@ -5,14 +5,19 @@ import java.util.Set;
 /** A section header. {@code link} and {@code info} are the specification's fields of those names. */
 public record Section(
         int index, String name, int type, long flags, long address, long offset, long size, long link, long info) {
-    public static final int PROGBITS = 1;
-    public static final int SYMTAB = 2;
+    static final int PROGBITS = 1;
+    static final int SYMTAB = 2;
+    /** {@code SHT_RELA}. */
     public static final int RELA = 4;
+    /** {@code SHT_NOTE}. */
     public static final int NOTE = 7;
-    public static final int NOBITS = 8;
+
+    static final int NOBITS = 8;
+    /** {@code SHT_REL}. */
     public static final int REL = 9;
-    public static final int DYNSYM = 11;
-    public static final int SYMTAB_SHNDX = 18;
+
+    static final int DYNSYM = 11;
+    static final int SYMTAB_SHNDX = 18;
 
     private static final int ALLOC = 0x2;
     private static final int EXECINSTR = 0x4;
@@ -21,7 +26,7 @@ public record Section(
     private static final Set<Integer> CUDA_NOBITS = Set.of(0x70000007, 0x70000009, 0x7000000a, 0x70000015);
 
     /** Whether the file holds the section's contents. */
-    public boolean hasBytes() {
+    boolean hasBytes() {
         return type != 0 && type != NOBITS && !(CUDA_NOBITS.contains(type) && name.startsWith(".nv"));
     }
 

@@ -16,7 +16,7 @@ public record Symbol(
     private static final int HIDDEN = 2;
 
     /** Whether this defines a variable. */
-    public boolean isVariable() {
+    boolean isVariable() {
         return section != null && ((info & 0xf) == OBJECT || (info & 0xf) == CUDA_OBJECT);
     }
 
@@ -25,12 +25,12 @@ public record Symbol(
         return section != null && (info & 0xf) == FUNC;
     }
 
-    public boolean isLocal() {
+    boolean isLocal() {
         return info >> 4 == 0;
     }
 
     /** Whether a loader can look it up. */
-    public boolean isExported() {
+    boolean isExported() {
         return !isLocal() && (other & 3) != HIDDEN && (other & 3) != INTERNAL;
     }
 }

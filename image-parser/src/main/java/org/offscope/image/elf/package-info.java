@@ -1,4 +1,4 @@
-/** Internal: 64-bit little-endian ELF, as far as device images and their host files need it. */
+/** Shared with the device bridge alone: 64-bit little-endian ELF, as far as device images and their host files need it. */
 @NullMarked
 package org.offscope.image.elf;
 

@@ -29,10 +29,12 @@ public final class Bytes {
         this.what = what;
     }
 
+    /** The same bytes, unchecked. */
     public MemorySegment segment() {
         return data;
     }
 
+    /** The length in bytes. */
     public long size() {
         return data.byteSize();
     }
@@ -47,6 +49,7 @@ public final class Bytes {
         return offset >= 0 && length >= 0 && length <= size() - offset;
     }
 
+    /** A window on a range; {@code name} names it in errors. */
     public Bytes slice(long offset, long length, String name) throws MalformedImageException {
         require(offset, length, name);
         return new Bytes(data.asSlice(offset, length), origin + offset, name);
@@ -66,16 +69,19 @@ public final class Bytes {
         return slice(offset, count * rowSize, name);
     }
 
+    /** One unsigned byte. */
     public int u8(long offset) throws MalformedImageException {
         require(offset, Byte.BYTES, "a field");
         return Byte.toUnsignedInt(data.get(ValueLayout.JAVA_BYTE, offset));
     }
 
+    /** Two bytes, unsigned. */
     public int u16(long offset) throws MalformedImageException {
         require(offset, Short.BYTES, "a field");
         return Short.toUnsignedInt(data.get(U16, offset));
     }
 
+    /** Four bytes, unsigned. */
     public long u32(long offset) throws MalformedImageException {
         require(offset, Integer.BYTES, "a field");
         return Integer.toUnsignedLong(data.get(U32, offset));

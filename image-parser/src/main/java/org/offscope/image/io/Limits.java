@@ -13,6 +13,7 @@ public final class Limits {
     /** All decompressed payloads of one file. */
     public static final long DECOMPRESSED_BYTES = 4L << 30;
 
+    /** Images in one file. */
     public static final int IMAGES = 100_000;
 
     /** Reading stops after this many damaged parts. */

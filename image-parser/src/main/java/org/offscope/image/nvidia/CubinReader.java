@@ -58,6 +58,7 @@ public final class CubinReader {
         }
     }
 
+    /** Reads an ELF file whose machine is CUDA. */
     public static RawImage read(ElfFile elf) throws MalformedImageException {
         CubinReader reader = new CubinReader(elf);
         ElfVariables variables = new ElfVariables(elf);

@@ -45,6 +45,7 @@ public final class PtxReader implements Variables {
         return in.next().equals(".version") && !in.next().isEmpty() && in.next().equals(".target");
     }
 
+    /** Reads one module, or the several that GCC writes with a NUL after each. */
     public static RawImage read(Bytes bytes) throws MalformedImageException {
         byte[] text = bytes.toArray();
         PtxReader program = new PtxReader();

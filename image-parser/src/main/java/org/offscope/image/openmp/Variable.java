@@ -26,6 +26,7 @@ public abstract class Variable {
         return size;
     }
 
+    /** Where the variable lies in its image. */
     public final Placement placement() {
         return placement;
     }

@@ -1,4 +1,4 @@
-/** Runs native calls that may crash, hang or confuse the JVM in a process of their own. */
+/** Internal: runs native calls that may crash, hang or confuse the JVM in a process of their own. */
 @NullMarked
 package org.offscope.live.child;
 
