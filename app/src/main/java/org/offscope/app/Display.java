@@ -42,7 +42,7 @@ public final class Display {
         StringBuilder safe = new StringBuilder(text.length());
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
-            safe.append(Character.isISOControl(c) ? '\uFFFD' : c);
+            safe.append(c == '\t' ? ' ' : Character.isISOControl(c) ? '\uFFFD' : c);
         }
         return safe.toString();
     }

@@ -45,6 +45,15 @@ final class Drafts {
         return of(buffer.name(), buffer.bytes(), event);
     }
 
+    /** Counts a needless copy, and cites it and the one before it in these roles. */
+    Draft count(Transfer transfer, String role, String roleBefore) {
+        return of(transfer.range(), transfer.event())
+                .repeat(transfer.range().bytes())
+                .addTimeOf(trace, transfer.event())
+                .cite(role, transfer.event())
+                .cite(roleBefore, transfer.previous());
+    }
+
     private int which(long bytes, int event) {
         boolean isItem = trace.events().kind(event) == EventKind.MAP_ITEM
                 && !trace.runs().isEmpty();

@@ -33,6 +33,7 @@ public final class Findings {
                 new HostFallback(facts),
                 new UnfinishedOperation(facts),
                 new LostResult(facts),
+                new OverwrittenResult(facts),
                 new SkippedCopy(facts),
                 new NeverReleased(facts),
                 new DuplicateTransfer(facts),

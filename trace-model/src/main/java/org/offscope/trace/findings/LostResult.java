@@ -15,7 +15,6 @@ import org.offscope.trace.Construct;
 import org.offscope.trace.Events;
 import org.offscope.trace.MapType;
 import org.offscope.trace.Sample;
-import org.offscope.trace.Units;
 import org.offscope.trace.memory.Buffer;
 import org.offscope.trace.memory.Step;
 
@@ -24,7 +23,7 @@ final class LostResult implements Detector.OfCopies, Detector.OfSkips, Detector.
     private static final int LISTED = 4;
 
     private final Facts facts;
-    private final Drafts dropped;
+    private final DroppedChanges dropped;
     private final Drafts leftBehind;
     private final Drafts ignoredFrom;
 
@@ -40,7 +39,7 @@ final class LostResult implements Detector.OfCopies, Detector.OfSkips, Detector.
 
     LostResult(Facts facts) {
         this.facts = facts;
-        dropped = facts.drafts(Rule.LOST_RESULT);
+        dropped = new DroppedChanges(facts);
         leftBehind = facts.drafts(Rule.LOST_RESULT);
         ignoredFrom = facts.drafts(Rule.LOST_RESULT);
     }
@@ -53,12 +52,12 @@ final class LostResult implements Detector.OfCopies, Detector.OfSkips, Detector.
                     new Key(rank.number, facts.events.get(Column.HOST_ADDRESS, item)),
                     new Skip(item, rank, rank.uses, true));
         }
+        if (stay != null && asksBack(item)) {
+            stay.askedBack = true;
+        }
         for (Sample lost : facts.samples.of(item, Sample.Kind.LOST)) {
             if (stay == null || !stay.exposed) {
-                dropped.of(facts.trace.nameOf(item), lost.bytes(), item)
-                        .repeat(lost.bytes())
-                        .cite(changes(lost), item)
-                        .cite("Mapped", stay == null ? Events.NONE : stay.origin());
+                dropped.add(item, lost, stay);
             }
         }
     }
@@ -68,16 +67,15 @@ final class LostResult implements Detector.OfCopies, Detector.OfSkips, Detector.
         return type.has(MapType.FROM) && !type.has(MapType.IMPLICIT) && !facts.isIn(Construct.UPDATE, item);
     }
 
-    private static String changes(Sample lost) {
-        return "The device changed " + Units.count(lost.value(), "byte", "bytes") + ", the first at offset "
-                + Units.count(lost.offset());
-    }
-
     @Override
     public void skipped(Step step, @Nullable Stay stay, Rank rank) {
 
         long host = step.buffer().hostAddress();
         if (step.kind() == Step.Kind.SKIPPED_FROM_DEVICE && host != Events.ABSENT && asksBack(step.item())) {
+            if (stay != null && (stay.passedOn || stay.holdsAsPointer(facts.events.get(Column.BYTES, step.item())))) {
+                skips.remove(new Key(rank.number, host));
+                return;
+            }
             boolean comparable = !facts.samples.isEmpty() && (stay == null || stay.lastSent != Events.NONE);
             skips.put(new Key(rank.number, host), new Skip(step.item(), rank, rank.uses, comparable));
         }
@@ -85,6 +83,9 @@ final class LostResult implements Detector.OfCopies, Detector.OfSkips, Detector.
 
     @Override
     public void copied(Transfer transfer) {
+        if (!transfer.toDevice() && !facts.samples.isEmpty()) {
+            dropped.cameBack(transfer);
+        }
         if (!transfer.toDevice() && !skips.isEmpty()) {
             Buffer whole =
                     transfer.stay() == null ? transfer.range() : transfer.stay().buffer();
@@ -126,40 +127,34 @@ final class LostResult implements Detector.OfCopies, Detector.OfSkips, Detector.
                 .filter(skip -> facts.ranToItsEnd(skip.rank()))
                 .sorted(Comparator.comparingInt(Skip::item))
                 .forEach(this::suspect);
-        List<Finding> found = new ArrayList<>();
-        dropped.stream()
-                .forEach(
-                        draft -> found.add(
-                                draft.finish(
-                                        Severity.ERROR,
-                                        Confidence.PROVEN,
-                                        "The device changed " + draft.name()
-                                                + ", and this construct threw the change away, "
-                                                + Words.times(draft.count()) + ". The host keeps its old values.",
-                                        "Map it tofrom or from, or copy all of it back with 'target update from' before it is released. If it is only working space, map it alloc.")));
-        leftBehind.stream()
-                .forEach(
-                        draft -> found.add(
-                                draft.finish(
-                                        Severity.ERROR,
-                                        Confidence.PROVEN,
-                                        "The device changed " + draft.name()
-                                                + ", and the program ended without the change coming back. A from clause copies only when the last reference goes, and never for a declare target variable.",
-                                        "Copy it back with 'target update from' or map(always, from: ...), and give each 'enter data' its 'exit data'.")));
+        List<Finding> found = new ArrayList<>(dropped.findings().toList());
+        leftBehind.stream().map(LostResult::endedWithout).forEach(found::add);
         if (facts.trace.tells(Aspect.COPIES) && facts.linesKeepOrder()) {
-            ignoredFrom.stream()
-                    .forEach(draft -> found.add(draft.finish(
-                            Severity.WARNING,
-                            Confidence.SUSPECTED,
-                            "map(from) copied nothing back for " + draft.name()
-                                    + ", because it stayed mapped, and no later construct copied it back or used it.",
-                            "Use map(always, from: ...) or 'target update from', or make the outermost mapping copy it back."
-                                    + Words.PROVE)));
+            ignoredFrom.stream().map(LostResult::copiedNothing).forEach(found::add);
         }
         if (found.isEmpty()) {
             nothingCameBack().ifPresent(found::add);
         }
         return found.stream();
+    }
+
+    private static Finding endedWithout(Draft draft) {
+        return draft.finish(
+                Severity.ERROR,
+                Confidence.PROVEN,
+                "The device changed " + draft.name()
+                        + ", and the program ended without the change coming back. A from clause copies only when the last reference goes, and never for a declare target variable.",
+                "Copy it back with 'target update from' or map(always, from: ...), and give each 'enter data' its 'exit data'.");
+    }
+
+    private static Finding copiedNothing(Draft draft) {
+        return draft.finish(
+                Severity.WARNING,
+                Confidence.SUSPECTED,
+                "map(from) copied nothing back for " + draft.name()
+                        + ", because it stayed mapped, and no later construct copied it back or used it.",
+                "Use map(always, from: ...) or 'target update from', or make the outermost mapping copy it back."
+                        + Words.PROVE);
     }
 
     /** A {@code declare target} variable may be the device's own, unless a clause asked for it back. */
@@ -173,11 +168,11 @@ final class LostResult implements Detector.OfCopies, Detector.OfSkips, Detector.
             leftBehind
                     .of(facts.trace.nameOf(event), lost.bytes(), event)
                     .repeat(lost.bytes())
-                    .cite(changes(lost), event);
+                    .cite(DroppedChanges.describe(lost), event);
         }
     }
 
-    /** Without contents an input and a lost output look alike, so this names no variable as the lost one. */
+    /** Without contents an input and a lost output look alike, so this lists the candidates and blames none. */
     private Optional<Finding> nothingCameBack() {
         boolean ranBlind = facts.ranks.values().stream().allMatch(rank -> !rank.receivedAny && facts.ranToItsEnd(rank));
         if (oneWay.isEmpty() || !ranBlind || !facts.samples.isEmpty()) {
@@ -191,7 +186,9 @@ final class LostResult implements Detector.OfCopies, Detector.OfSkips, Detector.
         return Optional.of(draft.finish(
                 Severity.NOTE,
                 Confidence.SUSPECTED,
-                "Data went to the device and was released, and nothing at all came back. If a kernel writes to one of those buffers, its result is lost.",
+                "Nothing at all came back from the device. It was sent " + String.join(" and ", oneWay.keySet())
+                        + (oneWay.size() < LISTED ? "" : ", and perhaps more")
+                        + "; whichever of them a kernel writes to is lost, and whichever it only reads is fine.",
                 "Map results from or tofrom." + Words.PROVE));
     }
 }

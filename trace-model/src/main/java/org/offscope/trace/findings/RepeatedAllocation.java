@@ -39,12 +39,11 @@ final class RepeatedAllocation implements Detector.OfMappings, Detector.OfReleas
     public Stream<Finding> findings() {
         return drafts.stream()
                 .filter(draft -> draft.count() > facts.ranks.size())
-                .map(draft -> draft.finish(
-                        Waste.ifRepeated(draft),
-                        Confidence.PROVEN,
-                        "Device memory for " + draft.name() + " was released and allocated again, "
-                                + Words.times(draft.count()) + ".",
-                        "Allocate it once, with map(alloc: ...) around the loop, and move its values with 'target update'."
-                                + draft.saving()));
+                .map(
+                        draft -> Waste.proven(
+                                draft,
+                                Waste.ifRepeated(draft),
+                                "Device memory for " + draft.name() + " was released and allocated again",
+                                "Allocate it once, with map(alloc: ...) around the loop, and move its values with 'target update'."));
     }
 }

@@ -1,9 +1,10 @@
 package org.offscope.trace.findings;
 
-import java.util.HashMap;
-import java.util.Map;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Events;
 
 /** Bytes went one way and then the other without changing. */
@@ -14,18 +15,16 @@ final class RoundTrip implements Detector.OfCopies {
     private final Facts facts;
     private final Drafts resent;
     private final Drafts returned;
-    private final Drafts likely;
-    private final Drafts possible;
+    private final UnprovenRepeats unproven;
 
-    /** The copies back that did bring something new, at each place. */
-    private final Map<Draft, Long> useful = new HashMap<>();
+    /** The places where a copy back did bring something new. */
+    private final Set<Draft> useful = new HashSet<>();
 
     RoundTrip(Facts facts) {
         this.facts = facts;
         resent = facts.drafts(Rule.ROUND_TRIP);
         returned = facts.drafts(Rule.ROUND_TRIP);
-        likely = facts.drafts(Rule.ROUND_TRIP);
-        possible = facts.drafts(Rule.ROUND_TRIP);
+        unproven = new UnprovenRepeats(facts, Rule.ROUND_TRIP);
     }
 
     @Override
@@ -35,62 +34,47 @@ final class RoundTrip implements Detector.OfCopies {
             if (transfer.cameBack() && same) {
                 countBoth(resent, transfer);
             } else if (transfer.cameBack() && transfer.mayRepeat()) {
-                countBoth(transfer.isWeakSign() ? possible : likely, transfer);
+                countBoth(unproven.draftsFor(transfer), transfer);
             }
-        } else if (same
-                && !transfer.cameBack()
-                && (transfer.stay() == null || transfer.stay().lastReceived == Events.NONE)) {
-            count(returned, transfer, "Came back unchanged", "Sent");
+        } else if (same && !transfer.cameBack() && isFirstBack(transfer.stay())) {
+            returned.count(transfer, "Came back unchanged", "Sent");
         } else if (transfer.contents() == Transfer.Contents.OTHER) {
-            useful.merge(returned.of(transfer.range(), transfer.event()), 1L, Long::sum);
+            useful.add(returned.of(transfer.range(), transfer.event()));
         }
     }
 
     private void countBoth(Drafts drafts, Transfer transfer) {
-        count(drafts, transfer, "Sent again", "Copied back")
+        drafts.count(transfer, "Sent again", "Copied back")
                 .addBytes(transfer.range().bytes())
                 .addTimeOf(facts.trace, transfer.previous());
     }
 
-    private Draft count(Drafts drafts, Transfer transfer, String role, String roleBefore) {
-        return drafts.of(transfer.range(), transfer.event())
-                .repeat(transfer.range().bytes())
-                .addTimeOf(facts.trace, transfer.event())
-                .cite(role, transfer.event())
-                .cite(roleBefore, transfer.previous());
+    /** A buffer that was reset comes back unchanged too, but {@link OverwrittenResult} has more to say of it. */
+    private static boolean isFirstBack(@Nullable Stay stay) {
+        return stay == null || (stay.lastReceived == Events.NONE && !stay.restored);
     }
 
     @Override
     public Stream<Finding> findings() {
         return Stream.of(
-                        resent.stream()
-                                .map(draft -> draft.finish(
-                                        Waste.severity(draft),
-                                        Confidence.PROVEN,
-                                        "The host fetched " + draft.name() + " and sent it back unchanged, "
-                                                + Words.times(draft.count()) + ".",
-                                        FIX + draft.saving())),
+                        resent.stream().map(RoundTrip::sentBack),
                         returned.stream()
-                                .filter(draft -> !useful.containsKey(draft))
-                                .map(draft -> draft.finish(
-                                        Waste.severity(draft),
-                                        Confidence.PROVEN,
-                                        "The device returned " + draft.name() + " exactly as it got it, "
-                                                + Words.times(draft.count()) + ".",
-                                        "If kernels only read it, map it to rather than tofrom." + draft.saving())),
-                        likely.stream().map(draft -> suspected(draft, Waste.ifRepeated(draft))),
-                        possible.stream()
-                                .filter(draft -> draft.count() > 1)
-                                .map(draft -> suspected(draft, Severity.NOTE)))
+                                .filter(draft -> !useful.contains(draft))
+                                .map(RoundTrip::cameBack),
+                        unproven.findings(draft -> "The host fetched " + draft.name() + " and sent it back", FIX))
                 .flatMap(Function.identity());
     }
 
-    private static Finding suspected(Draft draft, Severity severity) {
-        return draft.finish(
-                severity,
-                Confidence.SUSPECTED,
-                "The host fetched " + draft.name() + " and sent it back, " + Words.times(draft.count())
-                        + ". That is waste unless the host changed it in between.",
-                FIX + draft.saving() + Words.PROVE);
+    private static Finding sentBack(Draft draft) {
+        return Waste.proven(
+                draft, Waste.severity(draft), "The host fetched " + draft.name() + " and sent it back unchanged", FIX);
+    }
+
+    private static Finding cameBack(Draft draft) {
+        return Waste.proven(
+                draft,
+                Waste.severity(draft),
+                "The device returned " + draft.name() + " exactly as it got it",
+                "If kernels write it, look for a 'target update to' that overwrites their result. If they only read it, map it to rather than tofrom.");
     }
 }

@@ -145,6 +145,11 @@ final class Scan {
     private void asked(int item) {
         Rank rank = rankOf(item);
         Stay stay = reach.ask(item, rank);
+        int region = events.id(Column.PARENT, item);
+        if (stay != null && stay.lastKernel != region && facts.isIn(Construct.TARGET, item)) {
+            stay.kernels++;
+            stay.lastKernel = region;
+        }
         for (Detector.OfItems detector : ofItems) {
             detector.asked(item, stay, rank);
         }

@@ -6,6 +6,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Aspect;
+import org.offscope.trace.Column;
 import org.offscope.trace.Construct;
 import org.offscope.trace.Events;
 import org.offscope.trace.MapType;
@@ -45,6 +46,10 @@ final class SkippedCopy
 
     @Override
     public void asked(int item, @Nullable Stay stay, Rank rank) {
+        // What a kernel has filled is newer than whatever the host did to its copy before.
+        if (stay != null && stay.filledOnDevice) {
+            return;
+        }
         for (Sample stale : facts.samples.of(item, Sample.Kind.STALE)) {
             pending.add(new Skip(
                     item,
@@ -56,7 +61,10 @@ final class SkippedCopy
 
     @Override
     public void skipped(Step step, @Nullable Stay stay, Rank rank) {
-        boolean empty = stay != null && stay.lastSent == Events.NONE && stay.isUntouched();
+        boolean empty = stay != null
+                && stay.lastSent == Events.NONE
+                && stay.isUntouched()
+                && !stay.holdsAsPointer(facts.events.get(Column.BYTES, step.item()));
         if (empty
                 && facts.samples.isEmpty()
                 && step.kind() == Step.Kind.SKIPPED_TO_DEVICE
@@ -102,10 +110,8 @@ final class SkippedCopy
                 ? "Copied nothing"
                 : "Copied nothing, with " + Units.count(stale.value(), "byte", "bytes")
                         + " newer on the host, the first at offset " + Units.count(stale.offset());
-        boolean field = stale != null
-                && stale.value() <= FIELD_BYTES
-                && stale.value() < stale.bytes() / 2
-                && facts.typeOf(skip.item()).has(MapType.IMPLICIT);
+        boolean field =
+                stale != null && stale.value() <= FIELD_BYTES && stale.value() < stale.bytes() / 2 && isImplicit(skip);
         Drafts compared = field ? fields : proven;
         (stale == null ? neverFilled : compared)
                 .of(facts.trace.nameOf(skip.item()), skip.range().bytes(), skip.item())
@@ -115,6 +121,15 @@ final class SkippedCopy
                         "Already mapped",
                         skip.stay() == null ? Events.NONE : skip.stay().origin())
                 .cite("The kernel that ran next", launch);
+    }
+
+    /** GCC does not mark its map of {@code this} as implicit, but lists the object's pointers with it, as items of no size. */
+    private boolean isImplicit(Skip skip) {
+        return facts.typeOf(skip.item()).has(MapType.IMPLICIT)
+                || facts.itemsOf(facts.events.id(Column.PARENT, skip.item())).stream()
+                        .anyMatch(item -> skip.range().name() == null
+                                && facts.events.get(Column.BYTES, item) == 0
+                                && skip.range().holds(facts.events.get(Column.HOST_ADDRESS, item)));
     }
 
     @Override

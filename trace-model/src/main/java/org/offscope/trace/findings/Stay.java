@@ -29,6 +29,23 @@ final class Stay {
     /** Whether a recorded kernel had it among its arguments. */
     boolean passed;
 
+    /** How many recorded target regions named it, and the last of them. */
+    int kernels;
+
+    int lastKernel = Events.NONE;
+
+    /** Whether a kernel that maps it plain {@code from}, and so fills it, has run since it was last copied. */
+    boolean filledOnDevice;
+
+    /** Whether a later kernel took as its input what such a kernel had left in it. */
+    boolean passedOn;
+
+    /** Whether a clause asked for it back, with or without effect. */
+    boolean askedBack;
+
+    /** Whether its last copy to the device put old values back over ones that the device had changed. */
+    boolean restored;
+
     Stay(Mapping mapping, Rank rank, boolean seenWhole, boolean ofKernel) {
         this.mapping = mapping;
         this.rank = rank;
@@ -43,6 +60,20 @@ final class Stay {
 
     int origin() {
         return mapping.origin();
+    }
+
+    void copied(int event, boolean toDevice) {
+        filledOnDevice = false;
+        if (toDevice) {
+            lastSent = event;
+        } else {
+            lastReceived = event;
+        }
+    }
+
+    /** Whether a map item is one pointer in it, which clang lists beside a section such as {@code rows[i][0:n]}. */
+    boolean holdsAsPointer(long itemBytes) {
+        return itemBytes == Long.BYTES && buffer().bytes() > Long.BYTES;
     }
 
     /** Whether nothing that could use it has run since it was mapped. */

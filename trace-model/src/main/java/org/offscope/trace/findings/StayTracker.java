@@ -6,6 +6,7 @@ import org.offscope.trace.Aspect;
 import org.offscope.trace.Column;
 import org.offscope.trace.Construct;
 import org.offscope.trace.Events;
+import org.offscope.trace.MapType;
 import org.offscope.trace.Trace;
 import org.offscope.trace.memory.Buffer;
 import org.offscope.trace.memory.Mapping;
@@ -15,6 +16,9 @@ import org.offscope.trace.memory.Step;
 final class StayTracker {
     /** The runtime copies and allocates this for itself before each reduction. */
     private static final String LAUNCH_ENVIRONMENT = "KernelLaunchEnv";
+
+    /** NVIDIA's runtime sends one of these with each Fortran array. */
+    private static final String ARRAY_DESCRIPTOR = "descriptor";
 
     private final Facts facts;
     private final Trace trace;
@@ -46,8 +50,7 @@ final class StayTracker {
     }
 
     void step(Step step) {
-        if (step.kind() == Step.Kind.COUNT_CHANGED
-                || LAUNCH_ENVIRONMENT.equals(step.buffer().name())) {
+        if (step.kind() == Step.Kind.COUNT_CHANGED || isRuntimesOwn(step.buffer())) {
             return;
         }
         Rank rank = facts.rank(step.buffer().rank());
@@ -58,11 +61,26 @@ final class StayTracker {
         } else if (step.kind().isCopy()) {
             copy(step, stay, rank);
         } else if (step.kind().isSkip()) {
-            for (Detector.OfSkips detector : ofSkips) {
-                detector.skipped(step, stay, rank);
-            }
+            skip(step, stay, rank);
         } else if (stay != null) {
             end(step, stay, rank);
+        }
+    }
+
+    private static boolean isRuntimesOwn(Buffer buffer) {
+        return LAUNCH_ENVIRONMENT.equals(buffer.name())
+                || (buffer.hostAddress() == Events.ABSENT && ARRAY_DESCRIPTOR.equals(buffer.name()));
+    }
+
+    private void skip(Step step, @Nullable Stay stay, Rank rank) {
+        if (stay != null && step.kind() == Step.Kind.SKIPPED_FROM_DEVICE) {
+            stay.filledOnDevice |=
+                    facts.isOneWay(step.item(), MapType.FROM) && facts.isIn(Construct.TARGET, step.item());
+        } else if (stay != null && stay.filledOnDevice) {
+            stay.passedOn |= facts.isOneWay(step.item(), MapType.TO);
+        }
+        for (Detector.OfSkips detector : ofSkips) {
+            detector.skipped(step, stay, rank);
         }
     }
 
@@ -131,11 +149,12 @@ final class StayTracker {
             for (Detector.OfCopies detector : ofCopies) {
                 detector.copied(transfer);
             }
+            if (stay != null && toDevice) {
+                stay.restored = transfer.contents() == Transfer.Contents.RESTORED;
+            }
         }
-        if (stay != null && toDevice) {
-            stay.lastSent = event;
-        } else if (stay != null) {
-            stay.lastReceived = event;
+        if (stay != null) {
+            stay.copied(event, toDevice);
         }
     }
 

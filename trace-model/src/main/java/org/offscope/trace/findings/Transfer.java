@@ -26,6 +26,9 @@ record Transfer(
     /** Whether the destination had these very bytes already, now or in its last stay. */
     enum Contents {
         SAME,
+
+        /** It had them from the copy before, and then changed them. */
+        RESTORED,
         OTHER,
         UNKNOWN
     }

@@ -58,8 +58,13 @@ final class TransferHistory {
         return switch (sample.kind()) {
             case SENT_UNCHANGED, RECEIVED_UNCHANGED -> Contents.SAME;
             case SENT -> last != null && deviceEndedWith(sample, last) ? Contents.SAME : Contents.OTHER;
+            case SENT_CHANGED -> last != null && sentBefore(sample, last) ? Contents.RESTORED : Contents.OTHER;
             default -> Contents.OTHER;
         };
+    }
+
+    private static boolean sentBefore(Sample sample, Last last) {
+        return !last.cameBack() && last.sample() != null && last.sample().value() == sample.value();
     }
 
     /** A buffer that the device overwrites has to be sent afresh, even with the bytes of last time. */

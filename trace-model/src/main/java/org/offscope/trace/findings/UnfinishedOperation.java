@@ -81,7 +81,8 @@ record UnfinishedOperation(Facts facts) implements Detector {
                 Severity.ERROR,
                 Confidence.PROVEN,
                 "The run ends inside " + what + rank.on() + ", which began and never returned: " + why + ".",
-                "Look for a crash or an endless loop there, and check the lengths of its sections." + hold);
+                (isLaunch ? "" : "If the runtime gave up, its reason is on the program's standard error. ")
+                        + "Look for a crash or an endless loop there, and check the lengths of its sections." + hold);
     }
 
     static String signal(int number) {

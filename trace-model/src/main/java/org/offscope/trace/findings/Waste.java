@@ -1,6 +1,6 @@
 package org.offscope.trace.findings;
 
-/** How much waste it takes to warn. */
+/** How much waste it takes to warn, and how it is worded. */
 final class Waste {
     private static final long WARNING_BYTES = 64 * 1024;
 
@@ -8,6 +8,12 @@ final class Waste {
     private static final long SCALAR_BYTES = 16;
 
     private Waste() {}
+
+    /** Proven waste: {@code happened} is a sentence up to how often, and the fix gains what it would save. */
+    static Finding proven(Draft draft, Severity severity, String happened, String fix) {
+        return draft.finish(
+                severity, Confidence.PROVEN, happened + ", " + Words.times(draft.count()) + ".", fix + draft.saving());
+    }
 
     static Severity severity(Draft draft) {
         return draft.bytes() >= WARNING_BYTES && draft.largest() > SCALAR_BYTES ? Severity.WARNING : Severity.NOTE;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,6 +38,8 @@ class CheckRunsTest {
             lost_member     proven lost-result p.out
             lost_pointee    proven lost-result f.values[0:32768]
             lost_in_threads proven lost-result part[0:32768 / 4]
+            wrong_way       proven lost-result a[0:32768]
+            only_a_norm     proven lost-result a[0:32768]
             early_update    suspected not-present a[0:32768]
             idle_updates    proven duplicate-transfer b[0:32768]
             input_returns   proven round-trip b[0:32768]
@@ -48,6 +51,8 @@ class CheckRunsTest {
 
     /** The stand-in for GCC's plugin shares its globals with the host, and GCC's arguments do not show what is reached. */
     private static final Set<String> NOT_WITH_GCC = Set.of("stale_global", "lost_global", "forgotten");
+
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
 
     @Parameter
     Toolchain toolchain;
@@ -88,7 +93,9 @@ class CheckRunsTest {
     @Test
     void contentsTellALostResultFromAnInput() throws IOException {
         assertThat(recorded(true, "bug_stale_host").grave()).containsExactly(named("proven lost-result out[0:n]"));
-        assertThat(recorded(false, "bug_stale_host").grave()).isEmpty();
+        Checked blind = recorded(false, "bug_stale_host");
+        assertThat(blind.grave()).isEmpty();
+        assertThat(blind.message("lost-result")).contains(toolchain == Toolchain.GCC ? "2.0 KiB" : "out[0:n]");
     }
 
     @Test
@@ -152,7 +159,13 @@ class CheckRunsTest {
                 .redirectOutput(log.toFile());
         builder.environment().putAll(toolchain.environment());
         builder.environment().put("LIBOMPTARGET_INFO", "-1");
-        assertThat(builder.start().waitFor()).isZero();
+        Process process = builder.start();
+        try {
+            assertThat(process.waitFor(PATIENCE)).as("%s ended", program).isTrue();
+            assertThat(process.exitValue()).isZero();
+        } finally {
+            process.destroyForcibly();
+        }
         return Checked.of(log);
     }
 }
