@@ -5,6 +5,9 @@
 OUT ?= .
 # The wrappers of dlsym and dlopen rely on the tail calls of -O2, so it comes after the user's flags.
 FLAGS = -std=c11 -Wall -Wextra -Werror -D_GNU_SOURCE $(CFLAGS) -O2 -foptimize-sibling-calls
+# Inlining across files makes recording a launch cheaper; one partition keeps glibc.h's symbol version with its use.
+WHOLE = -flto -flto-partition=one
+WHOLE := $(shell $(CC) $(WHOLE) -Werror -shared -x c /dev/null -o /dev/null 2>/dev/null && echo $(WHOLE))
 COMMON = $(wildcard common/*) Makefile
 
 .PHONY: all
@@ -18,7 +21,7 @@ endif
 # Each is renamed into place, since overwriting a library crashes the programs that have it loaded.
 $(OUT)/liboffscope-agent.so: $(wildcard agent/*) $(COMMON)
 	mkdir -p $(OUT)
-	$(CC) $(FLAGS) -include agent/glibc.h -shared -fPIC -fvisibility=hidden -Wl,-z,defs,-z,nodelete,-Bsymbolic \
+	$(CC) $(FLAGS) $(WHOLE) -fno-plt -include agent/glibc.h -shared -fPIC -fvisibility=hidden -Wl,-z,defs,-z,nodelete,-Bsymbolic \
 		$(filter %.c,$^) -Wl,--no-as-needed -l:libdl.so.2 -o $@.part
 	mv $@.part $@
 

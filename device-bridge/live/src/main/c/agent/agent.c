@@ -2,6 +2,7 @@
 
 #include "../common/writer.h"
 #include "channel.h"
+#include "clock.h"
 #include "contents.h"
 #include "events.h"
 #include "output.h"
@@ -52,13 +53,18 @@ uint32_t agent_process(void) {
   return process_id;
 }
 
-void agent_announce_layer(enum layer layer) {
+RARE static void announce(enum layer layer) {
   unsigned bit = 1u << layer;
-  if (!(announced_layers & bit) && !(atomic_fetch_or(&announced_layers, bit) & bit)) {
-    record_layer(agent_process(), layer);
-    if (layer == LAYER_SILENT)
-      agent.control->silent = true;
-  }
+  if (atomic_fetch_or(&announced_layers, bit) & bit)
+    return;
+  record_layer(agent_process(), layer);
+  if (layer == LAYER_SILENT)
+    agent.control->silent = true;
+}
+
+void agent_announce_layer(enum layer layer) {
+  if (!(announced_layers & 1u << layer))
+    announce(layer);
 }
 
 /* A child that never offloads, as most do not, leaves nothing in the recording. */
@@ -93,7 +99,8 @@ __attribute__((destructor)) static void at_unload(void) {
 static void begin(struct control *control) {
   pthread_atfork(NULL, NULL, after_fork);
   on_exit(at_exit, NULL);
-  events_start_clock();
+  clock_start();
+  contents_start();
   output_start(control);
   control->offloaded = true;
   agent.control = control;

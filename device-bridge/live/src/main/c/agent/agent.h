@@ -22,7 +22,7 @@ extern struct agent agent;
 bool agent_is_wanted(void);
 
 /* Starts recording at the first call, if it is wanted. Returns whether this process records. */
-bool agent_start_once(void);
+RARE bool agent_start_once(void);
 
 static inline bool agent_ready(void) {
   return atomic_load_explicit(&agent.control, memory_order_acquire) || agent_start_once();

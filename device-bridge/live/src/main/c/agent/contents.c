@@ -31,6 +31,7 @@ struct watch {
   struct clause clauses[];
 };
 
+static bool wanted;
 static lock table_lock;
 static _Atomic uint64_t kernels_run, devices_used;
 
@@ -39,18 +40,19 @@ static _Atomic uint64_t kernels_run, devices_used;
 static bool given_up;
 
 static void give_up(void) {
+  if (given_up)
+    return;
   given_up = true;
+  record_notice("--contents stopped comparing at the program's first nowait construct, because GCC's runtime ends a"
+                " program whose mappings are looked up while they change. Findings that need proof cover only what"
+                " came before; build without nowait to check the rest.");
   for (struct shadow *shadow; (shadow = shadows_take_out());)
     shadow_free(shadow);
 }
 
-static bool is_wanted(void) {
-  static _Atomic int wanted = -1;
-  if (wanted < 0) {
-    const char *value = getenv(CONTENTS_VARIABLE);
-    wanted = value && strcmp(value, "1") == 0;
-  }
-  return wanted;
+void contents_start(void) {
+  const char *value = getenv(CONTENTS_VARIABLE);
+  wanted = value && strcmp(value, "1") == 0;
 }
 
 static struct clause llvm_clause(uint64_t type) {
@@ -201,9 +203,9 @@ static void enter_clause(struct watch *watch, struct clause *clause) {
     clause->own = shadow_take(watch->runtime, watch->device, clause->host, size_of(clause));
 }
 
-void contents_enter(struct region *region, const struct site_description *site, const struct item *items,
-                    void *const *mappers) {
-  if (!is_wanted() || !region->site || region->device < 0 || region->device >= KNOWN_DEVICES)
+RARE static void begin_watch(struct region *region, const struct site_description *site, const struct item *items,
+                             void *const *mappers) {
+  if (!region->site || region->device < 0 || region->device >= KNOWN_DEVICES)
     return;
   int program_errno = errno;
   struct watch *watch = malloc(sizeof *watch + site->count * sizeof *watch->clauses);
@@ -225,8 +227,7 @@ void contents_enter(struct region *region, const struct site_description *site, 
                           .deferred = site->flags & SITE_NOWAIT && (gcc || agent.asynchronous),
                           .device_was_used = devices_used >> region->device & 1, .count = site->count};
   for (size_t i = 0; i < site->count; i++) {
-    struct clause clause = gcc ? gcc_clause(((const uint16_t *)site->types)[i])
-                               : llvm_clause(((const uint64_t *)site->types)[i]);
+    struct clause clause = gcc ? gcc_clause((uint16_t)site_type(site, i)) : llvm_clause(site_type(site, i));
     bool maps = clause.maps && items[i].address && items[i].bytes <= PTRDIFF_MAX;
     clause.host = (char *)items[i].address;
     clause.end = clause.host + (maps ? items[i].bytes : 0);
@@ -244,10 +245,13 @@ void contents_enter(struct region *region, const struct site_description *site, 
   errno = program_errno;
 }
 
-void contents_after_launch(void) {
-  struct watch *watch = self.region ? self.region->watch : NULL;
-  if (!watch)
-    return;
+void contents_enter(struct region *region, const struct site_description *site, const struct item *items,
+                    void *const *mappers) {
+  if (wanted)
+    begin_watch(region, site, items, mappers);
+}
+
+void contents_after_launch(struct watch *watch) {
   /* On a GPU an LLVM launch only enqueues the kernel, which is over once the runtime starts to free its buffers. */
   watch->awaits_release = agent.asynchronous && watch->runtime == RUNTIME_LLVM;
   for (size_t i = 0; i < watch->count; i++) {
@@ -363,8 +367,6 @@ static void check_at_exit(void) {
 
 void contents_leave(struct region *region, bool fell_back) {
   struct watch *watch = region->watch;
-  if (!watch)
-    return;
   int program_errno = errno;
   if (!fell_back && lock_take(&table_lock)) {
     static atomic_flag registered = ATOMIC_FLAG_INIT;
@@ -387,7 +389,7 @@ void contents_leave(struct region *region, bool fell_back) {
 }
 
 void contents_add_global(const void *host, size_t bytes) {
-  if (!is_wanted() || !bytes || !lock_take(&table_lock))
+  if (!wanted || !bytes || !lock_take(&table_lock))
     return;
   bool known = shadows_first(ANY_DEVICE, host, (const char *)host + bytes);
   struct shadow *shadow = known ? NULL : shadow_take(RUNTIME_LLVM, ANY_DEVICE, (char *)host, bytes);
@@ -399,7 +401,7 @@ void contents_add_global(const void *host, size_t bytes) {
 }
 
 void contents_forget(void) {
-  if (is_wanted() && lock_take(&table_lock)) {
+  if (wanted && lock_take(&table_lock)) {
     for (struct shadow *shadow; (shadow = shadows_take_out());)
       shadow_free(shadow);
     devices_used = 0;

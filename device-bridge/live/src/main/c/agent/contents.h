@@ -8,17 +8,20 @@
 
 #define CONTENTS_VARIABLE "OFFSCOPE_CONTENTS"
 
+void contents_start(void);
+
 /* After region_begin, and before the runtime sees the construct. `mappers` may be null. */
 void contents_enter(struct region *region, const struct site_description *site, const struct item *items,
                     void *const *mappers);
 
 /* The launch of this thread's region has returned. */
-void contents_after_launch(void);
+RARE void contents_after_launch(struct watch *watch);
 
 /* The runtime is about to free device memory. */
 void contents_before_release(void);
 
-void contents_leave(struct region *region, bool fell_back);
+/* Only for a region that has a watch. */
+RARE void contents_leave(struct region *region, bool fell_back);
 
 /* A "declare target" variable, before the program has changed it. */
 void contents_add_global(const void *host, size_t bytes);

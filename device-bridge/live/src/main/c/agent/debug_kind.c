@@ -63,16 +63,19 @@ bool debug_kind_intercept(const struct operation *operation) {
   return true;
 }
 
-void debug_kind_apply(void) {
-  uint32_t version = agent.control->debug_kind_version;
-  if (version == applied_version || atomic_exchange(&applied_version, version) == version)
-    return;
+RARE static void write_to_devices(void) {
   for (const struct placed_environment *place = placed; place; place = place->next) {
     uint32_t value = agent.control->debug_kind;
     if (memory_write(RUNTIME_LLVM, place->device, place->address, &value, sizeof value) &&
         memory_read(RUNTIME_LLVM, place->device, place->address, &value, sizeof value))
       record_debug_kind_written(events_stamp(), place->device, value);
   }
+}
+
+void debug_kind_apply(void) {
+  uint32_t version = agent.control->debug_kind_version;
+  if (version != applied_version && atomic_exchange(&applied_version, version) != version)
+    write_to_devices();
 }
 
 void debug_kind_forget(void) {

@@ -2,58 +2,32 @@
 
 #include "../common/writer.h"
 #include "channel.h"
+#include "clock.h"
 #include "contents.h"
 #include "debug_kind.h"
 #include "holds.h"
 #include "output.h"
 
 #include <string.h>
-#include <time.h>
 
 THREAD_LOCAL struct thread self;
 
-static _Atomic uint64_t clock_offset;
-static _Atomic uint64_t stopped_at;
-
-static uint64_t read_clock(clockid_t clock) {
-  struct timespec now;
-  clock_gettime(clock, &now);
-  return (uint64_t)now.tv_sec * 1000000000u + (uint64_t)now.tv_nsec;
-}
-
-/* Steady, but counted from the epoch so that the ranks of a job line up. */
-static uint64_t now(void) {
-  uint64_t stopped = stopped_at;
-  return stopped ? stopped : read_clock(CLOCK_MONOTONIC) + clock_offset;
-}
-
-void events_start_clock(void) {
-  clock_offset = read_clock(CLOCK_REALTIME) - read_clock(CLOCK_MONOTONIC);
-}
-
-void events_stop_clock(void) {
-  stopped_at = now();
-}
-
-void events_restart_clock(void) {
-  clock_offset = stopped_at - read_clock(CLOCK_MONOTONIC);
-  stopped_at = 0;
-}
-
 void events_after_fork(void) {
-  if (stopped_at)
-    events_restart_clock();
+  clock_restart();
   self.id = 0;
 }
 
+RARE static void introduce_thread(uint64_t nanos) {
+  uint32_t process = agent_process();
+  self.id = writer_new_id();
+  self.last_nanos = nanos;
+  record_thread(self.id, process, nanos);
+}
+
 struct stamp events_stamp(void) {
-  uint64_t nanos = now();
-  if (!self.id) {
-    uint32_t process = agent_process();
-    self.id = writer_new_id();
-    self.last_nanos = nanos;
-    record_thread(self.id, process, nanos);
-  }
+  uint64_t nanos = clock_nanos();
+  if (!self.id)
+    introduce_thread(nanos);
   uint64_t elapsed = nanos > self.last_nanos ? nanos - self.last_nanos : 0;
   self.last_nanos += elapsed;
   return (struct stamp){self.id, elapsed};
@@ -66,9 +40,8 @@ bool events_wanted(void) {
 }
 
 /* A private recording whose debugger was killed would fill the disk unseen. */
-static void pause_if_unwatched(void) {
-  static THREAD_LOCAL unsigned regions;
-  if (++regions % 65536 == 0 && agent.control->private_recording && !channel_has_debugger())
+RARE static void pause_if_unwatched(void) {
+  if (agent.control->private_recording && !channel_has_debugger())
     agent.control->paused = true;
 }
 
@@ -78,7 +51,8 @@ bool region_enter(struct region *region, const void *identity) {
   *region = (struct region){.outer = outer, .identity = identity};
   if (inner_call || self.masked || !agent_ready())
     return false;
-  pause_if_unwatched();
+  if (++self.regions % 65536 == 0)
+    pause_if_unwatched();
   self.region = region;
   return !agent.control->paused;
 }
@@ -99,15 +73,19 @@ void region_fall_back(const struct region *region) {
   record_moment(RECORD_FALLBACK, events_stamp());
 }
 
+RARE static void end_presumed_launch(bool fell_back) {
+  self.launch.hold_after &= !fell_back;
+  launch_end();
+  if (!fell_back && agent.layer == LAYER_SILENT)
+    agent_announce_layer(LAYER_SILENT);
+}
+
 void region_leave(struct region *region, bool fell_back) {
   if (region->site) {
-    if (region->presumed && self.launch.kernel) {
-      self.launch.hold_after &= !fell_back;
-      launch_end();
-      if (!fell_back && agent.layer == LAYER_SILENT)
-        agent_announce_layer(LAYER_SILENT);
-    }
-    contents_leave(region, fell_back);
+    if (region->presumed && self.launch.kernel)
+      end_presumed_launch(fell_back);
+    if (region->watch)
+      contents_leave(region, fell_back);
     if (fell_back)
       region_fall_back(region);
     record_moment(RECORD_REGION_END, events_stamp());
@@ -158,7 +136,8 @@ void launch_end(void) {
   if (self.launch.flags & LAUNCH_OUTPUT_IN_STEP)
     output_catch_up();
   record_moment(RECORD_LAUNCH_END, events_stamp());
-  contents_after_launch();
+  if (self.region && self.region->watch)
+    contents_after_launch(self.region->watch);
   if (self.launch.hold_after)
     holds_after_kernel(&self.launch);
   self.launch.kernel = NULL;

@@ -27,6 +27,7 @@ struct launch {
 
 struct thread {
   uint32_t id;
+  uint32_t regions;
   uint64_t last_nanos;
   struct region *region;
   struct launch launch;
@@ -38,12 +39,7 @@ struct thread {
 
 extern THREAD_LOCAL struct thread self;
 
-void events_start_clock(void);
 void events_after_fork(void);
-
-/* The recording's clock stands still during a hold, so that durations stay the program's own. */
-void events_stop_clock(void);
-void events_restart_clock(void);
 
 struct stamp events_stamp(void);
 
@@ -53,11 +49,11 @@ bool events_wanted(void);
 /* Returns whether the region is to be described, with region_begin. Either way region_leave must follow. */
 bool region_enter(struct region *region, const void *identity);
 void region_begin(struct region *region, const struct site *site, const struct region_description *description);
-void region_fall_back(const struct region *region);
+RARE void region_fall_back(const struct region *region);
 void region_leave(struct region *region, bool fell_back);
 
 /* For a target region where no layer reports launches: it stands for its launch. */
-void region_presume_launch(struct region *region);
+RARE void region_presume_launch(struct region *region);
 
 /* `deferred` is null for the kernel of the current region. Returns whether launch_end must follow. */
 bool launch_begin(struct kernel *deferred, int device);

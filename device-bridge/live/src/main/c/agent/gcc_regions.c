@@ -57,7 +57,7 @@ static void describe(struct region *region, const struct call *call, int device)
 }
 
 /* Returns whether the region is recorded and has a device to run on. */
-static bool enter(struct region *region, const struct call *call) {
+EVERY_LAUNCH static bool enter(struct region *region, const struct call *call) {
   if (!region_enter(region, NULL))
     return false;
   /* A program built without an offload compiler registers nothing. */

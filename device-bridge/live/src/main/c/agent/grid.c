@@ -17,7 +17,7 @@ static void (*set_info_flag)(uint32_t);
 static _Atomic bool user_wants_lines;
 static THREAD_LOCAL bool body_follows;
 
-static enum line classify(const char *format) {
+RARE static enum line classify(const char *format) {
   if (strcmp(format, "Launching kernel %s with %d blocks and %d threads in %s mode\n") == 0)
     return LINE_LAUNCH_INT;
   if (strcmp(format, "Launching kernel %s with %lu blocks and %d threads in %s mode\n") == 0)
@@ -38,7 +38,7 @@ static enum line line_of(const char *format) {
   return line;
 }
 
-static int mode_flags(const char *mode) {
+RARE static int parse_mode(const char *mode) {
   static const struct {
     const char *name;
     int flags;
@@ -49,9 +49,20 @@ static int mode_flags(const char *mode) {
   return -1;
 }
 
+/* The name is a constant too. */
+static int mode_flags(const char *mode) {
+  static THREAD_LOCAL const char *latest;
+  static THREAD_LOCAL int flags;
+  if (mode != latest || !mode)
+    flags = parse_mode(latest = mode);
+  return flags;
+}
+
 static void record_launch_line(enum line line, va_list arguments) {
   uint64_t counts[2] = {1, 1};
-  late_launch_line(va_arg(arguments, const char *));
+  const char *kernel = va_arg(arguments, const char *);
+  if (late_sees_launches())
+    late_launch_line(kernel);
   if (!self.launch.kernel)
     return;
   for (int which = 0; which < 2; which++) {
@@ -63,7 +74,7 @@ static void record_launch_line(enum line line, va_list arguments) {
 }
 
 /* The runtime prints a line as a prefix and then a body. */
-static int print(FILE *stream, const char *format, va_list arguments) {
+EVERY_LAUNCH static int print(FILE *stream, const char *format, va_list arguments) {
   enum line line = line_of(format);
   bool of_plugin = body_follows || line == LINE_PLUGIN_PREFIX;
   body_follows = line == LINE_PLUGIN_PREFIX;
@@ -103,7 +114,6 @@ static int checked_vfprintf(FILE *stream, int level, const char *format, va_list
 
 static bool replaced_any;
 
-/* Which of these a runtime calls depends on how it was fortified. */
 /* Compilers turn a body that has no arguments into this call. */
 static size_t write_body(const void *bytes, size_t size, size_t count, FILE *stream) {
   bool hidden = body_follows && !user_wants_lines;
@@ -114,6 +124,7 @@ static size_t write_body(const void *bytes, size_t size, size_t count, FILE *str
 static void *replacement(const char *name) {
   if (strcmp(name, "fwrite") == 0)
     return write_body;
+  /* Which of these a runtime calls depends on how it was fortified. */
   static const struct {
     const char *name;
     void *function;

@@ -1,6 +1,7 @@
 #include "holds.h"
 
 #include "channel.h"
+#include "clock.h"
 #include "debug_kind.h"
 #include "memory.h"
 #include "output.h"
@@ -83,7 +84,7 @@ static void remember(struct kernel *kernel, uint64_t next_stop, uint32_t generat
   kernel->generation = generation;
 }
 
-static void hold(enum hold_reason reason, struct launch *launch) {
+RARE static void hold(enum hold_reason reason, struct launch *launch) {
   struct control *control = agent.control;
   int saved_errno = errno;
   uint32_t generation = control->generation;
@@ -91,12 +92,12 @@ static void hold(enum hold_reason reason, struct launch *launch) {
   if (take_turn(control)) {
     /* Another process may have been held before its load while this one waited. */
     if (launch || control->hold_before_load) {
-      events_stop_clock();
+      clock_stop();
       output_catch_up();
       announce(control, reason, launch);
       resumed = serve_until_released(control, launch);
       control->hold_serial = 0;
-      events_restart_clock();
+      clock_restart();
     }
     if (resumed && launch) {
       remember(launch->kernel, control->first, (uint32_t)control->second);

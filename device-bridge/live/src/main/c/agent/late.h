@@ -16,4 +16,4 @@ void late_watch_launches(void);
 bool late_sees_launches(void);
 
 /* The runtime has mapped this thread's region and is about to start a kernel. */
-void late_launch_line(const char *kernel);
+RARE void late_launch_line(const char *kernel);

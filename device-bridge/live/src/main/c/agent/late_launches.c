@@ -67,7 +67,7 @@ bool late_sees_launches(void) {
 
 void late_launch_line(const char *kernel) {
   /* The runtime also launches kernels of its own, such as an image's constructors. */
-  if (!watching || strncmp(kernel, KERNEL_PREFIX, strlen(KERNEL_PREFIX)) != 0)
+  if (strncmp(kernel, KERNEL_PREFIX, strlen(KERNEL_PREFIX)) != 0)
     return;
   ends_launch = NULL;
   if (launch_begin(NULL, 0))

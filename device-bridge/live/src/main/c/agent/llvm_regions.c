@@ -77,7 +77,7 @@ static void describe(struct region *region, const struct call *call) {
     free(items);
 }
 
-static void enter(struct region *region, const struct call *call) {
+EVERY_LAUNCH static void enter(struct region *region, const struct call *call) {
   if (!region_enter(region, call->key ? call->key : call->maps.pointers))
     return;
   describe(region, call);
@@ -149,7 +149,7 @@ static unsigned flags_of(const struct kernel_arguments *arguments) {
 #define KERNEL_CALL(flags)                                                                                             \
   {CONSTRUCT_TARGET, flags, ident, device, key, teams, teams < 0 ? NONE : threads, maps_of(arguments)}
 
-EXPORT int __tgt_target_kernel(HEAD_PARAMETERS, int32_t teams, int32_t threads, void *key,
+EVERY_LAUNCH EXPORT int __tgt_target_kernel(HEAD_PARAMETERS, int32_t teams, int32_t threads, void *key,
                                struct kernel_arguments *arguments) {
   struct call call = KERNEL_CALL(flags_of(arguments));
   LAUNCH(__tgt_target_kernel, &call, ident, device, teams, threads, key, arguments);

@@ -1,6 +1,8 @@
 /* Finds the functions that the agent stands in front of, and the objects that addresses belong to. */
 #pragma once
 
+#include "../common/system.h"
+
 #include <link.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -14,7 +16,7 @@ void *loader_next(const char *name);
 void *loader_find(enum runtime runtime, const char *name);
 
 /* What a wrapped entry point forwards to. Ends the program as the loader would if there is none. */
-void *loader_original(enum runtime runtime, const char *name);
+RARE void *loader_original(enum runtime runtime, const char *name);
 
 /* Declares `original` in a wrapper: the function of the same name and type behind it. */
 #define ORIGINAL(runtime, function)                                                                                    \

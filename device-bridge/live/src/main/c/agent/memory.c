@@ -18,22 +18,24 @@ struct functions {
   void *data_begin, *data_end;
 };
 
+RARE static void find_functions(struct functions *of, enum runtime runtime) {
+  bool is_gcc = runtime == RUNTIME_GCC;
+  of->device_count = loader_find(runtime, "omp_get_num_devices");
+  of->default_device = loader_find(runtime, "omp_get_default_device");
+  of->initial_device = loader_find(runtime, "omp_get_initial_device");
+  of->is_present = loader_find(runtime, "omp_target_is_present");
+  of->mapped_pointer = loader_find(runtime, "omp_get_mapped_ptr");
+  of->copy = loader_find(runtime, "omp_target_memcpy");
+  of->data_begin = loader_find(runtime, is_gcc ? "GOMP_target_data_ext" : "__tgt_target_data_begin_mapper");
+  of->data_end = loader_find(runtime, is_gcc ? "GOMP_target_end_data" : "__tgt_target_data_end_mapper");
+  of->found = true;
+}
+
 static const struct functions *functions_of(enum runtime runtime) {
   static struct functions all[2];
-  struct functions *of = &all[runtime];
-  if (!of->found) {
-    bool is_gcc = runtime == RUNTIME_GCC;
-    of->device_count = loader_find(runtime, "omp_get_num_devices");
-    of->default_device = loader_find(runtime, "omp_get_default_device");
-    of->initial_device = loader_find(runtime, "omp_get_initial_device");
-    of->is_present = loader_find(runtime, "omp_target_is_present");
-    of->mapped_pointer = loader_find(runtime, "omp_get_mapped_ptr");
-    of->copy = loader_find(runtime, "omp_target_memcpy");
-    of->data_begin = loader_find(runtime, is_gcc ? "GOMP_target_data_ext" : "__tgt_target_data_begin_mapper");
-    of->data_end = loader_find(runtime, is_gcc ? "GOMP_target_end_data" : "__tgt_target_data_end_mapper");
-    of->found = true;
-  }
-  return of;
+  if (!all[runtime].found)
+    find_functions(&all[runtime], runtime);
+  return &all[runtime];
 }
 
 int memory_device_count(enum runtime runtime) {

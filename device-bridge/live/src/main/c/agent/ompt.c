@@ -77,7 +77,7 @@ static void on_data_operation(int endpoint, void *task, void *region, void *id, 
   }
 }
 
-static void on_submit(int endpoint) {
+EVERY_LAUNCH static void on_submit(int endpoint) {
   if (endpoint & SCOPE_BEGIN) {
     debug_kind_image_loaded(NULL, 0);
     in_launch = is_listened_to() && launch_begin(NULL, 0);

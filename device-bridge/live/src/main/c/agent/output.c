@@ -1,6 +1,7 @@
 #include "output.h"
 
 #include "agent.h"
+#include "clock.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -17,6 +18,9 @@ static bool relayed;
 static _Atomic int quick_launches_left = QUICK_LAUNCHES_IN_STEP;
 static _Atomic uint32_t seen_rounds;
 static _Atomic uint32_t stuck_in_round;
+/* When this thread last launched, moved on by the time that it has spent catching up since. Otherwise slow system calls,
+ * as under strace or in a sandbox, would make every launch look slow enough to afford them. */
+static THREAD_LOCAL uint64_t previous_nanos;
 
 static bool goes_to_relay(const struct control *control, int descriptor) {
   return inode_of(descriptor) == control->pipe_inodes[0] || inode_of(descriptor) == control->pipe_inodes[1];
@@ -35,8 +39,7 @@ void output_start(const struct control *control) {
 bool output_can_keep_step(uint64_t nanos) {
   if (!relayed)
     return false;
-  static THREAD_LOCAL uint64_t previous_nanos;
-  bool quick = nanos - previous_nanos < QUICK_NANOS;
+  bool quick = nanos < previous_nanos + QUICK_NANOS;
   previous_nanos = nanos;
   uint32_t rounds = agent.control->relay_rounds;
   if (rounds != seen_rounds) {
@@ -55,6 +58,7 @@ void output_catch_up(void) {
   if (!relayed)
     return;
   int saved_errno = errno;
+  uint64_t started = clock_nanos();
   struct control *control = agent.control;
   uint32_t first_round = control->relay_rounds;
   /* A whole round empties both pipes, so two are enough even while other threads keep printing. */
@@ -71,5 +75,6 @@ void output_catch_up(void) {
     else
       sleep_micros(100);
   }
+  previous_nanos += clock_nanos() - started;
   errno = saved_errno;
 }

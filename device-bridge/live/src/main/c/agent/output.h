@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../common/control.h"
+#include "../common/system.h"
 
 #include <stdbool.h>
 
@@ -11,4 +12,4 @@ void output_start(const struct control *control);
 bool output_can_keep_step(uint64_t nanos);
 
 /* Returns once everything printed so far is in the recording and has been passed on. */
-void output_catch_up(void);
+RARE void output_catch_up(void);

@@ -5,7 +5,6 @@
 #include "symbols.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define BUCKET_BITS 12
 
@@ -21,7 +20,7 @@ struct site_node {
   struct site site;
   const void *kernel_key, *location, *names;
   size_t count;
-  unsigned char types[];
+  uint64_t types[];
 };
 
 static struct kernel_node *_Atomic kernels[1 << BUCKET_BITS];
@@ -70,8 +69,12 @@ static struct kernel *kernel_for(const void *key) {
   return registry_add_kernel(key, symbol);
 }
 
-static size_t type_bytes(const struct site_description *description) {
-  return description->count * (description->flags & SITE_GCC ? sizeof(uint16_t) : sizeof(int64_t));
+/* There are too few of them to be worth a call of memcmp. */
+static bool has_types(const struct site_node *node, const struct site_description *wanted) {
+  for (size_t i = 0; i < wanted->count; i++)
+    if (node->types[i] != site_type(wanted, i))
+      return false;
+  return true;
 }
 
 static const struct site *find_site(const struct site_node *node, const struct site_description *wanted,
@@ -80,8 +83,7 @@ static const struct site *find_site(const struct site_node *node, const struct s
     /* The types are compared by content, since a compiler may build them on the stack. */
     if (node->kernel_key == kernel_key && node->location == wanted->location && node->names == wanted->names &&
         node->count == wanted->count && node->site.construct == wanted->construct &&
-        node->site.flags == wanted->flags &&
-        (wanted->count == 0 || memcmp(node->types, wanted->types, type_bytes(wanted)) == 0))
+        node->site.flags == wanted->flags && has_types(node, wanted))
       return &node->site;
   }
   return NULL;
@@ -89,7 +91,7 @@ static const struct site *find_site(const struct site_node *node, const struct s
 
 static const struct site *add_site(struct site_node *_Atomic *first, const struct site_description *description,
                                    const void *kernel_key, struct kernel *kernel) {
-  struct site_node *node = malloc(sizeof *node + type_bytes(description));
+  struct site_node *node = malloc(sizeof *node + description->count * sizeof *node->types);
   if (!node)
     return NULL;
   *node = (struct site_node){*first,
@@ -98,20 +100,18 @@ static const struct site *add_site(struct site_node *_Atomic *first, const struc
                              description->location,
                              description->names,
                              description->count};
-  if (description->count)
-    memcpy(node->types, description->types, type_bytes(description));
+  for (size_t i = 0; i < description->count; i++)
+    node->types[i] = site_type(description, i);
   record_site(node->site.id, kernel ? kernel->id : 0, description);
   *first = node;
   return &node->site;
 }
 
-const struct site *registry_site(const struct site_description *description, const void *kernel_key) {
-  uintptr_t key = (uintptr_t)kernel_key + (uintptr_t)description->location + (uintptr_t)description->names;
-  struct site_node *_Atomic *first = &sites[bucket(key + description->count)];
+RARE static const struct site *add_site_once(struct site_node *_Atomic *first,
+                                             const struct site_description *description, const void *kernel_key) {
+  if (!lock_take(&adding_site))
+    return NULL;
   const struct site *site = find_site(*first, description, kernel_key);
-  if (site || !lock_take(&adding_site))
-    return site;
-  site = find_site(*first, description, kernel_key);
   if (!site) {
     bool launches = description->construct == CONSTRUCT_TARGET;
     struct kernel *kernel = launches ? kernel_for(kernel_key) : NULL;
@@ -119,6 +119,12 @@ const struct site *registry_site(const struct site_description *description, con
   }
   lock_release(&adding_site);
   return site;
+}
+
+const struct site *registry_site(const struct site_description *description, const void *kernel_key) {
+  uintptr_t key = (uintptr_t)kernel_key + (uintptr_t)description->location + (uintptr_t)description->names;
+  struct site_node *_Atomic *first = &sites[bucket(key + description->count)];
+  return find_site(*first, description, kernel_key) ?: add_site_once(first, description, kernel_key);
 }
 
 void registry_forget_sites(void) {

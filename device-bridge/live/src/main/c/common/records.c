@@ -91,7 +91,7 @@ static void put_site(struct fields *to, const struct site_description *site) {
   put_string(to, site->location);
   put(to, site->count);
   for (size_t i = 0; i < site->count; i++) {
-    put(to, site->flags & SITE_GCC ? ((const uint16_t *)site->types)[i] : ((const uint64_t *)site->types)[i]);
+    put(to, site_type(site, i));
     put_string(to, site->names ? site->names[i] : NULL);
   }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "format.h"
+#include "system.h"
 
 #include <stddef.h>
 
@@ -27,6 +28,10 @@ struct site_description {
   const void *types; /* int64_t each, or uint16_t with SITE_GCC. */
   const char *const *names;
 };
+
+static inline uint64_t site_type(const struct site_description *site, size_t item) {
+  return site->flags & SITE_GCC ? ((const uint16_t *)site->types)[item] : ((const uint64_t *)site->types)[item];
+}
 
 struct item {
   uint64_t address, bytes;
@@ -58,7 +63,7 @@ void record_layer(uint32_t process, enum layer layer);
 void record_debug_kind_asked(uint32_t process, uint32_t value);
 void record_exit(int pid, int status);
 void record_output(int descriptor, const void *bytes, size_t size);
-void record_notice(const char *sentence);
+RARE void record_notice(const char *sentence);
 /* `item` counts within the thread's region, and is -1 as the program ends. */
 void record_sample(uint32_t thread, enum sample_kind kind, int64_t item, const void *host, uint64_t bytes,
                    uint64_t value, uint64_t offset);

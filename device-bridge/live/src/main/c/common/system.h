@@ -6,8 +6,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* A tiny launch runs so much of the runtime that each call and jump added to it misses the processor's caches. So a
+ * function on the way of every launch takes in all that it calls, apart from what is marked as rare. */
+#define EVERY_LAUNCH __attribute__((flatten))
+#define RARE __attribute__((cold, noinline))
+
 /* Prints "offscope: " and a line on the standard error, without touching stdio's state. */
-void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+RARE void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Reads decimal digits, or returns -1 if there are none. strtol would need a newer glibc. */
 int64_t parse_decimal(const char **text);

@@ -147,7 +147,7 @@ static void stop(int error) {
     complain("the recording ends here (%s); the program runs on.", strerror(error));
 }
 
-__attribute__((noinline)) static bool make_ready(uint64_t needed) {
+RARE static bool make_ready(uint64_t needed) {
   if (!lock_take(&file.busy))
     return false;
   int saved_errno = errno;
@@ -192,16 +192,6 @@ struct open_record writer_begin(enum record_type type, size_t bytes) {
 void writer_commit(struct open_record record) {
   uint32_t word = atomic_load_explicit(record.head, memory_order_relaxed);
   atomic_store_explicit(record.head, word | RECORD_COMPLETE, memory_order_release);
-}
-
-uint64_t writer_prepare_ahead(void) {
-  static uint64_t seen_end, prepared;
-  uint64_t end = file.header->end, allocated = file.header->allocated, appended = end - seen_end;
-  seen_end = end;
-  /* In pieces, since the kernel cuts a longer request short. */
-  for (prepared = prepared > end ? prepared : end; prepared < allocated; prepared += SMALLEST_GROWTH)
-    readahead(file.descriptor, (off_t)prepared, SMALLEST_GROWTH);
-  return appended;
 }
 
 /* Another thread may have seen room that is about to go. Moving the end by one word of padding fails its claim, and

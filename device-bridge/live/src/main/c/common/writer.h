@@ -30,10 +30,6 @@ struct open_record writer_begin(enum record_type type, size_t payload_bytes);
 /* Marks a record whose payload has been filled in as whole. */
 void writer_commit(struct open_record record);
 
-/* Has the kernel prepare the pages after the last record, which spares a busy writer in another process that work.
- * Returns how many bytes were appended since the last call. */
-uint64_t writer_prepare_ahead(void);
-
 /* Gives back the space after the last record, unless another process is writing. Appending may still follow. */
 void writer_trim(void);
 

@@ -19,9 +19,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define BUSY_BYTES (64 << 10)
-#define BUSY_POLL_MILLIS 20
-#define IDLE_POLL_MILLIS 250
+/* Only where there is no signalfd to tell of the program's end. */
+#define POLL_MILLIS 250
 
 enum { OUT, ERR, CHILD };
 
@@ -100,7 +99,7 @@ static void relay(pid_t pid, const int pipes[2]) {
   fcntl(pipes[OUT], F_SETFL, O_NONBLOCK);
   fcntl(pipes[ERR], F_SETFL, O_NONBLOCK);
   while (!control->exited || watched[OUT].fd >= 0 || watched[ERR].fd >= 0) {
-    poll(watched, 3, writer_prepare_ahead() > BUSY_BYTES ? BUSY_POLL_MILLIS : IDLE_POLL_MILLIS);
+    poll(watched, 3, watched[CHILD].fd < 0 ? POLL_MILLIS : -1);
     struct signalfd_siginfo unused;
     bool signalled = watched[CHILD].revents && read(watched[CHILD].fd, &unused, sizeof unused) > 0;
     bool may_have_ended = signalled || watched[CHILD].fd < 0;
