@@ -23,7 +23,7 @@ static void describe_run(void) {
   record_command(&run);
   record_process(PROCESS, 0, 0, &run);
   record_image("saxpy", "\177ELF not a real image", 21);
-  record_kernel(SAXPY, "__omp_offloading_10_20_saxpy_l12");
+  record_kernel(SAXPY, "__omp_offloading_10_20_saxpy_l12", NULL);
   record_global(PROCESS, "weights", AT(0x404000), 16);
   record_debug_kind_asked(PROCESS, 3);
   record_layer(PROCESS, LAYER_OMPT);
@@ -57,7 +57,8 @@ static void launch_saxpy(void) {
 
 static void fall_back_with_gcc(void) {
   const uint16_t kinds[] = {0x363};
-  record_kernel(GCC_KERNEL, "scale._omp_fn.0");
+  record_kernel(GCC_KERNEL, "scale._omp_fn.0", ";/home/ada/scale.c;;7;11;;");
+  record_variable(PROCESS, "table.0", 0x405000, 800);
   record_site(GCC_SITE, GCC_KERNEL, &(struct site_description){CONSTRUCT_TARGET, SITE_GCC, NULL, 1, kinds, NULL});
   record_region_begin(after(10), GCC_SITE, &(struct region_description){-1, 1, 0, 1, &(struct item){0x404000, 16, 0}});
   record_moment(RECORD_FALLBACK, after(1));

@@ -35,6 +35,8 @@ struct thread {
   int masked;
   /* The runtime is about to run this many constructors of an image, which are not the program's launches. */
   int constructors;
+  /* The host memory that GCC's next allocation is for, which its plugins are not told; see gcc_bounds.h. */
+  struct item allocating_for;
 };
 
 extern THREAD_LOCAL struct thread self;

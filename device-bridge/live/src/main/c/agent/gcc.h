@@ -1,7 +1,16 @@
-/* What GCC hands to libgomp when it registers an executable or a library. */
+/* What GCC hands to libgomp for a construct, and when it registers an executable or a library. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
+
+/* The items of a construct's clauses. A kind's high byte is the logarithm of its alignment. */
+struct gcc_maps {
+  size_t count;
+  void *const *addresses;
+  const size_t *sizes;
+  const uint16_t *kinds;
+};
 
 /* One function or variable on the device, as a plugin lists them after loading an image. */
 struct gcc_range {

@@ -44,10 +44,8 @@ void gcc_add_host_table(const struct gcc_host_table *table) {
     return;
   char name[SYMBOL_BYTES];
   uint32_t process = agent_process();
-  for (void *const *function = table->functions; function < table->functions_end; function++) {
-    symbols_name(*function, name);
-    registry_add_kernel(*function, name);
-  }
+  for (void *const *function = table->functions; function < table->functions_end; function++)
+    registry_add_function(*function);
   for (const struct gcc_variable *variable = table->variables; variable < table->variables_end; variable++) {
     symbols_name(variable->address, name);
     record_global(process, name, variable->address, variable->size & ~LINK_BIT);
@@ -74,8 +72,12 @@ void gcc_image_loaded(const void *image, const struct gcc_range *ranges, int cou
   const struct registration *known = registrations;
   while (known && known->image != image)
     known = known->next;
-  for (int i = 0; known && i < count && known->table->functions + i < known->table->functions_end; i++)
-    registry_alias_kernel((const void *)ranges[i].start, registry_kernel(known->table->functions[i]));
+  for (int i = 0; known && i < count && known->table->functions + i < known->table->functions_end; i++) {
+    struct kernel *kernel = registry_kernel(known->table->functions[i]);
+    registry_alias_kernel((const void *)ranges[i].start, kernel);
+    if (kernel)
+      kernel->loaded = true;
+  }
 }
 
 EXPORT void GOMP_offload_register_ver(unsigned version, const struct gcc_host_table *table, int target,

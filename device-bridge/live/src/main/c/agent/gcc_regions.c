@@ -1,8 +1,11 @@
 /* The entry points that GCC calls for target constructs. */
 #include "contents.h"
 #include "events.h"
+#include "gcc_bounds.h"
 #include "holds.h"
 #include "memory.h"
+#include "variables.h"
+#include "virtual_device.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +13,7 @@
 #define DEFAULT_DEVICE (-1)
 #define FALSE_IF_CLAUSE (-2)
 #define NONE (-1)
+#define CALLER __builtin_return_address(0)
 #define FLAG_NOWAIT 1
 #define FLAG_EXIT_DATA 2
 
@@ -17,11 +21,8 @@ struct call {
   enum construct construct;
   unsigned flags;
   int device;
-  const void *function;
-  size_t count;
-  void *const *addresses;
-  const size_t *sizes;
-  const uint16_t *kinds;
+  const void *code; /* As registry_site takes it. */
+  struct gcc_maps maps;
   int64_t teams, threads;
 };
 
@@ -29,6 +30,7 @@ struct call {
 struct data_region {
   struct data_region *outer;
   struct call call;
+  size_t outer_regions; /* Opened around it by gcc_bounds_open. */
   uintptr_t storage[];
 };
 
@@ -41,16 +43,19 @@ static bool has_size(uint16_t kind) {
 }
 
 static void describe(struct region *region, const struct call *call, int device) {
+  const struct gcc_maps *maps = &call->maps;
   struct item few[32];
-  struct item *items = call->count <= 32 ? few : malloc(call->count * sizeof *items);
+  struct item *items = maps->count <= 32 ? few : malloc(maps->count * sizeof *items);
   if (!items)
     return;
-  for (size_t i = 0; i < call->count; i++)
-    items[i] = (struct item){(uintptr_t)call->addresses[i], has_size(call->kinds[i]) ? call->sizes[i] : 0, 0};
   unsigned flags = SITE_GCC | (call->flags & FLAG_NOWAIT ? SITE_NOWAIT : 0);
-  struct site_description site = {call->construct, flags, NULL, call->count, call->kinds, NULL};
-  region_begin(region, registry_site(&site, call->function),
-               &(struct region_description){device, call->teams, call->threads, call->count, items});
+  struct site_description site = {call->construct, flags, NULL, maps->count, maps->kinds, NULL};
+  const struct site *known = registry_site(&site, call->code);
+  for (size_t i = 0; i < maps->count; i++) {
+    items[i] = (struct item){(uintptr_t)maps->addresses[i], has_size(maps->kinds[i]) ? maps->sizes[i] : 0, 0};
+    variables_notice(items[i].address);
+  }
+  region_begin(region, known, &(struct region_description){device, call->teams, call->threads, maps->count, items});
   contents_enter(region, &site, items, NULL);
   if (items != few)
     free(items);
@@ -68,6 +73,13 @@ EVERY_LAUNCH static bool enter(struct region *region, const struct call *call) {
   bool on_device = call->device != FALSE_IF_CLAUSE && device >= 0 && device < devices;
   describe(region, call, on_device ? device : NONE);
   return region->site && on_device;
+}
+
+/* A construct that waits for others must not copy before they have ended. */
+static size_t open_bounds(const struct call *call, void *const *dependences) {
+  if (!virtual_device_chosen() || call->flags & FLAG_NOWAIT || dependences)
+    return 0;
+  return gcc_bounds_open(call->device, call->construct == CONSTRUCT_TARGET ? call->code : NULL, &call->maps);
 }
 
 static void read_grid(struct call *call, void *const *words) {
@@ -89,7 +101,7 @@ static void read_grid(struct call *call, void *const *words) {
 EXPORT void GOMP_target_ext(int device, void (*function)(void *), MAP_PARAMETERS, unsigned flags, void **dependences,
                             void **words) {
   ORIGINAL(RUNTIME_GCC, GOMP_target_ext);
-  struct call call = {CONSTRUCT_TARGET, flags, device, function, MAP_ARGUMENTS, NONE, NONE};
+  struct call call = {CONSTRUCT_TARGET, flags, device, function, {MAP_ARGUMENTS}, NONE, NONE};
   read_grid(&call, words);
   struct region region;
   bool on_device = enter(&region, &call);
@@ -97,32 +109,35 @@ EXPORT void GOMP_target_ext(int device, void (*function)(void *), MAP_PARAMETERS
     region_presume_launch(&region);
   else if (!on_device && region.site)
     region_fall_back(&region);
+  size_t outer_regions = on_device ? open_bounds(&call, dependences) : 0;
   original(device, function, MAP_ARGUMENTS, flags, dependences, words);
+  gcc_bounds_close(outer_regions);
   /* libgomp also runs a region on the host, without a word, when its device has no code for it. */
   region_leave(&region, on_device && !region.launched && !(flags & FLAG_NOWAIT));
 }
 
-static void remember_data_region(const struct call *call) {
-  size_t words = call->count * sizeof(uintptr_t);
-  struct data_region *data = malloc(sizeof *data + 2 * words + call->count * sizeof *call->kinds);
+static struct data_region *remember_data_region(const struct call *call) {
+  size_t count = call->maps.count, words = count * sizeof(uintptr_t), kinds = count * sizeof(uint16_t);
+  struct data_region *data = malloc(sizeof *data + 2 * words + kinds);
   if (!data)
-    return;
-  *data = (struct data_region){open_data, *call};
+    return NULL;
+  *data = (struct data_region){open_data, *call, 0};
   data->call.construct = CONSTRUCT_DATA_END;
-  if (call->count) {
-    data->call.addresses = memcpy(data->storage, call->addresses, words);
-    data->call.sizes = memcpy(data->storage + call->count, call->sizes, words);
-    data->call.kinds = memcpy(data->storage + 2 * call->count, call->kinds, call->count * sizeof *call->kinds);
+  if (count) {
+    data->call.maps.addresses = memcpy(data->storage, call->maps.addresses, words);
+    data->call.maps.sizes = memcpy(data->storage + count, call->maps.sizes, words);
+    data->call.maps.kinds = memcpy(data->storage + 2 * count, call->maps.kinds, kinds);
   }
-  open_data = data;
+  return open_data = data;
 }
 
 EXPORT void GOMP_target_data_ext(int device, MAP_PARAMETERS) {
   ORIGINAL(RUNTIME_GCC, GOMP_target_data_ext);
-  struct call call = {CONSTRUCT_DATA_BEGIN, 0, device, NULL, MAP_ARGUMENTS, NONE, NONE};
-  remember_data_region(&call);
+  struct call call = {CONSTRUCT_DATA_BEGIN, 0, device, CALLER, {MAP_ARGUMENTS}, NONE, NONE};
+  struct data_region *data = remember_data_region(&call);
   struct region region;
-  enter(&region, &call);
+  if (enter(&region, &call) && data)
+    data->outer_regions = open_bounds(&call, NULL);
   original(device, MAP_ARGUMENTS);
   region_leave(&region, false);
 }
@@ -134,15 +149,16 @@ EXPORT void GOMP_target_end_data(void) {
   struct region region;
   enter(&region, data ? &data->call : &unseen);
   open_data = data ? data->outer : NULL;
-  free(data);
   original();
+  gcc_bounds_close(data ? data->outer_regions : 0);
+  free(data);
   region_leave(&region, false);
 }
 
 EXPORT void GOMP_target_update_ext(int device, MAP_PARAMETERS, unsigned flags, void **dependences) {
   ORIGINAL(RUNTIME_GCC, GOMP_target_update_ext);
   struct region region;
-  enter(&region, &(struct call){CONSTRUCT_UPDATE, flags, device, NULL, MAP_ARGUMENTS, NONE, NONE});
+  enter(&region, &(struct call){CONSTRUCT_UPDATE, flags, device, CALLER, {MAP_ARGUMENTS}, NONE, NONE});
   original(device, MAP_ARGUMENTS, flags, dependences);
   region_leave(&region, false);
 }
@@ -150,8 +166,10 @@ EXPORT void GOMP_target_update_ext(int device, MAP_PARAMETERS, unsigned flags, v
 EXPORT void GOMP_target_enter_exit_data(int device, MAP_PARAMETERS, unsigned flags, void **dependences) {
   ORIGINAL(RUNTIME_GCC, GOMP_target_enter_exit_data);
   enum construct construct = flags & FLAG_EXIT_DATA ? CONSTRUCT_DATA_END : CONSTRUCT_DATA_BEGIN;
+  struct call call = {construct, flags, device, CALLER, {MAP_ARGUMENTS}, NONE, NONE};
   struct region region;
-  enter(&region, &(struct call){construct, flags, device, NULL, MAP_ARGUMENTS, NONE, NONE});
+  size_t outer_regions = enter(&region, &call) && construct == CONSTRUCT_DATA_BEGIN ? open_bounds(&call, dependences) : 0;
   original(device, MAP_ARGUMENTS, flags, dependences);
+  gcc_bounds_close(outer_regions);
   region_leave(&region, false);
 }

@@ -22,14 +22,14 @@
 #define MOST_PLUGINS 16
 #define MOST_FUNCTIONS 512
 
-struct span {
+struct code {
   uintptr_t start, bytes;
 };
 
 /* Static, and so in a loaded object, where the search never goes. */
 static struct {
   const char *runtime_prefix, *plugin_prefix;
-  struct span plugin_code[MOST_PLUGINS];
+  struct code plugin_code[MOST_PLUGINS];
   size_t plugins;
   struct swap {
     uintptr_t function, wrapper;
@@ -70,7 +70,7 @@ static int survey(struct dl_phdr_info *object, size_t size, void *unused) {
     if (segment->p_type != PT_LOAD)
       continue;
     if (is_plugin && segment->p_flags & PF_X && search.plugins < MOST_PLUGINS)
-      search.plugin_code[search.plugins++] = (struct span){start, segment->p_memsz};
+      search.plugin_code[search.plugins++] = (struct code){start, segment->p_memsz};
     if (!is_plugin && segment->p_flags & PF_W && has_prefix(name, search.runtime_prefix))
       for (uintptr_t at = (start + 7) & ~(uintptr_t)7; at + sizeof at <= start + segment->p_memsz; at += sizeof at)
         enqueue(*(const uintptr_t *)at);

@@ -42,7 +42,7 @@ static void add_entry(const void *address, const char *name, uint64_t size, uint
     record_global(agent_process(), name, address, size);
     contents_add_global(address, size);
   } else if (address && !(flags & (ENTRY_CONSTRUCTOR | ENTRY_DESTRUCTOR))) {
-    registry_add_kernel(address, name);
+    registry_add_kernel(address, name, NULL);
   }
 }
 

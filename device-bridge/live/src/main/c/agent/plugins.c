@@ -59,6 +59,13 @@ static word run_operation(const struct slot *slot, const word *arguments, const 
   return result;
 }
 
+/* libgomp asks for spare bytes to align the start. The virtual device needs none, and they would hide an overrun. */
+static word allocate_exactly(const struct slot *slot, word device_of_plugin, int device) {
+  struct operation operation = {OPERATION_ALLOCATE, device, (const void *)self.allocating_for.address, NULL,
+                                self.allocating_for.bytes};
+  return run_operation(slot, (const word[9]){device_of_plugin, operation.bytes}, &operation);
+}
+
 static word run_launch(const struct slot *slot, const word *arguments, struct kernel *kernel, int device) {
   bool began = launch_begin(kernel, device);
   word result = forward(slot, arguments);
@@ -91,6 +98,8 @@ __attribute__((noinline)) static word dispatch(PARAMETERS, const struct slot *sl
     return forward(slot, arguments);
   /* A plugin numbers only its own devices; the region knows the number that the program uses. */
   int device = self.region ? self.region->device : (int)a;
+  if (meaning->action == OPERATION_ALLOCATE && self.allocating_for.bytes)
+    return allocate_exactly(slot, a, device);
   switch (meaning->action) {
   case LLVM_LOAD:
     return load_llvm_image(slot, arguments, device);

@@ -2,8 +2,11 @@
 
 #include "../common/writer.h"
 #include "agent.h"
+#include "lines.h"
 #include "symbols.h"
+#include "variables.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #define BUCKET_BITS 12
@@ -18,7 +21,7 @@ struct kernel_node {
 struct site_node {
   struct site_node *next;
   struct site site;
-  const void *kernel_key, *location, *names;
+  const void *code, *location, *names;
   size_t count;
   uint64_t types[];
 };
@@ -41,12 +44,12 @@ void registry_alias_kernel(const void *key, struct kernel *kernel) {
   }
 }
 
-struct kernel *registry_add_kernel(const void *key, const char *symbol) {
+struct kernel *registry_add_kernel(const void *key, const char *symbol, const char *location) {
   struct kernel *kernel = calloc(1, sizeof *kernel);
   if (kernel) {
     kernel->id = writer_new_id();
     kernel->next_stop = UINT64_MAX;
-    record_kernel(kernel->id, symbol);
+    record_kernel(kernel->id, symbol, location);
     registry_alias_kernel(key, kernel);
   }
   return kernel;
@@ -59,14 +62,10 @@ struct kernel *registry_kernel(const void *key) {
   return NULL;
 }
 
-/* A kernel that was not seen being registered: GCC's without an offload compiler, or any after a late start. */
-static struct kernel *kernel_for(const void *key) {
-  struct kernel *kernel = registry_kernel(key);
-  if (kernel)
-    return kernel;
-  char symbol[SYMBOL_BYTES];
-  symbols_name(key, symbol);
-  return registry_add_kernel(key, symbol);
+struct kernel *registry_add_function(const void *function) {
+  char symbol[SYMBOL_BYTES], location[LOCATION_BYTES];
+  symbols_name(function, symbol);
+  return registry_add_kernel(function, symbol, lines_locate(function, true, location));
 }
 
 /* There are too few of them to be worth a call of memcmp. */
@@ -78,10 +77,10 @@ static bool has_types(const struct site_node *node, const struct site_descriptio
 }
 
 static const struct site *find_site(const struct site_node *node, const struct site_description *wanted,
-                                    const void *kernel_key) {
+                                    const void *code) {
   for (; node; node = node->next) {
     /* The types are compared by content, since a compiler may build them on the stack. */
-    if (node->kernel_key == kernel_key && node->location == wanted->location && node->names == wanted->names &&
+    if (node->code == code && node->location == wanted->location && node->names == wanted->names &&
         node->count == wanted->count && node->site.construct == wanted->construct &&
         node->site.flags == wanted->flags && has_types(node, wanted))
       return &node->site;
@@ -90,48 +89,61 @@ static const struct site *find_site(const struct site_node *node, const struct s
 }
 
 static const struct site *add_site(struct site_node *_Atomic *first, const struct site_description *description,
-                                   const void *kernel_key, struct kernel *kernel) {
+                                   const void *code, struct kernel *kernel) {
   struct site_node *node = malloc(sizeof *node + description->count * sizeof *node->types);
   if (!node)
     return NULL;
   *node = (struct site_node){*first,
                              {writer_new_id(), description->construct, description->flags, kernel},
-                             kernel_key,
+                             code,
                              description->location,
                              description->names,
                              description->count};
   for (size_t i = 0; i < description->count; i++)
     node->types[i] = site_type(description, i);
-  record_site(node->site.id, kernel ? kernel->id : 0, description);
+  struct site_description located = *description;
+  char location[LOCATION_BYTES];
+  if (description->flags & SITE_GCC && code) {
+    variables_add_object(code);
+    if (!kernel)
+      located.location = lines_locate(code, false, location);
+  }
+  record_site(node->site.id, kernel ? kernel->id : 0, &located);
   *first = node;
   return &node->site;
 }
 
 RARE static const struct site *add_site_once(struct site_node *_Atomic *first,
-                                             const struct site_description *description, const void *kernel_key) {
+                                             const struct site_description *description, const void *code) {
   if (!lock_take(&adding_site))
     return NULL;
-  const struct site *site = find_site(*first, description, kernel_key);
+  int program_errno = errno;
+  const struct site *site = find_site(*first, description, code);
   if (!site) {
     bool launches = description->construct == CONSTRUCT_TARGET;
-    struct kernel *kernel = launches ? kernel_for(kernel_key) : NULL;
-    site = launches && !kernel ? NULL : add_site(first, description, kernel_key, kernel);
+    /* GCC without an offload compiler registers no kernels, and a late start may have missed some. */
+    struct kernel *kernel = launches ? registry_kernel(code) ?: registry_add_function(code) : NULL;
+    site = launches && !kernel ? NULL : add_site(first, description, code, kernel);
   }
+  errno = program_errno;
   lock_release(&adding_site);
   return site;
 }
 
-const struct site *registry_site(const struct site_description *description, const void *kernel_key) {
-  uintptr_t key = (uintptr_t)kernel_key + (uintptr_t)description->location + (uintptr_t)description->names;
+const struct site *registry_site(const struct site_description *description, const void *code) {
+  uintptr_t key = (uintptr_t)code + (uintptr_t)description->location + (uintptr_t)description->names;
   struct site_node *_Atomic *first = &sites[bucket(key + description->count)];
-  return find_site(*first, description, kernel_key) ?: add_site_once(first, description, kernel_key);
+  return find_site(*first, description, code) ?: add_site_once(first, description, code);
 }
 
 void registry_forget_sites(void) {
   for (size_t i = 0; i < 1 << BUCKET_BITS; i++)
     sites[i] = NULL;
+  variables_forget();
+  lines_forget();
 }
 
 void registry_after_fork(void) {
+  lines_after_fork();
   lock_release(&adding_site);
 }

@@ -6,7 +6,12 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
-bool virtual_device_chosen(void) { return getenv("OFFSCOPE_VIRTUAL_DEVICE") != NULL; }
+bool virtual_device_chosen(void) {
+  static _Atomic int chosen = -1;
+  if (chosen < 0)
+    chosen = getenv("OFFSCOPE_VIRTUAL_DEVICE") != NULL;
+  return chosen;
+}
 
 void virtual_device_prepare(const struct llvm_descriptor *descriptor) {
   void *driver = virtual_device_chosen() ? dlopen("libcuda.so", RTLD_NOW) : NULL;

@@ -78,12 +78,16 @@ void record_image(const char *owner, const void *bytes, size_t size) {
   RECORD(RECORD_IMAGE, put_string(to, owner), put_bytes(to, bytes, size));
 }
 
-void record_kernel(uint32_t id, const char *symbol) {
-  RECORD(RECORD_KERNEL, put(to, id), put_string(to, symbol));
+void record_kernel(uint32_t id, const char *symbol, const char *location) {
+  RECORD(RECORD_KERNEL, put(to, id), put_string(to, symbol), put_string(to, location));
 }
 
 void record_global(uint32_t process, const char *name, const void *address, uint64_t bytes) {
   RECORD(RECORD_GLOBAL, put(to, process), put_string(to, name), put(to, (uintptr_t)address), put(to, bytes));
+}
+
+void record_variable(uint32_t process, const char *symbol, uint64_t address, uint64_t bytes) {
+  RECORD(RECORD_VARIABLE, put(to, process), put_string(to, symbol), put(to, address), put(to, bytes));
 }
 
 static void put_site(struct fields *to, const struct site_description *site) {

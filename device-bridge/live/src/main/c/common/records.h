@@ -56,8 +56,10 @@ void record_command(const struct run *run);
 void record_process(uint32_t id, uint32_t parent, unsigned flags, const struct run *run);
 void record_thread(uint32_t id, uint32_t process, uint64_t nanos);
 void record_image(const char *owner, const void *bytes, size_t size);
-void record_kernel(uint32_t id, const char *symbol);
+/* `location` is null unless the sites of the kernel will have none. */
+void record_kernel(uint32_t id, const char *symbol, const char *location);
 void record_global(uint32_t process, const char *name, const void *address, uint64_t bytes);
+void record_variable(uint32_t process, const char *symbol, uint64_t address, uint64_t bytes);
 void record_site(uint32_t id, uint32_t kernel, const struct site_description *site);
 void record_layer(uint32_t process, enum layer layer);
 void record_debug_kind_asked(uint32_t process, uint32_t value);

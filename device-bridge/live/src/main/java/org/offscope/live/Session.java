@@ -11,12 +11,12 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.DebugBit;
 import org.offscope.image.DebugKind;
-import org.offscope.image.KernelName;
 import org.offscope.live.ControlBlock.Word;
 import org.offscope.live.virtual.KernelDebugger;
 import org.offscope.live.virtual.VirtualDevice;
 import org.offscope.trace.Run;
 import org.offscope.trace.Trace;
+import org.offscope.trace.TracedKernel;
 import org.offscope.trace.recording.RecordedState;
 import org.offscope.virtual.Stops;
 
@@ -234,7 +234,7 @@ public final class Session implements AutoCloseable {
     }
 
     /** The kernels that the program has registered so far. */
-    public List<KernelName> kernels() {
+    public List<TracedKernel> kernels() {
         return follower.ask(RecordedState::kernels);
     }
 

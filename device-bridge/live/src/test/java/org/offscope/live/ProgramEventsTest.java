@@ -197,6 +197,18 @@ class ProgramEventsTest {
     }
 
     @Test
+    void contentsSaysThatItStopsAtGccsFirstNowaitAndTheProgramEndsWell() throws Exception {
+        Trace deferring = run(with(Toolchain.GCC.request("nowait_threads"), "OFFSCOPE_CONTENTS", "1"));
+        Trace waiting = run(with(Toolchain.GCC.request("jacobi"), "OFFSCOPE_CONTENTS", "1"));
+
+        assertThat(status(deferring)).isZero();
+        assertThat(launches(deferring)).isEqualTo(20);
+        assertThat(deferring.notices()).singleElement().asString().contains("--contents stopped comparing");
+        assertThat(waiting.samples()).isNotEmpty();
+        assertThat(waiting.notices()).isEmpty();
+    }
+
+    @Test
     void gccWithoutADeviceFallsBack() throws Exception {
         LaunchRequest request = Toolchain.GCC.request("jacobi").withEnvironment(Map.of("CUDA_VISIBLE_DEVICES", ""));
 

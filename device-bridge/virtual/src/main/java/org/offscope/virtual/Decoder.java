@@ -51,9 +51,10 @@ final class Decoder {
 
     private static Operation unguarded(Opcode opcode, Operands operands, TraceDepthRepair repair) {
         try {
+            boolean packed = PackedHalves.narrow(opcode);
             Operation operation = ofFamily(opcode, operands, repair);
             opcode.requireAllTaken();
-            return operation;
+            return packed ? PackedHalves.twice(operation, opcode, operands) : operation;
         } catch (Trap trap) {
             return failing(trap);
         }

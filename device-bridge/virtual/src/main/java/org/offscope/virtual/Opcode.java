@@ -1,6 +1,7 @@
 package org.offscope.virtual;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.offscope.virtual.ptx.Type;
 
@@ -18,6 +19,11 @@ final class Opcode {
 
     boolean take(String modifier) {
         return modifiers.remove(modifier);
+    }
+
+    /** Returns whether the modifier was there. */
+    boolean replace(String modifier, String replacement) {
+        return Collections.replaceAll(modifiers, modifier, replacement);
     }
 
     /** The first of some alternatives that is there; empty if none is. */

@@ -73,6 +73,10 @@ class InstructionsTest {
             max.f32 %d, -0.0, 0.0 => 00000000
             copysign.f32 %d, -1.0, 2.0 => c0000000
             mov.b16 %a, 0x3c00; add.f16 %d, %a, %a => 4000
+            mov.b32 %d, 0x40003c00; add.f16x2 %d, %d, %d => 44004000
+            mov.b32 %a, 0x4200c000; fma.rn.f16x2 %d, %a, %a, %a => 4a004000
+            mov.b32 %a, 0x3c00bc00; neg.f16x2 %d, %a; xor.b32 %d, %d, %a => 80008000
+            mov.b32 %a, 0x40003c00; mov.b32 %d, 0x3c004000; set.lt.u32.f16x2 %d, %a, %d => 0000ffff
             cvt.s32.s8 %d, 0x80 => ffffff80
             cvt.u64.u32 %d, -1 => 00000000ffffffff
             cvt.sat.u8.s32 %d, -5 => 00

@@ -29,6 +29,11 @@ final class Fields {
         this.end = end;
     }
 
+    /** Whether an optional last field, or padding that reads as an empty one, is left. */
+    boolean hasMore() {
+        return at < end;
+    }
+
     long unsigned() {
         long value = 0;
         for (int shift = 0; at < end && shift < Long.SIZE; shift += 7) {

@@ -55,8 +55,13 @@ final class OpenRegion {
 
     /** Whether an item stands for host memory that gets, or has, a mapping. */
     boolean mapsMemory(int item) {
+        return bytes(item) > 0 && pointsToMemory(item);
+    }
+
+    /** The same, or a pointer to such memory. */
+    boolean pointsToMemory(int item) {
         long others = MapType.LITERAL | MapType.PRIVATE | MapType.ATTACH | MapType.RETURN_ADDRESS;
-        return bytes(item) > 0 && (site.types[item] & others) == 0;
+        return (site.types[item] & others) == 0;
     }
 
     /** The name of the smallest named item that holds a whole range, or {@link Events#NONE}. */

@@ -30,6 +30,9 @@ final class RecordedProcess {
     RecordedDevice virtualDevice;
 
     private final NavigableMap<Long, Block> globals = new TreeMap<>();
+    /** The globals, and the host's other variables whose symbols name what GCC maps. */
+    private final NavigableMap<Long, Block> variables = new TreeMap<>();
+
     private final NavigableMap<Place, Block> byHostAddress = new TreeMap<>();
     private final Map<Place, Block> byDeviceAddress = new HashMap<>();
     private final Map<Place, Integer> references = new HashMap<>();
@@ -42,6 +45,7 @@ final class RecordedProcess {
     /** A forked child starts with its parent's mappings. */
     void inherit(RecordedProcess parent) {
         globals.putAll(parent.globals);
+        variables.putAll(parent.variables);
         byHostAddress.putAll(parent.byHostAddress);
         byDeviceAddress.putAll(parent.byDeviceAddress);
         references.putAll(parent.references);
@@ -49,6 +53,11 @@ final class RecordedProcess {
 
     void addGlobal(Block global) {
         globals.put(global.hostAddress(), global);
+        addVariable(global);
+    }
+
+    void addVariable(Block variable) {
+        variables.put(variable.hostAddress(), variable);
     }
 
     void allocated(Block block, long deviceAddress) {
@@ -82,15 +91,15 @@ final class RecordedProcess {
         }
     }
 
-    /** The name of the mapping or global that holds a whole range, or {@link Events#NONE}. */
+    /** The name of the mapping or variable that holds a whole range, or {@link Events#NONE}. */
     int nameOf(int device, long address, long bytes) {
         Map.Entry<Place, Block> mapped = byHostAddress.floorEntry(new Place(device, address));
         if (mapped != null && mapped.getKey().device() == device && names(mapped.getValue(), address, bytes)) {
             return mapped.getValue().name();
         }
-        Map.Entry<Long, Block> global = globals.floorEntry(address);
-        return global != null && names(global.getValue(), address, bytes)
-                ? global.getValue().name()
+        Map.Entry<Long, Block> variable = variables.floorEntry(address);
+        return variable != null && names(variable.getValue(), address, bytes)
+                ? variable.getValue().name()
                 : Events.NONE;
     }
 

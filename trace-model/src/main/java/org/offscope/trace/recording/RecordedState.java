@@ -11,6 +11,7 @@ import org.offscope.trace.EmbeddedImage;
 import org.offscope.trace.Events;
 import org.offscope.trace.Lane;
 import org.offscope.trace.TraceBuilder;
+import org.offscope.trace.TracedKernel;
 import org.offscope.trace.recording.RecordedProcess.Block;
 
 /** What the records read so far mean. A debugger asks it about the thread it holds, by the thread's id in the file. */
@@ -32,9 +33,9 @@ public final class RecordedState {
         this.output = new RecordedOutput(builder);
     }
 
-    /** Every kernel that was registered, launched or not. */
-    public List<KernelName> kernels() {
-        return definitions.all(KernelName.class);
+    /** Every kernel that was registered, launched or not. Only those of GCC have a location. */
+    public List<TracedKernel> kernels() {
+        return definitions.all(TracedKernel.class);
     }
 
     /** The DebugKind that the runtime was last seen to write to a device. */
@@ -68,9 +69,6 @@ public final class RecordedState {
     private HostRange range(Block block, boolean global) {
         String name =
                 block.name() == Events.NONE ? null : builder.trace().strings().get(block.name());
-        if (global && name != null) {
-            name = KernelName.parse(name).demangled();
-        }
         return new HostRange(name, block.device(), block.hostAddress(), block.bytes(), global);
     }
 
@@ -108,9 +106,10 @@ public final class RecordedState {
             case RecordingFormat.DEBUG_KIND_ASKED -> runs.debugKindAsked(fields);
             case RecordingFormat.EXIT -> runs.exit(fields);
             case RecordingFormat.THREAD -> defineThread(fields);
-            case RecordingFormat.KERNEL -> definitions.put(fields.unsigned(), KernelName.parse(fields.string()));
+            case RecordingFormat.KERNEL -> defineKernel(fields);
             case RecordingFormat.SITE -> definitions.put(fields.unsigned(), new Site(fields, definitions, builder));
-            case RecordingFormat.GLOBAL -> defineGlobal(fields);
+            case RecordingFormat.GLOBAL -> process(fields).addGlobal(variable(fields));
+            case RecordingFormat.VARIABLE -> process(fields).addVariable(variable(fields));
             case RecordingFormat.IMAGE -> addImage(fields);
             case RecordingFormat.OUTPUT -> output.append(fields.unsigned(), fields.bytes(), runs.rank());
             case RecordingFormat.NOTICE -> builder.notice(fileName + ": " + fields.string());
@@ -149,15 +148,24 @@ public final class RecordedState {
 
     private void defineThread(Fields fields) {
         long id = fields.unsigned();
-        RecordedProcess process = definitions.get(fields.unsigned(), RecordedProcess.class);
+        RecordedProcess process = process(fields);
         definitions.put(id, new RecordedThread(builder, output, process, threads++, fields.unsigned()));
     }
 
-    private void defineGlobal(Fields fields) {
-        RecordedProcess process = definitions.get(fields.unsigned(), RecordedProcess.class);
-        String name = fields.string();
-        int nameId = name.isEmpty() ? Events.NONE : builder.string(name);
-        process.addGlobal(new Block(nameId, Lane.UNKNOWN, fields.unsigned(), fields.unsigned()));
+    private void defineKernel(Fields fields) {
+        long id = fields.unsigned();
+        KernelName name = KernelName.parse(fields.string());
+        definitions.put(id, new TracedKernel(name, fields.hasMore() ? Site.location(fields.string()) : null));
+    }
+
+    private RecordedProcess process(Fields fields) {
+        return definitions.get(fields.unsigned(), RecordedProcess.class);
+    }
+
+    private Block variable(Fields fields) {
+        String symbol = fields.string();
+        int name = symbol.isEmpty() ? Events.NONE : builder.string(VariableNames.ofSymbol(symbol));
+        return new Block(name, Lane.UNKNOWN, fields.unsigned(), fields.unsigned());
     }
 
     private void addImage(Fields fields) {

@@ -6,7 +6,6 @@ import static org.offscope.trace.recording.RecordingFormat.LAUNCH_PRESUMED;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.offscope.image.KernelName;
 import org.offscope.trace.Column;
 import org.offscope.trace.Construct;
 import org.offscope.trace.EventKind;
@@ -68,9 +67,8 @@ final class RecordedThread {
     }
 
     private int itemName(OpenRegion in, int item) {
-        boolean couldBeGlobal = in.site.names[item] == Events.NONE && in.mapsMemory(item);
-        return couldBeGlobal && in.site.convention == Convention.TABLE
-                ? process.nameOf(in.device, in.address(item), in.bytes(item))
+        return in.site.convention == Convention.TABLE && in.pointsToMemory(item)
+                ? process.nameOf(in.device, in.address(item), Math.max(in.bytes(item), 1))
                 : in.site.names[item];
     }
 
@@ -87,7 +85,7 @@ final class RecordedThread {
     private void followGccClauses(OpenRegion of, boolean entering) {
         for (int i = 0; of.site.convention == Convention.TABLE && i < of.itemCount(); i++) {
             if (of.mapsMemory(i) && entering) {
-                process.entered(new Block(Events.NONE, of.device, of.address(i), of.bytes(i)));
+                process.entered(new Block(itemName(of, i), of.device, of.address(i), of.bytes(i)));
             } else if (of.mapsMemory(i)) {
                 process.left(of.device, of.address(i), (of.site.types[i] & MapType.DELETE) != 0);
             }
@@ -98,9 +96,12 @@ final class RecordedThread {
         long flags = fields.unsigned();
         long deferredKernel = fields.unsigned();
         if (deferredKernel != 0) {
-            TracedKernel kernel = new TracedKernel(definitions.get(deferredKernel, KernelName.class), null);
+            TracedKernel kernel = definitions.get(deferredKernel, TracedKernel.class);
             launch = add(EventKind.LAUNCH, (int) fields.signed());
             builder.set(Column.KERNEL, launch, builder.kernel(kernel));
+            if (kernel.location() != null) {
+                builder.set(Column.LOCATION, launch, builder.location(kernel.location()));
+            }
         } else {
             OpenRegion in = openRegion();
             launch = add(EventKind.LAUNCH, in.device);
@@ -189,7 +190,7 @@ final class RecordedThread {
                 describe(released.name(), released.hostAddress(), released.bytes());
             }
         } else if (kind == EventKind.ALLOCATE) {
-            int name = region == null || host == 0 ? Events.NONE : region.nameStartingAt(host);
+            int name = host == 0 ? Events.NONE : allocatedName(device, host, bytes);
             allocating = new Block(name, device, host, bytes);
             describe(name, host, bytes);
         } else if (kind != null) {
@@ -208,6 +209,15 @@ final class RecordedThread {
             case RecordingFormat.LOAD_IMAGE -> EventKind.IMAGE_LOAD;
             default -> null; // An operation of a later release.
         };
+    }
+
+    private int allocatedName(int device, long host, long bytes) {
+        if (region == null) {
+            return Events.NONE;
+        }
+        return region.site.convention == Convention.TABLE
+                ? process.nameOf(device, host, bytes)
+                : region.nameStartingAt(host);
     }
 
     private int copiedName(int device, long host, long bytes) {

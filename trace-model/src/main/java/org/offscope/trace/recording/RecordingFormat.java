@@ -47,6 +47,7 @@ public final class RecordingFormat {
     static final int OUTPUT = 11;
     static final int NOTICE = 12;
     static final int GRID = 13;
+    static final int VARIABLE = 14;
     static final int SAMPLE = 24;
 
     // Records that start with a thread and a time.

@@ -6,7 +6,6 @@ import static org.offscope.trace.recording.RecordingFormat.SITE_HIDDEN_ARGUMENT;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.offscope.image.KernelName;
 import org.offscope.trace.Construct;
 import org.offscope.trace.Events;
 import org.offscope.trace.SourceLocation;
@@ -37,9 +36,10 @@ final class Site {
         long flags = fields.unsigned();
         convention = convention(flags);
         SourceLocation place = location(fields.string());
+        TracedKernel defined = kernelId == 0 ? new TracedKernel(null, null) : definitions.get(kernelId, TracedKernel.class);
+        place = place == null ? defined.location() : place;
         location = place == null ? Events.NONE : builder.location(place);
-        KernelName name = kernelId == 0 ? null : definitions.get(kernelId, KernelName.class);
-        kernel = construct == Construct.TARGET ? builder.kernel(new TracedKernel(name, place)) : Events.NONE;
+        kernel = construct == Construct.TARGET ? builder.kernel(new TracedKernel(defined.name(), place)) : Events.NONE;
 
         types = new long[fields.count()];
         names = new int[types.length];
@@ -82,7 +82,7 @@ final class Site {
         return (flags & SITE_HIDDEN_ARGUMENT) != 0 ? Convention.HIDDEN_FIRST : Convention.DIRECT;
     }
 
-    private static @Nullable SourceLocation location(String ident) {
+    static @Nullable SourceLocation location(String ident) {
         Matcher parts = IDENT.matcher(ident);
         if (!parts.matches() || Integer.parseInt(parts.group(3)) == 0) {
             return null;

@@ -102,10 +102,10 @@ class RecordingReaderTest {
                         "RELEASE y[2:n] 0 4096 - 20",
                         "COPY_TO_DEVICE weights - 4 - 20",
                         "COPY_ON_DEVICE - 64 - 20",
-                        "REGION scale - - 0 100",
+                        "REGION scale:7 - - 0 100",
                         "MAP_ITEM weights 13 16 547 -",
-                        "FALLBACK scale 13 - - -",
-                        "LAUNCH scale - - - -",
+                        "FALLBACK scale:7 13 - - -",
+                        "LAUNCH scale:7 - - - -",
                         "OUTPUT - - - -");
         assertThat(describe(trace, Column.REQUESTED_BLOCKS, Column.REQUESTED_THREADS, Column.BLOCKS, Column.THREADS))
                 .contains("LAUNCH saxpy:12 4 64 4 96");

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
-import org.offscope.image.KernelName;
 import org.offscope.live.Breakpoint;
 import org.offscope.live.DebugKindChange;
 import org.offscope.live.DebuggerException;
@@ -114,9 +113,9 @@ public final class Console {
         }
         session.setBreakpoints(all);
         String result = "Breakpoint " + session.numberOf(breakpoint) + " at " + breakpoint.label();
-        List<KernelName> known = session.kernels();
+        List<TracedKernel> known = session.kernels();
         if (known.isEmpty()
-                || known.stream().anyMatch(name -> breakpoint.place().matches(new TracedKernel(name, null)))) {
+                || known.stream().anyMatch(breakpoint.place()::matches)) {
             return result;
         }
         if (session.kernelDebugger().isPresent()
@@ -124,7 +123,7 @@ public final class Console {
             return result;
         }
         List<String> labels =
-                known.stream().map(KernelName::label).limit(KERNELS_NAMED).toList();
+                known.stream().map(TracedKernel::label).limit(KERNELS_NAMED).toList();
         return result + "\nWarning: it matches no kernel registered so far: " + String.join(", ", labels)
                 + (known.size() > KERNELS_NAMED ? ", ..." : "");
     }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.offscope.live.Breakpoint;
 import org.offscope.live.DebuggerException;
 import org.offscope.live.virtual.KernelStop.Reason;
+import org.offscope.trace.TracedKernel;
 import org.offscope.trace.recording.DeviceRecord;
 import org.offscope.virtual.Fault;
 import org.offscope.virtual.KernelListener;
@@ -107,9 +108,7 @@ final class Execution implements KernelListener {
         List<Breakpoint> wanted = finishing ? List.of() : debugger.breakpoints();
         if (!wanted.equals(breakpoints)) {
             breakpoints = wanted;
-            run.stops()
-                    .setBreakpoints(KernelBreakpoints.within(
-                            wanted, run.launch().kernel().symbol(), number));
+            run.stops().setBreakpoints(KernelBreakpoints.within(wanted, tracedKernel(), number));
         }
         KernelRun.Progress progress = run.advance(SLICE_INSTRUCTIONS);
         flush();
@@ -132,9 +131,13 @@ final class Execution implements KernelListener {
         return progress != KernelRun.Progress.ENDED && progress != KernelRun.Progress.FAULTED;
     }
 
-    private void report(Fault fault) throws IOException {
+    private TracedKernel tracedKernel() throws IOException {
         host.catchUp();
-        String sentence = FaultText.of(fault, run.launch().kernel().symbol(), host.names());
+        return host.names().kernel(run.launch().kernel().symbol());
+    }
+
+    private void report(Fault fault) throws IOException {
+        String sentence = FaultText.of(fault, tracedKernel(), host.names());
         SourceLine line = fault.place().source();
         host.record(new DeviceRecord.Fault(sentence, line == null ? "" : line.file(), line == null ? 0 : line.line()));
         hold(Reason.FAULT, sentence);

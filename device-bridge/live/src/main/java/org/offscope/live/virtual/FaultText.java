@@ -1,6 +1,6 @@
 package org.offscope.live.virtual;
 
-import org.offscope.image.KernelName;
+import org.offscope.trace.TracedKernel;
 import org.offscope.virtual.Fault;
 import org.offscope.virtual.Place;
 import org.offscope.virtual.Region;
@@ -9,7 +9,7 @@ import org.offscope.virtual.Region;
 final class FaultText {
     private FaultText() {}
 
-    static String of(Fault fault, String kernel, BufferNames names) {
+    static String of(Fault fault, TracedKernel kernel, BufferNames names) {
         Fault.Access access = fault.access();
         String cause = access == null
                 ? fault.detail()
@@ -19,7 +19,7 @@ final class FaultText {
         return "%s in kernel %s (simulated), %s, %s: %s."
                 .formatted(
                         fault.kind().title(),
-                        KernelName.parse(kernel).label(),
+                        kernel.label(),
                         fault.thread().label(),
                         fault.place().where(),
                         cause);
@@ -57,6 +57,9 @@ final class FaultText {
 
     private static String nameOf(Region region, BufferNames names) {
         String name = region.name().isEmpty() ? names.ofDeviceBuffer(region.address()) : Place.labelOf(region.name());
-        return name != null ? name : region.kind().title();
+        if (name == null) {
+            return region.kind().title();
+        }
+        return name.startsWith("0x") ? "the buffer mapped from " + name : name;
     }
 }

@@ -41,9 +41,9 @@ public final class KernelBreakpoints {
     }
 
     /** The breakpoints within the {@code number}th launch of a kernel, or null for none. */
-    static Stops.@Nullable Breakpoints within(List<Breakpoint> all, String kernel, long number) {
+    static Stops.@Nullable Breakpoints within(List<Breakpoint> all, TracedKernel kernel, long number) {
         List<Breakpoint.Place> places = placesFor(all, number).stream()
-                .filter(place -> !isKernel(place, kernel))
+                .filter(place -> !place.matches(kernel))
                 .toList();
         return places.isEmpty()
                 ? null
@@ -53,8 +53,8 @@ public final class KernelBreakpoints {
     }
 
     /** Whether a breakpoint names the launch itself. */
-    static boolean atLaunch(List<Breakpoint> all, String kernel, long number) {
-        return placesFor(all, number).stream().anyMatch(place -> isKernel(place, kernel));
+    static boolean atLaunch(List<Breakpoint> all, TracedKernel kernel, long number) {
+        return placesFor(all, number).stream().anyMatch(place -> place.matches(kernel));
     }
 
     private static List<Breakpoint.Place> placesFor(List<Breakpoint> all, long number) {
@@ -62,10 +62,6 @@ public final class KernelBreakpoints {
                 .filter(breakpoint -> breakpoint.launch() == Breakpoint.EVERY_LAUNCH || breakpoint.launch() == number)
                 .map(Breakpoint::place)
                 .toList();
-    }
-
-    private static boolean isKernel(Breakpoint.Place place, String symbol) {
-        return place.matches(new TracedKernel(KernelName.parse(symbol), null));
     }
 
     private static boolean isFunction(Breakpoint.Place place, String symbol) {

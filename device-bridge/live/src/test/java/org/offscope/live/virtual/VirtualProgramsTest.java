@@ -60,7 +60,7 @@ class VirtualProgramsTest {
         try (Stream<Path> files = Files.walk(BUILT, 2)) {
             return files
                     .map(file -> BUILT.relativize(file).toString())
-                    .filter(name -> name.matches("(llvm\\d+|gcc)/(?!faults)\\w+-O\\d"))
+                    .filter(name -> name.matches("(llvm\\d+|gcc)/(?!faults)\\w+-O[02]"))
                     .sorted()
                     .toList()
                     .stream();
@@ -104,6 +104,12 @@ class VirtualProgramsTest {
 
     @ParameterizedTest
     @CsvSource({
+        "llvm16/saxpy-O1, saxpy-llvm16, 3",
+        "llvm14/saxpy-O2, saxpy-info-llvm14, 2",
+        "llvm15/reduction-O1, reduction-llvm15, 3",
+        "llvm14/nested-O1, nested-llvm14, 3",
+        "llvm16/nested-O1, runtime-assert-llvm16, 3",
+        "llvm16/pipeline-O1, pipeline-info-llvm16, 3",
         "llvm15/pipeline-O2, pipeline-llvm15, 2",
         "llvm16/generic-O0, generic-llvm16, 2",
         "llvm14/generic-O2, generic-llvm14, 3",
@@ -170,6 +176,14 @@ class VirtualProgramsTest {
             assertThat(Traces.names(session.trace(), EventKind.ERROR).getFirst())
                     .matches(sentence);
             assertThat(Traces.status(session.trace())).isNotZero();
+        }
+    }
+
+    @Test
+    void eachOfGccsVariablesHasItsOwnBounds() throws Exception {
+        try (Session session = Session.start(request("gcc/clauses-O2", "overrun").withHoldBeforeLoad(false))) {
+            assertThat(session.awaitStop().describe())
+                    .matches("Out-of-bounds access in kernel twice.* just past the end of second \\(512 bytes\\).");
         }
     }
 
