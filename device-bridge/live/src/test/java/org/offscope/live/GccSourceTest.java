@@ -55,9 +55,7 @@ class GccSourceTest {
         Trace trace = run(Toolchain.GCC.request("places-nodebug"));
 
         assertThat(events(trace, REGION)).map(trace::locationOf).containsOnlyNulls();
-        assertThat(Traces.names(trace, MAP_ITEM))
-                .filteredOn(Objects::nonNull)
-                .containsOnly("table", "other", "hits");
+        assertThat(Traces.names(trace, MAP_ITEM)).filteredOn(Objects::nonNull).containsOnly("table", "other", "hits");
     }
 
     @Test

@@ -60,7 +60,9 @@ class SessionTest {
         try (Session session = Session.start(toolchain.request("jacobi"))) {
             assertThat(session.awaitStop()).isEqualTo(new HeldBeforeLoad());
 
-            assertThat(session.kernels()).extracting(kernel -> kernel.name().function()).contains("sweep", "copy_back");
+            assertThat(session.kernels())
+                    .extracting(kernel -> kernel.name().function())
+                    .contains("sweep", "copy_back");
             assertThat(ImageReader.read(session.trace().images().getFirst().bytes(), "jacobi")
                             .images()
                             .getFirst()

@@ -2,7 +2,10 @@ package org.offscope.trace.findings;
 
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.offscope.trace.SourceLocation;
 import org.offscope.trace.memory.Buffer;
+import org.offscope.trace.memory.Step;
 
 /** One buffer was given device memory, released and given it again, in a loop. */
 final class RepeatedAllocation implements Detector.OfMappings, Detector.OfReleases {
@@ -10,16 +13,22 @@ final class RepeatedAllocation implements Detector.OfMappings, Detector.OfReleas
     private final Drafts drafts;
     private final Map<Key, Integer> lastRelease = new RecentMap<>();
 
-    private record Key(Buffer buffer, int device) {}
+    /** A freed address is soon handed out again, so a buffer without a name is the same one only at the same place. */
+    private record Key(Buffer buffer, int device, @Nullable SourceLocation place) {}
 
     RepeatedAllocation(Facts facts) {
         this.facts = facts;
         this.drafts = facts.drafts(Rule.REPEATED_ALLOCATION);
     }
 
+    private Key keyOf(Stay stay) {
+        SourceLocation place = stay.buffer().name() == null ? Step.placeOf(facts.trace, stay.origin()) : null;
+        return new Key(stay.buffer(), stay.mapping.device(), place);
+    }
+
     @Override
     public void mapped(Stay stay) {
-        Integer release = lastRelease.remove(new Key(stay.buffer(), stay.mapping.device()));
+        Integer release = lastRelease.remove(keyOf(stay));
         if (release != null) {
             drafts.of(stay.buffer(), stay.origin())
                     .repeat(stay.buffer().bytes())
@@ -32,7 +41,7 @@ final class RepeatedAllocation implements Detector.OfMappings, Detector.OfReleas
 
     @Override
     public void released(Stay stay, int event) {
-        lastRelease.put(new Key(stay.buffer(), stay.mapping.device()), event);
+        lastRelease.put(keyOf(stay), event);
     }
 
     @Override

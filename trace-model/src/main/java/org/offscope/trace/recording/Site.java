@@ -36,7 +36,8 @@ final class Site {
         long flags = fields.unsigned();
         convention = convention(flags);
         SourceLocation place = location(fields.string());
-        TracedKernel defined = kernelId == 0 ? new TracedKernel(null, null) : definitions.get(kernelId, TracedKernel.class);
+        TracedKernel defined =
+                kernelId == 0 ? new TracedKernel(null, null) : definitions.get(kernelId, TracedKernel.class);
         place = place == null ? defined.location() : place;
         location = place == null ? Events.NONE : builder.location(place);
         kernel = construct == Construct.TARGET ? builder.kernel(new TracedKernel(defined.name(), place)) : Events.NONE;

@@ -114,8 +114,7 @@ public final class Console {
         session.setBreakpoints(all);
         String result = "Breakpoint " + session.numberOf(breakpoint) + " at " + breakpoint.label();
         List<TracedKernel> known = session.kernels();
-        if (known.isEmpty()
-                || known.stream().anyMatch(breakpoint.place()::matches)) {
+        if (known.isEmpty() || known.stream().anyMatch(breakpoint.place()::matches)) {
             return result;
         }
         if (session.kernelDebugger().isPresent()

@@ -16,7 +16,8 @@ record BufferNames(Trace trace, int end) {
     TracedKernel kernel(String symbol) {
         KernelName name = KernelName.parse(symbol);
         return trace.kernels().stream()
-                .filter(kernel -> kernel.name() != null && kernel.name().identity().equals(name.identity()))
+                .filter(kernel ->
+                        kernel.name() != null && kernel.name().identity().equals(name.identity()))
                 .findFirst()
                 .orElse(new TracedKernel(name, null));
     }
@@ -32,7 +33,10 @@ record BufferNames(Trace trace, int end) {
     String ofHostAddress(long address) {
         return labelOf(latest(event -> {
             long start = get(Column.HOST_ADDRESS, event);
-            return trace.nameOf(event) != null && start != Events.ABSENT && address >= start && address - start < get(Column.BYTES, event);
+            return trace.nameOf(event) != null
+                    && start != Events.ABSENT
+                    && address >= start
+                    && address - start < get(Column.BYTES, event);
         }));
     }
 
@@ -40,7 +44,8 @@ record BufferNames(Trace trace, int end) {
     long deviceAddressOf(String variable) {
         int found = latest(event -> {
             String name = isAllocation(event) ? labelOf(event) : null;
-            return name != null && (name.equals(variable) || Mapping.baseName(name).equals(variable));
+            return name != null
+                    && (name.equals(variable) || Mapping.baseName(name).equals(variable));
         });
         return found == Events.NONE ? 0 : get(Column.DEVICE_ADDRESS, found);
     }

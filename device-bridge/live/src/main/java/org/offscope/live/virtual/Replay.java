@@ -102,7 +102,8 @@ public final class Replay {
         long number = original.savedLaunches().headMap(event, true).keySet().stream()
                 .filter(earlier -> original.events().get(Column.KERNEL, earlier) == kernel)
                 .count();
-        if (KernelBreakpoints.atLaunch(debugger.breakpoints(), host.names().kernel(launch.kernel().symbol()), number)) {
+        if (KernelBreakpoints.atLaunch(
+                debugger.breakpoints(), host.names().kernel(launch.kernel().symbol()), number)) {
             debugger.stopAtNextEntry();
         }
         result.beginLaunch(event);

@@ -181,7 +181,8 @@ class VirtualProgramsTest {
 
     @Test
     void eachOfGccsVariablesHasItsOwnBounds() throws Exception {
-        try (Session session = Session.start(request("gcc/clauses-O2", "overrun").withHoldBeforeLoad(false))) {
+        try (Session session =
+                Session.start(request("gcc/clauses-O2", "overrun").withHoldBeforeLoad(false))) {
             assertThat(session.awaitStop().describe())
                     .matches("Out-of-bounds access in kernel twice.* just past the end of second \\(512 bytes\\).");
         }
