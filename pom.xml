@@ -124,6 +124,10 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <argLine>${test.jvm}</argLine>
+            <environmentVariables>
+              <XDG_CONFIG_HOME>${project.build.directory}/settings</XDG_CONFIG_HOME>
+              <XDG_STATE_HOME>${project.build.directory}/settings</XDG_STATE_HOME>
+            </environmentVariables>
             <systemPropertyVariables>
               <offscope.root>${maven.multiModuleProjectDirectory}</offscope.root>
               <offscope.native>${maven.multiModuleProjectDirectory}/device-bridge/live/target/native</offscope.native>
