@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.offscope.image.ImageReader;
 import org.offscope.trace.InputException;
 import org.offscope.trace.Text;
+import org.offscope.trace.log.Wrapping;
 import org.offscope.trace.recording.RecordingFormat;
 
 /**
@@ -101,7 +102,9 @@ public final class Input {
 
     /** Text from the clipboard. */
     public static Input ofText(String name, String text) throws IOException {
-        return ofStream(name, new ByteArrayInputStream(text.getBytes(UTF_8)));
+        Input pasted = ofStream(name, new ByteArrayInputStream(text.getBytes(UTF_8)));
+        pasted.content.await(Long.MAX_VALUE, () -> {});
+        return pasted;
     }
 
     private static Content decompressed(String name, Content stored) throws IOException {
@@ -174,6 +177,11 @@ public final class Input {
             throw damaged(name, failure);
         }
         return content.mapped();
+    }
+
+    /** This log with the lines whole that were broken at some width. It no longer follows a file that grows. */
+    Input rejoined(Wrapping wrapping) throws IOException {
+        return new Input(name, path, Content.spooled(name, wrapping.rejoin(content.stream(() -> {}))));
     }
 
     Content content() {

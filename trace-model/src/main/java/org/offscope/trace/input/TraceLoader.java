@@ -4,12 +4,14 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.offscope.trace.InputException;
 import org.offscope.trace.Progress;
 import org.offscope.trace.TraceBuilder;
 import org.offscope.trace.log.LogImport;
 import org.offscope.trace.log.LogReader;
+import org.offscope.trace.log.Wrapping;
 import org.offscope.trace.recording.RecordingReader;
 
 /**
@@ -22,6 +24,10 @@ public final class TraceLoader {
     private static final int JSON_HEAD_BYTES = 1 << 13;
 
     private final List<Input> inputs;
+
+    /** The inputs that their rejoined selves have replaced. */
+    private final List<Input> wrapped = new ArrayList<>();
+
     private final TraceBuilder builder;
     private final Progress progress;
     private final boolean follow;
@@ -30,7 +36,7 @@ public final class TraceLoader {
     private long total;
 
     private TraceLoader(List<Input> inputs, TraceBuilder builder, Progress progress, boolean follow) {
-        this.inputs = inputs;
+        this.inputs = new ArrayList<>(inputs);
         this.builder = builder;
         this.progress = progress;
         this.follow = follow;
@@ -66,6 +72,7 @@ public final class TraceLoader {
             readAll(logs);
         } finally {
             inputs.forEach(input -> input.content().stop());
+            wrapped.forEach(input -> input.content().stop());
             builder.publish();
         }
     }
@@ -76,8 +83,8 @@ public final class TraceLoader {
         Map<Integer, OpenLog> unfinished = new TreeMap<>();
         measure();
         for (int index = 0; index < inputs.size(); index++) {
-            Input input = inputs.get(index);
             if (!readWhole(logs, index, ranks.get(index))) {
+                Input input = rejoinIfWrapped(index);
                 OpenLog log = new OpenLog(input, logs.open(input.text(), input.content(), ranks.get(index)), builder);
                 all.add(log);
                 if (!readAvailable(log, index)) {
@@ -96,15 +103,35 @@ public final class TraceLoader {
             }
         }
         all.forEach(OpenLog::noteIfSilent);
+        for (Input input : wrapped) {
+            OpenLog.noteDamage(input, builder);
+        }
         measure();
         progress.report(total, total);
+    }
+
+    private Input rejoinIfWrapped(int index) throws IOException {
+        Input input = inputs.get(index);
+        if (willEnd(input)) {
+            input.content().await(Wrapping.SAMPLE_BYTES, () -> progress.report(doneInAll, total));
+        }
+        Optional<Wrapping> wrapping = Wrapping.detect(input.content().head(Wrapping.SAMPLE_BYTES));
+        if (wrapping.isPresent()) {
+            builder.notice(wrapping.get().notice(input.name()));
+            wrapped.add(input);
+            inputs.set(index, input.rejoined(wrapping.get()));
+        }
+        return inputs.get(index);
+    }
+
+    private boolean willEnd(Input input) {
+        return !follow || (input.path().isPresent() && !input.content().mayGrow());
     }
 
     /** Finishes a log before the next one starts where it can, so that the order of events does not depend on timing. */
     private boolean readAvailable(OpenLog log, int index) throws IOException {
         Input input = inputs.get(index);
-        boolean willEnd =
-                !follow || (input.path().isPresent() && !input.content().mayGrow());
+        boolean willEnd = willEnd(input);
         if (willEnd) {
             input.content().await(LogReader.LOOK_AHEAD_BYTES, () -> progress.report(doneInAll, total));
         }

@@ -9,7 +9,6 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.KernelName;
 import org.offscope.trace.Aspect;
@@ -25,17 +24,24 @@ final class Launches {
     /** More regions than this are never in flight at once, so older ones have lost their launch lines. */
     private static final int MAX_WAITING = 1024;
 
+    private static final int MANY_WAITING = 8;
+
     private static final int REMEMBERED = 128;
 
     private final EventWriter writer;
     private final Kernels kernels;
-    private final BooleanSupplier logHasLaunchLines;
+    private final LaunchLines launchLines;
     private final Deque<Waiting> regions = new ArrayDeque<>();
     private final Deque<Waiting> unnamed = new ArrayDeque<>();
     private final Map<String, Symbol> bySymbol = new HashMap<>();
     private final Tally all = new Tally(REMEMBERED);
     private final Set<Long> described = new HashSet<>();
+    /** The region entered last, while it has no launch. */
     private @Nullable Waiting toInfer;
+
+    /** Whether a region has ended without a launch line since the last such line, as in a run with another mask. */
+    private boolean inQuietRun;
+
     private int lastInferred = NONE;
     private int last = NONE;
     private Shape ahead = Shape.UNKNOWN;
@@ -68,10 +74,10 @@ final class Launches {
         }
     }
 
-    Launches(EventWriter writer, Kernels kernels, BooleanSupplier logHasLaunchLines) {
+    Launches(EventWriter writer, Kernels kernels, LaunchLines launchLines) {
         this.writer = writer;
         this.kernels = kernels;
-        this.logHasLaunchLines = logHasLaunchLines;
+        this.launchLines = launchLines;
     }
 
     /** A target region was entered, or a second line tells more of the one entered last. */
@@ -81,7 +87,7 @@ final class Launches {
         }
         Waiting waiting = new Waiting(event, lane, region.place());
         addBounded(regions, waiting);
-        if (region.teller() == Teller.INFO && !logHasLaunchLines.getAsBoolean()) {
+        if (region.teller() == Teller.INFO) {
             toInfer = waiting;
         }
         if (region.place() != null) {
@@ -89,9 +95,15 @@ final class Launches {
         }
     }
 
-    /** Whether {@link #kernelHasRun} would do anything, which it never does in a log with launch lines. */
+    /** Whether the region entered last still lacks its launch. */
     boolean awaitsRun() {
         return toInfer != null;
+    }
+
+    /** The line being parsed undoes the mappings of the region entered last, or of another thread's. */
+    void regionUnmaps() {
+        inQuietRun |= toInfer != null && !launchLines.mayLag() && regions.size() == 1;
+        kernelHasRun();
     }
 
     /** The line being parsed can only come after the kernel of the region entered last. */
@@ -103,16 +115,20 @@ final class Launches {
 
     private void infer(Waiting region) {
         toInfer = null;
-        if (!logHasLaunchLines.getAsBoolean()) {
+        if (infers()) {
             regions.removeLastOccurrence(region);
             lastInferred = addUnnamed(region.lane(), region.event(), region.place());
         }
     }
 
+    private boolean infers() {
+        return inQuietRun || !launchLines.exist();
+    }
+
     /** The region entered last will never launch its kernel. */
     void regionFailed() {
         regions.pollLast();
-        if (toInfer == null && lastInferred != NONE && !logHasLaunchLines.getAsBoolean()) {
+        if (toInfer == null && lastInferred != NONE && infers()) {
             // Another thread's line was taken as a sign that this region's kernel had run.
             writer.builder().amend(Column.KIND, lastInferred, EventKind.NOTE.ordinal());
             writer.name(lastInferred, new Name("The region failed before its kernel started"));
@@ -123,6 +139,7 @@ final class Launches {
 
     void launched(Token.Launch launch, int lane) {
         writer.tell(Aspect.LAUNCHES);
+        launchLines.see(launch);
         if (launch.teller() == Teller.PLUGIN_CALL) {
             kernelHasRun();
         }
@@ -141,6 +158,10 @@ final class Launches {
             describe(event, lane, launch.shape());
         }
         ahead = Shape.UNKNOWN;
+        if (launch.teller() != Teller.PLUGIN_CALL) {
+            toInfer = null;
+            inQuietRun = false;
+        }
     }
 
     void details(Token.Details details, int lane) {
@@ -148,6 +169,14 @@ final class Launches {
             ahead = details.shape();
         } else if (last != NONE) {
             describe(last, lane, details.shape());
+        }
+    }
+
+    /** Says so if many regions were entered that neither a line nor an inference gave a launch. */
+    void settle() {
+        kernelHasRun();
+        if (regions.size() >= MANY_WAITING && !launchLines.mayLag() && launchLines.exist()) {
+            writer.builder().notice(LogNotes.UNCOUNTED_REGIONS);
         }
     }
 
@@ -170,9 +199,12 @@ final class Launches {
             return known;
         }
         int line = symbol.name.line();
-        Waiting early = unnamed.isEmpty() ? null : take(unnamed.iterator(), line);
+        // An info line directly follows its own region, which launches inferred for an earlier run must not take.
+        boolean ownRegion = !launchLines.mayLag() && toInfer != null && toInfer.mayBeAt(line);
+        Waiting early = ownRegion || unnamed.isEmpty() ? null : take(unnamed.iterator(), line);
         int event;
         if (early != null) {
+            launchLines.cameLate();
             event = early.event();
             writer.builder().amend(Column.KERNEL, event, symbol.kernel(kernels, early.place()));
         } else {

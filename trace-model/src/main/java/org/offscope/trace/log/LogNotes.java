@@ -22,6 +22,10 @@ public final class LogNotes {
             "Host threads wrote at the same time and tore lines. The totals hold, but an"
                     + " event may be shown under the wrong region or device.";
 
+    static final String UNCOUNTED_REGIONS =
+            "Many target regions have no launch line, although others have, and are not counted as"
+                    + " launches. If the file joins runs with different LIBOMPTARGET_INFO masks, split it.";
+
     /** What to do about text that tells of no offloading. */
     public static final String HOW_TO_LOG = "run the program with LIBOMPTARGET_INFO=-1 (LLVM, ROCm), GCN_DEBUG=1 or"
             + " GOMP_DEBUG=1 (GCC), LIBOMPTARGET_DEBUG=1 (Intel), CRAY_ACC_DEBUG=2 (Cray) or NVCOMPILER_ACC_NOTIFY=3"

@@ -17,9 +17,10 @@ final class LogParser {
     private final Map<Integer, Source> sources = new LinkedHashMap<>();
     private final Set<Integer> testNumbers = new HashSet<>();
     private final LineFetcher fetcher = new LineFetcher(() -> false);
+    private final LaunchLines launchLines = new LaunchLines();
+
     private Source source;
     private long position;
-    private boolean hasLaunchLines;
     private boolean hasOffloadOutput;
 
     /** A prefix whose body is no runtime's. If a bare body comes next, the program had only written in between. */
@@ -37,7 +38,7 @@ final class LogParser {
     }
 
     boolean hasLaunchLines() {
-        return hasLaunchLines;
+        return launchLines.exist();
     }
 
     boolean hasOffloadOutput() {
@@ -46,15 +47,9 @@ final class LogParser {
 
     /** Looks in lines that are still to be parsed for any that tell of launches better than regions do. */
     void preview(Batch batch) {
-        for (int i = 0; i < batch.size() && !hasLaunchLines; i++) {
-            hasLaunchLines = isLaunchLine(batch.line(i).token());
+        for (int i = 0; i < batch.size() && !launchLines.exist(); i++) {
+            launchLines.see(batch.line(i).token());
         }
-    }
-
-    private static boolean isLaunchLine(Token token) {
-        return token instanceof Token.Launch launch
-                && launch.teller() != Teller.ONLY
-                && launch.teller() != Teller.PLUGIN_CALL;
     }
 
     void parse(Batch batch, int text, LogBytes log, long limit) throws IOException {
@@ -105,7 +100,7 @@ final class LogParser {
     void parseCut(Line line, int label, int text, long offset, LogBytes log, long limit) throws IOException {
         Line whole = line;
         if (line.token() instanceof Token.Launch launch && launch.symbol() != null) {
-            hasLaunchLines |= isLaunchLine(launch);
+            launchLines.see(launch);
             if (launch.teller() == Teller.KERNEL_TRACE) {
                 String symbol = kernels.complete(launch.symbol());
                 whole = Line.on(line.device(), new Token.Launch(launch.teller(), symbol, null, launch.shape()));
@@ -189,7 +184,7 @@ final class LogParser {
         Source known = sources.get(label);
         if (known == null) {
             int rank = label == Wrappers.NO_LABEL || testNumbers.contains(label) ? rankOfFile : Wrappers.rank(label);
-            known = new Source(label, new ProcessParser(writer, kernels, rank, this::hasLaunchLines), new Mender());
+            known = new Source(label, new ProcessParser(writer, kernels, rank, launchLines), new Mender());
             sources.put(label, known);
         }
         return known;

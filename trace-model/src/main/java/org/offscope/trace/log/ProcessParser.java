@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BooleanSupplier;
 import org.offscope.trace.Aspect;
 import org.offscope.trace.Column;
 import org.offscope.trace.Construct;
@@ -41,11 +40,11 @@ final class ProcessParser {
     private boolean anItemCopies;
     private boolean anEarlierItemCopies;
 
-    ProcessParser(EventWriter writer, Kernels kernels, int rank, BooleanSupplier logHasLaunchLines) {
+    ProcessParser(EventWriter writer, Kernels kernels, int rank, LaunchLines launchLines) {
         this.writer = writer;
         this.rank = rank;
         recent = writer.recent();
-        launches = new Launches(writer, kernels, logHasLaunchLines);
+        launches = new Launches(writer, kernels, launchLines);
         transfers = new Transfers(writer);
         failures = new FailureChains(writer, kernels);
     }
@@ -81,7 +80,7 @@ final class ProcessParser {
             case Token.Item item -> item(line, item);
             case Token.Copy copy -> {
                 if (copy.kind() == EventKind.COPY_FROM_DEVICE) {
-                    launches.kernelHasRun();
+                    launches.regionUnmaps();
                 }
                 transfers.copy(copy, lane(line), region);
             }
@@ -199,7 +198,7 @@ final class ProcessParser {
     /** Returns the parent for the mapping's event. */
     private int prepare(Token.Mapping mapping) {
         if (launches.awaitsRun() && (mapping.kind() == EventKind.RELEASE || mapping.change() == -1)) {
-            launches.kernelHasRun();
+            launches.regionUnmaps();
         }
         return mapping.kind() == EventKind.TABLE_ROW ? table : region;
     }
@@ -232,7 +231,7 @@ final class ProcessParser {
 
     /** No more lines are in sight, though some may come later. */
     void settle() {
-        launches.kernelHasRun();
+        launches.settle();
         // Where the mask is wide and no map clause asks for a copy, the lack of copy lines means that there were none.
         if (showsRegions && showsTables && !anItemCopies) {
             writer.tell(Aspect.COPIES);

@@ -3,6 +3,7 @@ package org.offscope.trace.memory;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Column;
+import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
 import org.offscope.trace.Trace;
 
@@ -15,6 +16,8 @@ import org.offscope.trace.Trace;
  * @param bytes {@link Events#ABSENT} where the source does not tell
  */
 public record Buffer(@Nullable String name, int rank, long hostAddress, long bytes) {
+    private static final int NAME_REACH = 256;
+
     /** The buffer exactly as one event spells it. */
     static Buffer of(Trace trace, int event) {
         return of(trace, event, trace.laneOf(event).rank());
@@ -28,6 +31,28 @@ public record Buffer(@Nullable String name, int rank, long hostAddress, long byt
                 rank,
                 events.get(Column.HOST_ADDRESS, event),
                 events.get(Column.BYTES, event));
+    }
+
+    /**
+     * The expression of an event's memory. LLVM leaves it out of most lines that find a mapping again; then it is that of
+     * the nearest line before on the same memory, if there is one close by.
+     */
+    public static @Nullable String nameAt(Trace trace, int event) {
+        String name = MemoryEvents.name(trace, event);
+        long address = trace.events().get(Column.HOST_ADDRESS, event);
+        if (name != null || address == Events.ABSENT || trace.events().kind(event) != EventKind.MAPPING_FOUND) {
+            return name;
+        }
+        int rank = trace.laneOf(event).rank();
+        for (int earlier = event - 1; earlier >= Math.max(0, event - NAME_REACH); earlier--) {
+            Buffer told = of(trace, earlier);
+            if (told.rank == rank && told.holds(address)) {
+                if (told.name != null || trace.events().kind(earlier) == EventKind.ALLOCATE) {
+                    return told.name;
+                }
+            }
+        }
+        return null;
     }
 
     /** The name, or the address of a buffer that has none. */

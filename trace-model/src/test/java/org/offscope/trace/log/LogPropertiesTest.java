@@ -15,13 +15,19 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Assume;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
+import org.offscope.trace.Progress;
 import org.offscope.trace.Trace;
+import org.offscope.trace.TraceBuilder;
+import org.offscope.trace.input.Input;
+import org.offscope.trace.input.TraceLoader;
 import org.offscope.trace.summary.Summary;
 
 /** Whatever happens to a log on its way to us, it means the same. */
@@ -121,6 +127,41 @@ class LogPropertiesTest {
         });
 
         assertSameTotals(torn, text);
+    }
+
+    @Property(seed = "11", tries = 60)
+    void linesBrokenAtAnyWidthAreJoinedAgain(@ForAll("infoLogs") String name, @ForAll long seed) throws IOException {
+        Random random = new Random(seed);
+        int width = 72 + random.nextInt(70);
+        String piece =
+                pick(List.of("(.{%d})(?=.)", "(?=.{%d}.)(.{1,%<d}) "), random).formatted(width);
+        String text = Logs.text(name);
+        TraceBuilder builder = new TraceBuilder();
+
+        TraceLoader.load(List.of(Input.ofText("pasted", text.replaceAll(piece, "$1\n"))), builder, Progress.NONE);
+
+        assertThat(Logs.totals(builder.trace())).isEqualTo(Logs.totals(Logs.read(text)));
+    }
+
+    @Example
+    void noWholeLogIsTakenForABrokenOne() throws IOException {
+        for (String name : Logs.names()) {
+            String damaged = "omptarget device 0 info: Copying data from host to\n" + Logs.text(name);
+            assertThat(Wrapping.detect(damaged.getBytes(UTF_8))).as(name).isEmpty();
+        }
+    }
+
+    @Property(seed = "12", tries = 200, maxDiscardRatio = 50)
+    void runsWithAndWithoutLaunchLinesAddUp(@ForAll("infoLogs") String name, @ForAll boolean quietFirst) {
+        String loud = Logs.text(name);
+        Assume.that(
+                loud.contains("Launching kernel") && loud.contains("Removing map entry") && !loud.contains("error"));
+        String quiet = loud.replaceAll(".*Launching kernel.*\n", "");
+
+        Summary joined = Summary.of(Logs.read(quietFirst ? quiet + loud : loud + quiet));
+
+        assertThat(joined.launches())
+                .isEqualTo(Summary.of(Logs.read(loud + loud)).launches());
     }
 
     @Property(seed = "5", tries = 60)

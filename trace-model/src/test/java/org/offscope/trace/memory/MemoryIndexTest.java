@@ -22,6 +22,7 @@ import org.offscope.trace.Trace;
 import org.offscope.trace.TraceBuilder;
 import org.offscope.trace.input.Input;
 import org.offscope.trace.input.TraceLoader;
+import org.offscope.trace.log.Logs;
 import org.offscope.trace.memory.MemoryIndex.Overview;
 
 class MemoryIndexTest {
@@ -91,6 +92,16 @@ class MemoryIndexTest {
         assertThat(story("lost")).endsWith("27 Released; its clause copies nothing back");
         assertThat(life("forced").totals()).isEqualTo(new Totals(1, 3, 512, 256, 0));
         assertThat(memory.gaps()).isEmpty();
+    }
+
+    @Test
+    void aLineWithoutANameGetsThatOfItsMemory() {
+        Trace log = Logs.read(Logs.text("logs/llvm22-jacobi-all.log"));
+        List<Integer> nameless = Logs.events(log, EventKind.MAPPING_FOUND).stream()
+                .filter(event -> log.nameOf(event) == null)
+                .toList();
+
+        assertThat(nameless).isNotEmpty().allMatch(event -> Buffer.nameAt(log, event) != null);
     }
 
     @Test

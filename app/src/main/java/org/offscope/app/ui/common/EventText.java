@@ -1,5 +1,6 @@
 package org.offscope.app.ui.common;
 
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import org.offscope.app.Display;
@@ -16,6 +17,7 @@ import org.offscope.trace.TextPosition;
 import org.offscope.trace.Trace;
 import org.offscope.trace.TracedKernel;
 import org.offscope.trace.calls.RuntimeFunction;
+import org.offscope.trace.memory.Buffer;
 import org.offscope.trace.text.TextRows;
 
 /** An event in words. What its source does not tell is an empty string. */
@@ -35,6 +37,7 @@ public record EventText(Trace trace, int event) {
             case CALL -> name != null ? RuntimeFunction.nameIn(name) : "";
             case DEBUG_KIND -> new DebugKind((int) value(Column.DETAIL)).describe();
             case OUTPUT, NOT_UNDERSTOOD -> line();
+            case MAPPING_FOUND -> Objects.requireNonNullElse(Buffer.nameAt(trace, event), address(Column.HOST_ADDRESS));
             default -> name != null ? name : address(Column.HOST_ADDRESS);
         };
     }
