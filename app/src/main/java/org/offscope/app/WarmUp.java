@@ -67,7 +67,7 @@ final class WarmUp {
             }
         }
         if (args[0].equals("window")) {
-            WindowLauncher.rehearse();
+            WindowLauncher.rehearse(Path.of(log));
         }
         System.exit(0);
     }

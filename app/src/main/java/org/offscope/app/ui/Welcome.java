@@ -35,7 +35,7 @@ final class Welcome extends VBox {
         for (Action way :
                 List.of(files.open(), files.paste(), debug.run(), debug.attach(), files.compare(), files.demo())) {
             Button button = way.button("welcome");
-            button.setTooltip(null);
+            Controls.explained(button, ""); // The explanation stands beside it.
             ways.getChildren()
                     .add(Controls.styled(new HBox(button, Controls.label(way.explanation(), "muted")), "row", "way"));
         }

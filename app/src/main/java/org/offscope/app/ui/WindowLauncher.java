@@ -3,6 +3,7 @@ package org.offscope.app.ui;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.BiConsumer;
@@ -16,8 +17,8 @@ import javafx.util.Duration;
 import org.offscope.app.Failures;
 import org.offscope.app.ui.settings.Store;
 import org.offscope.app.ui.workspace.View;
-import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.trace.InputException;
+import org.offscope.trace.input.Input;
 
 /** Starts JavaFX, shows the window and waits until it is closed. */
 public final class WindowLauncher {
@@ -45,24 +46,25 @@ public final class WindowLauncher {
         run(startup, () -> Store.of(System.getenv()), (_, _) -> {});
     }
 
-    /** Opens the demo, shows each tab in turn and closes the window again. */
-    public static void rehearse() throws IOException, InterruptedException {
+    /** Opens a log and then the demo, shows each tab in turn and closes the window again. */
+    public static void rehearse(Path log) throws IOException, InterruptedException {
         Path scratch = Files.createTempDirectory("offscope-settings");
         scratch.toFile().deleteOnExit();
         scratch.resolve("state.json").toFile().deleteOnExit();
-        run(new Startup.Demo(), () -> new Store(scratch, scratch), (stage, workspace) -> {
-            Timeline tour = new Timeline();
+        run(new Startup.Open(List.of(Input.of(log))), () -> new Store(scratch, scratch), (stage, window) -> {
             Duration at = Duration.seconds(1);
+            Timeline tour = new Timeline(new KeyFrame(at, _ -> window.start(new Startup.Demo())));
+            at = at.multiply(2);
             for (View view : View.values()) {
                 at = at.add(Duration.millis(100));
-                tour.getKeyFrames().add(new KeyFrame(at, _ -> workspace.show(view)));
+                tour.getKeyFrames().add(new KeyFrame(at, _ -> window.workspace().show(view)));
             }
             tour.setOnFinished(_ -> stage.close());
             tour.play();
         });
     }
 
-    private static void run(Startup startup, Supplier<Store> loading, BiConsumer<Stage, Workspace> then)
+    private static void run(Startup startup, Supplier<Store> loading, BiConsumer<Stage, MainWindow> then)
             throws InputException, InterruptedException {
         requireDisplay();
         // The settings are read while JavaFX starts.
@@ -81,7 +83,7 @@ public final class WindowLauncher {
         store.join().close();
     }
 
-    private static void show(Startup startup, Store store, BiConsumer<Stage, Workspace> then, CountDownLatch closed) {
+    private static void show(Startup startup, Store store, BiConsumer<Stage, MainWindow> then, CountDownLatch closed) {
         Stage stage = new Stage();
         try {
             MainWindow window = new MainWindow(stage, store);
@@ -92,7 +94,7 @@ public final class WindowLauncher {
             stage.addEventHandler(WindowEvent.WINDOW_HIDDEN, _ -> closed.countDown());
             stage.show();
             window.start(startup);
-            then.accept(stage, window.workspace());
+            then.accept(stage, window);
         } finally {
             if (!stage.isShowing()) {
                 closed.countDown();

@@ -2,8 +2,10 @@ package org.offscope.app.ui;
 
 import static org.offscope.app.ui.FrameTimer.onFx;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.function.IntConsumer;
 import javafx.application.Platform;
@@ -23,6 +25,7 @@ import org.offscope.trace.input.Input;
 /** Times the whole window on a large log: its first rows, then scrolling. {@code scripts/bench-frames} runs it. */
 public final class WindowBenchmark {
     private static final double FIRST_CONTENT_SECONDS = 1;
+    private static final long SETTLING_MILLIS = 1_500;
 
     private final Stage stage = new Stage();
     private final MainWindow window;
@@ -30,44 +33,63 @@ public final class WindowBenchmark {
 
     private WindowBenchmark(Store store) {
         window = new MainWindow(stage, store);
-        // Never shown: a shown window would draw every frame a second time, beside the snapshot that is timed.
-        stage.getScene().getRoot().resize(1500, 940);
     }
 
     /** The one argument is the log. Exits 1 if over budget. */
     public static void main(String[] args) throws Exception {
-        Path settings = Path.of("app/target/benchmark-settings");
+        Path settings = Files.createTempDirectory("offscope-benchmark");
+        settings.toFile().deleteOnExit();
         Store store = new Store(settings, settings);
-        Platform.startup(() -> {});
+        store.close(); // Nothing is saved, so every run has the same layout.
+        Platform.startup(() -> Platform.setImplicitExit(false));
+        Path log = Path.of(args[0]);
+        boolean soon = onFx(() -> new WindowBenchmark(store)).firstContent(log) <= FIRST_CONTENT_SECONDS;
         WindowBenchmark benchmark = onFx(() -> new WindowBenchmark(store));
-        boolean soon = benchmark.open(Path.of(args[0])) <= FIRST_CONTENT_SECONDS;
+        benchmark.index(log);
         benchmark.scroll();
         System.exit(benchmark.timer.conclude() && soon ? 0 : 1);
     }
 
-    private double open(Path log) throws Exception {
+    /** From the order to open until a shown window has drawn rows: the start of the frame after the one with them. */
+    private double firstContent(Path log) throws Exception {
+        onFx(Executors.callable(stage::show));
+        Thread.sleep(SETTLING_MILLIS);
+        CountDownLatch framesWithRows = new CountDownLatch(2);
+        onFx(Executors.callable(() -> stage.getScene().addPreLayoutPulseListener(() -> {
+            if (find("#event-table") instanceof TableView<?> table
+                    && !table.getItems().isEmpty()) {
+                framesWithRows.countDown();
+            }
+        })));
+        long start = open(log);
+        framesWithRows.await();
+        double seconds = (System.nanoTime() - start) / 1e9;
+        onFx(Executors.callable(stage::close));
+        System.out.printf("%n%s: first rows drawn after %.2f s%n", log.getFileName(), seconds);
+        return seconds;
+    }
+
+    /** This window is never shown: it would draw every frame a second time, beside the snapshot that is timed. */
+    private void index(Path log) throws Exception {
         onFx(() -> stage.getScene().snapshot(null));
+        long start = open(log);
+        FrameTimer.change(window.workspace(), () -> {});
+        FrameTimer.change(window.workspace(), window.workspace()::poll);
+        System.out.printf(
+                "%,d events read, indexed and checked after %.1f s%n",
+                window.workspace().trace().events().size(), (System.nanoTime() - start) / 1e9);
+    }
+
+    private long open(Path log) throws Exception {
         long start = System.nanoTime();
         Startup startup = new Startup.Open(List.of(Input.of(log)));
         onFx(Executors.callable(() -> window.start(startup)));
-        while (!onFx(() -> find("#event-table") instanceof TableView<?> table
-                && !table.getItems().isEmpty())) {
-            Thread.sleep(5);
-        }
-        onFx(() -> find("#event-table").snapshot(null, null));
-        double first = (System.nanoTime() - start) / 1e9;
-        FrameTimer.change(window.workspace(), () -> {});
-        System.out.printf(
-                "%n%s: first rows drawn after %.2f s; %,d events read and indexed after %.1f s%n",
-                log.getFileName(),
-                first,
-                window.workspace().trace().events().size(),
-                (System.nanoTime() - start) / 1e9);
-        return first;
+        return start;
     }
 
     private void scroll() throws Exception {
         FrameTimer.change(window.workspace(), () -> window.workspace().show(View.LOG));
+        onFx(() -> stage.getScene().snapshot(null));
         timer.printHeadings();
         Node table = onFx(() -> find("#event-table"));
         ScrollBar rows = (ScrollBar) ((BorderPane) table.getParent()).getRight();
@@ -76,6 +98,8 @@ public final class WindowBenchmark {
         Node log = onFx(() -> find("#log-text"));
         onFx(Executors.callable(() -> press(log, KeyCode.END)));
         report("log, a line near the end", log, _ -> press(log, KeyCode.UP));
+        ScrollBar bytes = (ScrollBar) ((BorderPane) log).getRight();
+        report("log, a jump", log, frame -> bytes.setValue(bytes.getMax() * frame / FrameTimer.FRAMES));
     }
 
     private void report(String title, Node pane, IntConsumer step) throws Exception {

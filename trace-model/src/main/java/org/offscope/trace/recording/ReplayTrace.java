@@ -20,6 +20,7 @@ public final class ReplayTrace {
     private final RecordedDevice device = new RecordedDevice(builder);
     private final int lane = builder.lane(new Lane(Lane.UNKNOWN, Lane.UNKNOWN, Lane.UNKNOWN));
     private int launch = Events.NONE;
+    private boolean changed;
 
     public ReplayTrace(Trace original) {
         this.original = original;
@@ -36,6 +37,7 @@ public final class ReplayTrace {
 
     /** Begins the repetition of one of the original's launch events. */
     public void beginLaunch(int event) {
+        changed = true;
         launch = builder.add(EventKind.LAUNCH, lane);
         TracedKernel kernel = original.kernelOf(event);
         if (kernel != null) {
@@ -55,27 +57,33 @@ public final class ReplayTrace {
     }
 
     public void endLaunch() {
+        changed = true;
         output.launchEnded(launch);
         launch = Events.NONE;
     }
 
     /** Adds what the device printed. */
     public void print(byte[] bytes) {
+        changed = true;
         output.append(1, MemorySegment.ofArray(bytes), Lane.UNKNOWN);
     }
 
     public void add(DeviceRecord record) {
+        changed = true;
         device.add(record, lane, launch);
     }
 
-    /** Makes what was added visible. */
+    /** Makes what was added visible. With nothing new, as while a kernel is stopped, readers hear nothing. */
     public void publish() {
-        builder.publish();
+        if (changed) {
+            changed = false;
+            builder.publish();
+        }
     }
 
     /** Adds a last line that has no line end, and publishes. */
     public void finish() {
         output.finish();
-        publish();
+        builder.publish();
     }
 }

@@ -11,6 +11,7 @@ public final class Row {
     final Slices slices;
     private final int size;
     private final int ended;
+    private final int alike;
     private final long horizon;
 
     /** Hears what to draw. */
@@ -28,6 +29,7 @@ public final class Row {
         this.slices = slices;
         this.size = slices.starts.size();
         this.ended = slices.ends.size();
+        this.alike = slices.alike;
         this.horizon = horizon;
     }
 
@@ -43,7 +45,8 @@ public final class Row {
 
     /** What decides its colour. */
     public Category category(int index) {
-        return Category.ofBits(slices.tags.get(index));
+        // Most rows have one colour, and the first tag stays in the cache.
+        return Category.ofBits(slices.tags.get(index < alike ? 0 : index));
     }
 
     /** Where it starts. */

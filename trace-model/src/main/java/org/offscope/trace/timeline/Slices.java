@@ -13,7 +13,13 @@ final class Slices {
     /** Only for constructs in event order, which last until the next one. The newest has none yet. */
     final Series ends = new Series();
 
+    /** How many of the first slices have the category of the very first. For the appending thread only. */
+    int alike;
+
     void add(long start, int event, Category category) {
+        if (alike == tags.size() && (alike == 0 || Category.ofBits(tags.get(0)) == category)) {
+            alike++;
+        }
         starts.add(start);
         tags.add((long) event << Category.BITS | category.ordinal());
     }

@@ -5,7 +5,6 @@ import java.util.List;
 import javafx.geometry.VPos;
 import javafx.scene.canvas.Canvas;
 import javafx.scene.canvas.GraphicsContext;
-import javafx.scene.control.Tooltip;
 import javafx.scene.input.MouseEvent;
 import javafx.scene.input.ScrollEvent;
 import javafx.scene.layout.Region;
@@ -32,7 +31,6 @@ final class IcicleChart extends Region {
 
     private final CallsViewModel model;
     private final Canvas canvas = new Canvas();
-    private final Tooltip tooltip = Controls.tooltip("");
     /** The row drawn at each level and pixel column, or -1. */
     private int[][] rowAt = new int[0][];
 
@@ -45,7 +43,6 @@ final class IcicleChart extends Region {
         ChartPictures.mark(this, "Calls");
         setAccessibleText("Icicle chart of the calls");
         getChildren().add(canvas);
-        Tooltip.install(this, tooltip);
         setOnMouseMoved(this::hovered);
         setOnMouseClicked(this::clicked);
         setOnScroll(this::scrolled);
@@ -136,7 +133,8 @@ final class IcicleChart extends Region {
         Shown calls = model.shown().get();
         int row = rowUnder(mouse);
         String help = "Width is calls, not time. Scroll to zoom; double-click a call to fit it, or a gap to see all.";
-        tooltip.setText(
+        Controls.explained(
+                this,
                 calls == null || row < 0
                         ? help
                         : calls.text(row).subject() + ", "

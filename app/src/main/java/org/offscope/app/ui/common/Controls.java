@@ -2,9 +2,9 @@ package org.offscope.app.ui.common;
 
 import javafx.beans.value.ObservableValue;
 import javafx.css.PseudoClass;
+import javafx.event.EventHandler;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
-import javafx.scene.control.Control;
 import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
 import javafx.scene.control.ScrollPane;
@@ -13,6 +13,7 @@ import javafx.scene.control.TextFormatter;
 import javafx.scene.control.Tooltip;
 import javafx.scene.input.Clipboard;
 import javafx.scene.input.ClipboardContent;
+import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
@@ -28,6 +29,8 @@ public final class Controls {
 
     /** The state of the row or part that the user picked. */
     public static final PseudoClass PICKED = PseudoClass.getPseudoClass("picked");
+
+    private static final EventHandler<MouseEvent> EXPLAIN = Controls::explain;
 
     private Controls() {}
 
@@ -60,11 +63,23 @@ public final class Controls {
         return tooltip;
     }
 
-    /** Adds an explanation on hover and for screen readers. */
-    public static <T extends Control> T explained(T control, String explanation) {
-        control.setTooltip(tooltip(explanation));
-        control.setAccessibleHelp(explanation);
-        return control;
+    /** Adds an explanation on hover and for screen readers, or with empty text takes it away. */
+    public static <T extends Node> T explained(T node, String explanation) {
+        node.setAccessibleHelp(explanation);
+        // A tooltip is a window with a scene of its own, so it is made only when the pointer comes.
+        node.addEventFilter(MouseEvent.MOUSE_MOVED, EXPLAIN);
+        return node;
+    }
+
+    private static void explain(MouseEvent mouse) {
+        Node node = (Node) mouse.getSource();
+        Tooltip tooltip = (Tooltip) node.getProperties().computeIfAbsent(EXPLAIN, _ -> tooltip(""));
+        if (node.getAccessibleHelp().isEmpty()) {
+            Tooltip.uninstall(node, tooltip);
+        } else if (tooltip.getText().isEmpty()) {
+            Tooltip.install(node, tooltip);
+        }
+        tooltip.setText(node.getAccessibleHelp());
     }
 
     /** A button with a label and an icon. */

@@ -122,7 +122,7 @@ public final class FindingsView extends BorderPane {
         @Override
         protected void updateItem(Finding finding, boolean empty) {
             super.updateItem(finding, empty);
-            tooltipProperty().set(empty ? null : Controls.tooltip(finding.headline()));
+            Controls.explained(this, empty ? "" : finding.headline());
             setAccessibleText(empty ? "" : finding.heading());
             graphicProperty()
                     .set(

@@ -4,7 +4,6 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.Scene;
-import javafx.scene.control.Control;
 import javafx.scene.control.Labeled;
 import javafx.scene.control.Tooltip;
 import javafx.scene.input.MouseEvent;
@@ -12,7 +11,7 @@ import org.offscope.app.ui.common.Controls;
 
 /**
  * Explains the {@link Glossary}'s terms wherever a scene shows them, and gives a text that was cut short in full. A
- * control's own tooltip comes first.
+ * node's own explanation comes first.
  */
 public final class HoverHelp {
     private static final int LONGEST_TEXT = 1_000;
@@ -22,7 +21,7 @@ public final class HoverHelp {
     public static void install(Scene scene) {
         Tooltip tooltip = Controls.tooltip("");
         scene.addEventFilter(MouseEvent.MOUSE_ENTERED_TARGET, mouse -> {
-            if (mouse.getTarget() instanceof Labeled labeled && !hasTooltip(labeled)) {
+            if (mouse.getTarget() instanceof Labeled labeled && labeled.getTooltip() == null && !isExplained(labeled)) {
                 String help = helpFor(labeled);
                 if (!help.isEmpty()) {
                     tooltip.setText(help);
@@ -38,9 +37,10 @@ public final class HoverHelp {
         });
     }
 
-    private static boolean hasTooltip(Node inner) {
+    private static boolean isExplained(Node inner) {
         return Stream.iterate(inner, Objects::nonNull, Node::getParent)
-                .anyMatch(node -> node instanceof Control control && control.getTooltip() != null);
+                .anyMatch(node -> !Objects.requireNonNullElse(node.getAccessibleHelp(), "")
+                        .isEmpty());
     }
 
     private static String helpFor(Labeled labeled) {

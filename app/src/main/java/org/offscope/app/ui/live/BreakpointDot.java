@@ -8,7 +8,6 @@ import javafx.scene.Node;
 import javafx.scene.control.ContextMenu;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.TextInputDialog;
-import javafx.scene.control.Tooltip;
 import javafx.scene.input.MouseButton;
 import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.Region;
@@ -22,7 +21,6 @@ public final class BreakpointDot extends Region {
 
     private final Breakpoints breakpoints;
     private final TracedKernel kernel;
-    private final Tooltip tooltip = Controls.tooltip("");
 
     public BreakpointDot(Breakpoints breakpoints, TracedKernel kernel) {
         this.breakpoints = breakpoints;
@@ -30,7 +28,6 @@ public final class BreakpointDot extends Region {
         getStyleClass().addAll("breakpoint-room", "breakpoint");
         setAccessibleText("Breakpoint at " + kernel.label());
         setPickOnBounds(true);
-        Tooltip.install(this, tooltip);
         breakpoints.all().when(Controls.inScene(this)).subscribe(_ -> show());
         // On the press, since the list or text around it may replace this node before the release.
         addEventHandler(MouseEvent.MOUSE_PRESSED, press -> {
@@ -56,7 +53,8 @@ public final class BreakpointDot extends Region {
     private void show() {
         List<Breakpoint> set = breakpoints.on(kernel);
         pseudoClassStateChanged(SET, !set.isEmpty());
-        tooltip.setText(
+        Controls.explained(
+                this,
                 set.isEmpty()
                         ? "Click to hold at every launch of this kernel; right-click for one launch."
                         : set.stream()

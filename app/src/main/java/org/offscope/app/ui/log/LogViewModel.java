@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
@@ -15,6 +16,7 @@ import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import org.jspecify.annotations.Nullable;
+import org.offscope.app.Display;
 import org.offscope.app.ui.workspace.Job;
 import org.offscope.app.ui.workspace.Refresher;
 import org.offscope.app.ui.workspace.Selection;
@@ -23,6 +25,7 @@ import org.offscope.trace.Events;
 import org.offscope.trace.Text;
 import org.offscope.trace.TextPosition;
 import org.offscope.trace.Trace;
+import org.offscope.trace.calls.CallTrace;
 import org.offscope.trace.query.EventSearch;
 import org.offscope.trace.text.LineNumbers;
 import org.offscope.trace.text.TextRows;
@@ -39,6 +42,7 @@ final class LogViewModel {
     }
 
     private static final long NO_MARK = -1;
+    private static final long MOST_COPIED_BYTES = 16 << 20;
 
     private final Workspace workspace;
     private final Predicate<Text> wanted;
@@ -46,6 +50,7 @@ final class LogViewModel {
     private final ObjectProperty<@Nullable Text> text = new SimpleObjectProperty<>();
     private final ReadOnlyObjectWrapper<Page> page = new ReadOnlyObjectWrapper<>(Page.EMPTY);
     private final StringProperty query = new SimpleStringProperty("");
+    private final ObjectProperty<Passage> passage = new SimpleObjectProperty<>(Passage.NONE);
     private final ReadOnlyStringWrapper searchOutcome = new ReadOnlyStringWrapper("");
     private final Map<Text, LineNumbers> lineNumbers = new HashMap<>();
     private final Refresher<Text> counting;
@@ -83,6 +88,31 @@ final class LogViewModel {
 
     ReadOnlyStringProperty searchOutcome() {
         return searchOutcome.getReadOnlyProperty();
+    }
+
+    ObjectProperty<Passage> passage() {
+        return passage;
+    }
+
+    /** Hands over the passage or, if there is none, the rows in view. */
+    void copy(Consumer<String> clipboard) {
+        Text shown = text.get();
+        List<Row> inView = page.get().rows();
+        if (shown == null || inView.isEmpty()) {
+            return;
+        }
+        Passage copied = passage.get().isEmpty()
+                ? new Passage(
+                        new Passage.Place(inView.getFirst().offset(), 0),
+                        new Passage.Place(inView.getLast().offset(), Integer.MAX_VALUE))
+                : passage.get();
+        if (copied.last().row() - copied.first().row() > MOST_COPIED_BYTES) {
+            workspace
+                    .complaint()
+                    .set("over " + Display.bytes(MOST_COPIED_BYTES) + " of text is selected; copy less at a time.");
+        } else {
+            workspace.jobs().submit("Copying", _ -> copied.textIn(new TextRows(shown.bytes())), clipboard);
+        }
     }
 
     int capacity() {
@@ -177,6 +207,7 @@ final class LogViewModel {
     private void textChanged() {
         lookup.cancel();
         mark = NO_MARK;
+        passage.set(Passage.NONE);
         scrollTo(0);
         Text shown = text.get();
         if (shown == null) {
@@ -205,8 +236,7 @@ final class LogViewModel {
     }
 
     private void revealSelected() {
-        int event = workspace.selection().get().event();
-        TextPosition position = event == Events.NONE ? null : workspace.trace().positionOf(event);
+        TextPosition position = positionOf(workspace.selection().get());
         Text source = position == null ? null : workspace.trace().texts().get(position.text());
         if (position != null && texts.get().contains(source)) {
             text.set(source);
@@ -215,6 +245,16 @@ final class LogViewModel {
             mark = NO_MARK;
         }
         revealMark();
+    }
+
+    /** A recorded launch has no line of its own, so its first traced call stands in. */
+    private @Nullable TextPosition positionOf(Selection selected) {
+        if (selected.event() == Events.NONE) {
+            return null;
+        }
+        TextPosition own = workspace.trace().positionOf(selected.event());
+        CallTrace calls = workspace.calls().get().ofLaunch(selected.launch());
+        return own != null || calls == null ? own : workspace.trace().positionOf(calls.firstEvent());
     }
 
     private void revealMark() {

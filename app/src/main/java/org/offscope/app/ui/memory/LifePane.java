@@ -113,7 +113,7 @@ final class LifePane extends VBox {
             super.updateItem(step, empty);
             if (step == null) {
                 setGraphic(null);
-                setTooltip(null);
+                Controls.explained(this, "");
                 return;
             }
             String sentence = step.describe(workspace.trace());
@@ -131,7 +131,7 @@ final class LifePane extends VBox {
             }
             setGraphic(line);
             setAccessibleText(sentence);
-            setTooltip(Controls.tooltip(sentence));
+            Controls.explained(this, sentence);
         }
     }
 }

@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import javafx.css.PseudoClass;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextField;
 import javafx.scene.control.TreeCell;
@@ -23,9 +25,13 @@ import org.offscope.app.ui.live.Breakpoints;
 import org.offscope.app.ui.workspace.Destination;
 import org.offscope.app.ui.workspace.Selection;
 import org.offscope.app.ui.workspace.Workspace;
+import org.offscope.image.ExecMode;
+import org.offscope.trace.TracedKernel;
 
 /** The pane on the left. */
 public final class NavigatorView extends BorderPane {
+    private static final PseudoClass HEADING = PseudoClass.getPseudoClass("heading");
+
     private final Workspace workspace;
     private final NavigatorViewModel model;
     private final TreeView<Entry> tree = new TreeView<>(new TreeItem<>());
@@ -135,42 +141,45 @@ public final class NavigatorView extends BorderPane {
         return null;
     }
 
+    /** A growing trace replaces every entry a few times a second, so a cell keeps its nodes. */
     private static final class Cell extends TreeCell<Entry> {
         private final Breakpoints breakpoints;
+        private final Label text = new Label();
+        private final Label note = Controls.label("", "muted", "small-text");
+        private final Region spacer = Controls.spacer();
+        private final HBox line = Controls.styled(new HBox(text, spacer, note), "entry");
+        private @Nullable TracedKernel kernel;
+        private @Nullable ExecMode mode;
 
         Cell(Breakpoints breakpoints) {
             this.breakpoints = breakpoints;
             setPrefWidth(0); // Long names are shortened instead of scrolling the tree sideways.
+            note.setMinWidth(Region.USE_PREF_SIZE);
         }
 
         @Override
         protected void updateItem(@Nullable Entry entry, boolean empty) {
-            boolean unchanged = entry != null && entry.equals(getItem());
             super.updateItem(entry, empty);
-            if (unchanged) {
-                return;
-            }
+            setGraphic(entry == null ? null : line);
+            Controls.explained(this, entry == null ? "" : entry.explanation());
             if (entry == null) {
-                setGraphic(null);
-                setTooltip(null);
                 return;
             }
-            Label text = Controls.label(entry.text());
-            if (getTreeView().getTreeItemLevel(getTreeItem()) == 1) {
-                text.getStyleClass().add("strong");
-            }
-            Label note = Controls.label(entry.note(), "muted", "small-text");
-            note.setMinWidth(Region.USE_PREF_SIZE);
-            HBox line = Controls.styled(new HBox(text, Controls.spacer(), note), "entry");
-            if (entry.kernel() != null) {
-                line.getChildren().addFirst(new BreakpointDot(breakpoints, entry.kernel()));
-            }
-            if (entry.mode() != null) {
-                line.getChildren().add(Badge.of(entry.mode()));
-            }
-            setGraphic(line);
+            text.setText(entry.text());
+            text.pseudoClassStateChanged(HEADING, getTreeView().getTreeItemLevel(getTreeItem()) == 1);
+            note.setText(entry.note());
             setAccessibleText(entry.text());
-            setTooltip(Controls.tooltip(entry.explanation()));
+            if (!Objects.equals(kernel, entry.kernel()) || !Objects.equals(mode, entry.mode())) {
+                kernel = entry.kernel();
+                mode = entry.mode();
+                line.getChildren().setAll(text, spacer, note);
+                if (kernel != null) {
+                    line.getChildren().addFirst(new BreakpointDot(breakpoints, kernel));
+                }
+                if (mode != null) {
+                    line.getChildren().add(Badge.of(mode));
+                }
+            }
         }
     }
 }

@@ -2,6 +2,7 @@ package org.offscope.app.ui.overview;
 
 import java.util.ArrayList;
 import java.util.List;
+import javafx.application.Platform;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.layout.BorderPane;
@@ -23,6 +24,7 @@ public final class OverviewView extends BorderPane {
     private final VBox content = new VBox();
     private final Node page = Controls.page(content);
     private final Node copyReport;
+    private boolean stale;
 
     public OverviewView(Workspace workspace) {
         this.workspace = workspace;
@@ -39,12 +41,21 @@ public final class OverviewView extends BorderPane {
                 workspace.liveProperty(),
                 workspace.reading(),
                 workspace.frontTab(false))) {
-            source.subscribe((_, _) -> show());
+            source.subscribe((_, _) -> showSoon());
         }
         show();
     }
 
+    /** Several of the sources change at once, and the page is built once for them all. */
+    private void showSoon() {
+        if (!stale) {
+            stale = true;
+            Platform.runLater(this::show);
+        }
+    }
+
     private void show() {
+        stale = false;
         if (workspace.frontTab(false).get() != View.OVERVIEW) {
             return;
         }

@@ -17,6 +17,7 @@ import org.offscope.virtual.ptx.SourceLine;
 final class SourceList extends ListView<String> {
     private static final PseudoClass CURRENT = PseudoClass.getPseudoClass("current");
     private static final PseudoClass SET = PseudoClass.getPseudoClass("set");
+    private static final int ROW_HEIGHT = 19;
     private static final int LINES_ABOVE = 5;
     private static final int LONGEST_LINE = 400;
 
@@ -26,6 +27,7 @@ final class SourceList extends ListView<String> {
         this.model = model;
         setId("step-source");
         setAccessibleText("Source");
+        setFixedCellSize(ROW_HEIGHT);
         setCellFactory(_ -> new Row());
         Label missing = Controls.paragraph("", "muted");
         setPlaceholder(missing);

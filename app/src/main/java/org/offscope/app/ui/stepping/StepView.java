@@ -211,6 +211,7 @@ public final class StepView extends BorderPane {
         table.getColumns().add(Columns.text("Type", 70, Value::type));
         table.getColumns().add(Columns.text("Value", 180, Value::value));
         table.getColumns().forEach(column -> column.setSortable(false));
+        table.setFixedCellSize(24);
         return table;
     }
 

@@ -29,7 +29,7 @@ import org.offscope.virtual.ThreadStatus;
 /** The threads of the chosen block, a warp to a row, coloured by what they do. A click chooses one. */
 final class ThreadGrid extends VBox {
     private static final int LANES = 32;
-    private static final double CELL = 12;
+    private static final double CELL = 10;
 
     private final Canvas canvas = new Canvas(LANES * CELL + 2, CELL);
     private final IntegerSpinnerValueFactory block = new IntegerSpinnerValueFactory(0, 0);

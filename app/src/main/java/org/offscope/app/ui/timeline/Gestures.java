@@ -61,6 +61,7 @@ final class Gestures {
 
     private void pressed(MouseEvent mouse) {
         chart.requestFocus();
+        mouse.consume(); // Or else the tab pane takes the focus back.
         pointerX = mouse.getX();
         pointerY = mouse.getY();
         pressedX = pointerX;

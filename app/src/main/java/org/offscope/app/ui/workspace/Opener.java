@@ -2,12 +2,10 @@ package org.offscope.app.ui.workspace;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javafx.application.Platform;
@@ -26,8 +24,6 @@ import org.offscope.trace.input.TraceLoader;
  */
 public final class Opener {
     private record Sorted(List<ImageFile> binaries, List<Path> binaryPaths, List<Input> traces) {}
-
-    private static final Duration FIRST_DRAWING = Duration.ofMillis(400);
 
     private final Workspace workspace;
     private final Consumer<Runnable> beforeReplacing;
@@ -148,9 +144,7 @@ public final class Opener {
                     Platform.runLater(onCaughtUp);
                 }
                 if (!all && builder.trace().events().size() > 0 && !begun.getAndSet(true)) {
-                    // Reading takes every core, so it stands back while the first rows are drawn.
-                    Platform.runLater(workspace::poll);
-                    LockSupport.parkNanos(FIRST_DRAWING.toNanos());
+                    FirstDrawing.await(workspace);
                 }
                 progress.report(done, total);
             });

@@ -6,11 +6,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import javafx.geometry.Point2D;
 import javafx.scene.input.KeyCode;
-import org.fxmisc.richtext.CodeArea;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.offscope.app.Fixtures;
+import org.offscope.app.ui.Startup;
 import org.offscope.app.ui.WindowTest;
 import org.offscope.app.ui.workspace.View;
 
@@ -26,7 +29,13 @@ class LogViewTest extends WindowTest {
 
         clickOn("#log-search").write("updating").push(KeyCode.ENTER);
 
-        awaitText("#log-text .match", "Updating");
+        awaitText("#log-text .marked-line", "Updating");
+        settle();
+        assertThat(onFx(() -> lookup("#log-text .marked-line .match")
+                        .query()
+                        .getLayoutBounds()
+                        .getWidth()))
+                .isBetween(50.0, 66.0);
         awaitText("#inspector", "update");
     }
 
@@ -38,7 +47,7 @@ class LogViewTest extends WindowTest {
         List<String> lines = Files.readAllLines(file);
         open(file);
         showTab(View.LOG);
-        CodeArea area = lookup("#log-text .code-area").query();
+        LogLines area = lookup("#log-text .log-lines").query();
         clickOn(area);
 
         for (int top : List.of(1, 2, 3, 4, 3, 2)) {
@@ -48,9 +57,34 @@ class LogViewTest extends WindowTest {
                     .orElseThrow()
                     .strip());
             push(top >= first ? KeyCode.DOWN : KeyCode.UP);
-            List<String> shown = List.of(onFx(area::getText).split("\n", -1));
+            List<String> shown = onFx(area::texts);
             assertThat(shown).hasSizeGreaterThan(10).isEqualTo(lines.subList(top, top + shown.size()));
         }
+    }
+
+    @Test
+    void aSelectionOutlastsScrollingAndIsCopied() throws IOException {
+        String numbered =
+                IntStream.range(0, 500).mapToObj("line %03d\n"::formatted).collect(Collectors.joining());
+        open(Files.writeString(folder.resolve("numbered.log"), numbered));
+        showTab(View.LOG);
+
+        drag(inside("#log-text", "line 002")).push(KeyCode.END);
+        Point2D end = inside("#log-text", "line 498").add(200, 0);
+        dropTo(end).push(KeyCode.CONTROL, KeyCode.C);
+        settle();
+
+        assertThat(clipboard()).isEqualTo(numbered.substring(numbered.indexOf(" 002"), numbered.indexOf("\nline 499")));
+    }
+
+    @Test
+    void aRecordedLaunchLeadsToItsFirstTracedLine() {
+        begin(new Startup.Demo());
+        showTab(View.CALLS);
+
+        goTo("launched main:17");
+
+        awaitText("#call-text .marked-line", "__kmpc_target_init");
     }
 
     @Test

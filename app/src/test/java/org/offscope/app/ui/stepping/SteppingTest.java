@@ -24,6 +24,11 @@ class SteppingTest extends WindowTest {
         awaitText("#step-status", "block 0 thread 0 runs in kernel main:9");
         awaitText("#step-source", "a[i] = i;");
         assertThat(textIn("#step-grid")).contains("runs: 32");
+        long revision = workspace().trace().revision();
+        sleep(300);
+        assertThat(workspace().trace().revision())
+                .as("a stopped kernel gives the views nothing to redo")
+                .isEqualTo(revision);
         clickOn("#step-step");
         awaitText("#step-status", "pipeline.c:10");
         assertThat(textIn("#step-details")).contains("DebugIndentionLevel 0");

@@ -1,0 +1,87 @@
+package org.offscope.app.ui.timeline;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javafx.scene.paint.Color;
+import org.jspecify.annotations.Nullable;
+import org.offscope.trace.Events;
+import org.offscope.trace.timeline.BufferHighlight;
+import org.offscope.trace.timeline.BufferHighlight.Lit;
+import org.offscope.trace.timeline.Category;
+import org.offscope.trace.timeline.Row;
+import org.offscope.trace.timeline.Viewport;
+
+/** One row of slices as a line of pixels. Making it touches no node, so the rows of a frame share out the cores. */
+final class SliceStrip implements Row.Painter {
+    private static final int LEAST_CAPTIONED_PIXELS = 34;
+    /** A column is paler the fewer slices it holds, from this many in a row's fullest column. */
+    private static final int SHADED_FROM = 8;
+
+    private static final int SHADES = 8;
+    private static final int FIELDS = 4;
+
+    final Set<Category> categories = EnumSet.noneOf(Category.class);
+    final List<Wide> wide = new ArrayList<>();
+    final int[] pixels;
+    private final int[] runs;
+    private int filled;
+    private int fullest;
+
+    /** A slice with room for words. */
+    record Wide(int event, int left, int right, boolean dimmed, boolean unfinished) {}
+
+    /** Draws over a copy of {@code blank}, in the colours of {@link #shades}. */
+    SliceStrip(Row row, Viewport view, @Nullable Lit lit, int[] blank, int[][] shades) {
+        pixels = blank.clone();
+        // A column is told of twice at most.
+        runs = new int[2 * FIELDS * (view.pixels() + 1)];
+        row.paint(view, this);
+        BufferHighlight.Cursor cursor = lit == null ? null : lit.cursor(row);
+        for (int at = 0; at < filled; at += FIELDS) {
+            int left = runs[at];
+            int right = runs[at + 1];
+            int index = runs[at + 2];
+            int count = runs[at + 3];
+            int litIndex = cursor == null ? index : cursor.lastIn(index + 1 - count, index + 1);
+            boolean dimmed = litIndex == Events.NONE;
+            boolean shaded = lit == null && right - left == 1 && fullest >= SHADED_FROM;
+            int shade = shaded ? 1 + (int) ((SHADES - 1L) * count / fullest) : SHADES;
+            Category category = row.category(dimmed ? index : litIndex);
+            categories.add(category);
+            // A gap tells neighbours apart, where there is room for one.
+            int end = right - left > 3 ? right - 1 : right;
+            Arrays.fill(
+                    pixels,
+                    FramePainter.GUTTER + left,
+                    FramePainter.GUTTER + end,
+                    shades[category.ordinal()][dimmed ? 0 : shade]);
+            if (right - left >= LEAST_CAPTIONED_PIXELS) {
+                wide.add(new Wide(row.event(index), left, right, dimmed, row.isUnfinished(index)));
+            }
+        }
+    }
+
+    /** For each category, its colours from dimmed at 0 to full. */
+    static int[][] shades(Color background) {
+        return Stream.of(Category.values())
+                .map(category -> IntStream.rangeClosed(0, SHADES)
+                        .map(i -> Surface.argb(
+                                background.interpolate(Colours.of(category), i == 0 ? 0.18 : 0.45 + 0.55 * i / SHADES)))
+                        .toArray())
+                .toArray(int[][]::new);
+    }
+
+    @Override
+    public void paint(int left, int right, int index, int count) {
+        runs[filled++] = left;
+        runs[filled++] = right;
+        runs[filled++] = index;
+        runs[filled++] = count;
+        fullest = Math.max(fullest, count);
+    }
+}
