@@ -1,5 +1,6 @@
 package org.offscope.app.ui.log;
 
+import javafx.scene.text.Font;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.offscope.app.ui.common.Highlighter;
 /** One row of a log in colour, over the marks of a search and a selection. It is used again for other rows. */
 final class LogLine extends TextFlow {
     static final double HEIGHT = 16;
+    private static final Font FONT = Font.font("Monospaced", 12);
     private static final String MARKED = "marked-line";
     private static final Highlighter RUNTIME_LINES = new Highlighter(Pattern.compile("""
             (?<bad>(?i:\\berror\\b|Assertion|Memory access fault|libgomp:).*)\
@@ -54,6 +56,7 @@ final class LogLine extends TextFlow {
         for (StyleSpan<Collection<String>> span : RUNTIME_LINES.spansOf(text)) {
             if (used == spans.size()) {
                 spans.add(new Text());
+                spans.getLast().setFont(FONT); // It may be measured before it is styled.
                 getChildren().add(spans.getLast());
             }
             Text node = spans.get(used++);

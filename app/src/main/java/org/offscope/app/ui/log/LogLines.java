@@ -112,7 +112,7 @@ final class LogLines extends Region {
         for (int i = 0; i < lines.size(); i++) {
             LogLine line = lines.get(i);
             long row = rows.get(i).offset();
-            line.resize(Math.max(line.prefWidth(-1) + 1, left + getWidth()), LogLine.HEIGHT);
+            line.resize(widest + getWidth(), LogLine.HEIGHT);
             line.setTranslateX(MARGIN - left);
             line.setTranslateY(i * LogLine.HEIGHT);
             line.mark(

@@ -5,7 +5,7 @@ import java.util.Objects;
 /** The window's size and its three side panes, in logical pixels. The window fits these to the screen it finds. */
 public record Layout(int width, int height, boolean maximized, Side navigator, Side inspector, Side lowerTabs) {
     public static final Layout DEFAULT =
-            new Layout(1500, 940, false, new Side(true, 280), new Side(true, 260), new Side(true, 220));
+            new Layout(1500, 940, false, new Side(true, 268), new Side(true, 250), new Side(true, 220));
 
     /** {@code size} is a pane's width, or the lower one's height. */
     public record Side(boolean shown, int size) {}

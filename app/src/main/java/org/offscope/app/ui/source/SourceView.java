@@ -39,7 +39,7 @@ public final class SourceView extends BorderPane {
                 "Show where this file is now. The program's other files are then looked for around it.");
         setTop(Controls.bar(Controls.onlyWhen(model.name().isNotNull(), names), path, Controls.spacer(), locate));
         setCenter(EmptyState.or(
-                Bindings.createObjectBinding(this::emptiness, model.name(), model.file()),
+                Bindings.createObjectBinding(this::emptiness, model.name(), model.file(), model.searching()),
                 new VirtualizedScrollPane<>(new SourceText(model, breakpoints))));
     }
 
@@ -48,6 +48,9 @@ public final class SourceView extends BorderPane {
             return new EmptyState(
                     "No source file is named",
                     "Programs built with -g name theirs. Without it kernels still have a line: press Locate and pick the file.");
+        }
+        if (model.file().get().isEmpty() && model.searching().get()) {
+            return new EmptyState("Looking for " + model.name().get() + "…", "");
         }
         return model.file().get().isPresent()
                 ? null

@@ -1,5 +1,6 @@
 package org.offscope.app.ui.source;
 
+import javafx.beans.property.ReadOnlyBooleanProperty;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -60,6 +61,11 @@ final class SourceViewModel {
 
     ObjectProperty<@Nullable String> name() {
         return name;
+    }
+
+    /** Whether the named file is still being looked for. */
+    ReadOnlyBooleanProperty searching() {
+        return reading.busy();
     }
 
     /** Empty while the named file cannot be found. */

@@ -57,7 +57,7 @@ public final class StepView extends BorderPane {
         getStylesheets().add(Theme.stylesheet("step"));
         setTop(buttons());
         setCenter(EmptyState.or(
-                Bindings.createObjectBinding(this::emptiness, model.shown(), stepper.kernels(), stepper.replayable()),
+                Bindings.createObjectBinding(this::emptiness, model.shown(), stepper.kernels(), stepper.replayable(), stepper.replaying()),
                 panes()));
         model.shown().subscribe(this::show);
         stepper.stop().subscribe(this::showStatus);
@@ -75,6 +75,9 @@ public final class StepView extends BorderPane {
             return new EmptyState(
                     "Only the virtual device can step through a kernel",
                     "Choose it in the Run dialog, or open a recording made with --device virtual, such as the demo.");
+        }
+        if (stepper.replaying().get()) {
+            return new EmptyState("Replaying…", "The threads appear here when a kernel stops.");
         }
         return new EmptyState(
                 "No kernel is stopped",

@@ -1,5 +1,7 @@
 package org.offscope.app.ui.workspace;
 
+import javafx.beans.property.ReadOnlyBooleanProperty;
+import javafx.beans.property.ReadOnlyBooleanWrapper;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -13,13 +15,18 @@ public final class Refresher<T extends @Nullable Object> {
     private final Consumer<T> onValue;
     private Jobs.@Nullable Work<T> work;
     private Job job = Job.NONE;
-    private boolean busy;
+    private final ReadOnlyBooleanWrapper busy = new ReadOnlyBooleanWrapper();
     private boolean stale;
 
     public Refresher(Jobs jobs, String title, Consumer<T> onValue) {
         this.jobs = jobs;
         this.title = title;
         this.onValue = onValue;
+    }
+
+    /** Whether a computation is running. */
+    public ReadOnlyBooleanProperty busy() {
+        return busy.getReadOnlyProperty();
     }
 
     /** Drops any answer still to come, and computes with {@code newWork} from now on. */
@@ -38,15 +45,15 @@ public final class Refresher<T extends @Nullable Object> {
     /** Computes again, now or when the running computation ends. */
     public void refresh() {
         stale = true;
-        if (!busy && work != null) {
-            busy = true;
+        if (!busy.get() && work != null) {
+            busy.set(true);
             stale = false;
             job = jobs.submit(title, work, onValue, this::ended);
         }
     }
 
     private void ended() {
-        busy = false;
+        busy.set(false);
         if (stale) {
             refresh();
         }
