@@ -30,7 +30,7 @@ final class CxxDemangler {
         this.free = free;
     }
 
-    /** The demangled name, or the symbol itself if it is not valid or the machine has no libstdc++. */
+    /** The demangled name, or the symbol itself if it is not valid or this is not a Linux with libstdc++. */
     static String demangle(String symbol) {
         if (INSTANCE == null) {
             return symbol;
@@ -42,13 +42,17 @@ final class CxxDemangler {
     }
 
     private static @Nullable CxxDemangler link() {
-        SymbolLookup library;
-        try {
-            library = SymbolLookup.libraryLookup("libstdc++.so.6", Arena.global());
-        } catch (IllegalArgumentException absent) {
+        if (!System.getProperty("os.name").equals("Linux")) {
             return null;
         }
-        Linker linker = Linker.nativeLinker();
+        SymbolLookup library;
+        Linker linker;
+        try {
+            linker = Linker.nativeLinker();
+            library = SymbolLookup.libraryLookup("libstdc++.so.6", Arena.global());
+        } catch (IllegalArgumentException | UnsupportedOperationException absent) {
+            return null;
+        }
         ValueLayout pointer = ValueLayout.ADDRESS;
         return new CxxDemangler(
                 linker.downcallHandle(

@@ -55,6 +55,9 @@ public final class DoctorCommand implements Callable<Integer> {
     }
 
     private static Check display() {
+        if (!System.getProperty("os.name").equals("Linux")) {
+            return new Check("Display", "The window opens on this system's own desktop.");
+        }
         String display = System.getenv().getOrDefault("DISPLAY", "");
         return new Check(
                 "Display",
