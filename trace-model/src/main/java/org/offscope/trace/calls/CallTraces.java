@@ -6,6 +6,7 @@ import org.offscope.trace.Events;
 
 /** The traced launches in order, and how often each function was entered in all of them, most often first. */
 public record CallTraces(List<CallTrace> all, List<FunctionCount> counts) {
+    /** Of a trace without calls. */
     public static final CallTraces NONE = new CallTraces(List.of(), List.of());
 
     /** The trace of a launch event. O(traces). */

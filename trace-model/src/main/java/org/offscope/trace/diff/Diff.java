@@ -74,6 +74,7 @@ public record Diff(
             throw new InputException(a.name() + " and " + b.name()
                     + " have nothing to compare; name two binaries, or two logs or recordings.");
         }
+        boolean byName = !runs || namesCompare(a.trace(), b.trace());
         List<Section> sections = new ArrayList<>();
         Optional<Divergence> divergence =
                 runs ? compareRuns(a.trace(), b.trace(), sections, progress) : Optional.empty();
@@ -84,13 +85,24 @@ public record Diff(
         List<Finding> before = a.only(runs, builds).findings(progress);
         List<Finding> after = b.only(runs, builds).findings(progress);
         IdentityHashMap<Item, Finding> findings = new IdentityHashMap<>();
-        List<Pair> pairs = Matching.of(items(before, findings), items(after, findings));
+        List<Pair> pairs = Matching.of(items(before, byName, findings), items(after, byName, findings));
         return new Diff(
                 List.copyOf(sections),
                 divergence,
                 withStatus(Pair.Status.ADDED, pairs, findings),
                 withStatus(Pair.Status.REMOVED, pairs, findings),
                 notices(a, b, runs));
+    }
+
+    /** Whether both runs or neither tell their kernels apart. */
+    static boolean kernelsCompare(Trace a, Trace b) {
+        return RunItems.lacksKernels(a) == RunItems.lacksKernels(b) || !a.tells(Aspect.LAUNCHES) || !b.tells(Aspect.LAUNCHES);
+    }
+
+    private static boolean namesCompare(Trace a, Trace b) {
+        return RunItems.lacksVariableNames(a) == RunItems.lacksVariableNames(b)
+                || !a.tells(Aspect.COPIES)
+                || !b.tells(Aspect.COPIES);
     }
 
     private static void compareBuilds(Subject a, Subject b, List<Section> sections) {
@@ -112,7 +124,7 @@ public record Diff(
         RunItems inB = new RunItems(b);
         sections.add(new Section(Topic.TOTALS, "", List.of(new Pair(inA.totals(), inB.totals()))));
         Map<Integer, Integer> kernelInB = new HashMap<>();
-        if (a.tells(Aspect.LAUNCHES) && b.tells(Aspect.LAUNCHES)) {
+        if (a.tells(Aspect.LAUNCHES) && b.tells(Aspect.LAUNCHES) && kernelsCompare(a, b)) {
             boolean byFile = inA.lacksKernelNames() || inB.lacksKernelNames();
             List<Pair> kernels = Matching.of(inA.kernels(byFile), inB.kernels(byFile));
             sections.add(new Section(Topic.LAUNCHES, "", kernels));
@@ -122,7 +134,7 @@ public record Diff(
                 }
             }
         }
-        if (a.tells(Aspect.COPIES) && b.tells(Aspect.COPIES)) {
+        if (a.tells(Aspect.COPIES) && b.tells(Aspect.COPIES) && namesCompare(a, b)) {
             sections.add(
                     new Section(Topic.VARIABLES, "", Matching.of(inA.variables(progress), inB.variables(progress))));
         }
@@ -130,11 +142,11 @@ public record Diff(
     }
 
     /** A finding is the same one if its rule, severity, variable and function are, wherever its line has gone. */
-    private static List<Item> items(List<Finding> findings, IdentityHashMap<Item, Finding> into) {
+    private static List<Item> items(List<Finding> findings, boolean byName, IdentityHashMap<Item, Finding> into) {
         List<Item> items = new ArrayList<>();
         for (Finding finding : findings) {
-            String variable = finding.variable() == null ? "" : RunItems.baseName(finding.variable());
-            String function = finding.variable() != null || finding.kernel() == null
+            String variable = finding.variable() == null || !byName ? "" : RunItems.baseName(finding.variable());
+            String function = finding.variable() != null || finding.kernel() == null || !byName
                     ? ""
                     : finding.kernel().replaceFirst(":\\d+( #\\d+)?$", "");
             String scope =
@@ -167,6 +179,12 @@ public record Diff(
                 notices.add("The " + aspect.name().toLowerCase(Locale.ROOT)
                         + " are not compared, since not both inputs show them.");
             }
+        }
+        if (runs && !kernelsCompare(a.trace(), b.trace())) {
+            notices.add("The kernels are not compared, since only one input tells them apart; build both with -g.");
+        }
+        if (runs && !namesCompare(a.trace(), b.trace())) {
+            notices.add("The variables are not compared, since only one input names them; build both with -g.");
         }
         if (runs && a.trace().samples().isEmpty() != b.trace().samples().isEmpty()) {
             notices.add("Only one run was recorded with --contents, so findings may differ for that reason alone.");

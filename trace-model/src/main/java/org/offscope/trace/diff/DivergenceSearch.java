@@ -12,6 +12,7 @@ import org.offscope.trace.Lane;
 import org.offscope.trace.Progress;
 import org.offscope.trace.Trace;
 import org.offscope.trace.Units;
+import org.offscope.trace.memory.Buffer;
 import org.offscope.trace.report.EvidenceText;
 
 /** Walks two runs in step, rank by rank, over the launches, copies and failures that both tell. */
@@ -20,6 +21,7 @@ final class DivergenceSearch {
     private final Trace b;
     private final Map<Integer, Integer> kernelInB;
     private final boolean launches;
+    private final boolean kernels;
     private final boolean copies;
 
     /** {@code kernelInB} gives B's id for each kernel of A that has a partner. */
@@ -28,6 +30,7 @@ final class DivergenceSearch {
         this.b = b;
         this.kernelInB = kernelInB;
         launches = a.tells(Aspect.LAUNCHES) && b.tells(Aspect.LAUNCHES);
+        kernels = Diff.kernelsCompare(a, b);
         copies = a.tells(Aspect.COPIES) && b.tells(Aspect.COPIES);
     }
 
@@ -80,13 +83,13 @@ final class DivergenceSearch {
             return false;
         } else if (kind == EventKind.LAUNCH) {
             Integer partner = kernelInB.get(a.events().id(Column.KERNEL, inA));
-            return partner != null
-                    && partner == b.events().id(Column.KERNEL, inB)
+            boolean sameKernel = partner != null && partner == b.events().id(Column.KERNEL, inB);
+            return (sameKernel || !kernels)
                     && agree(Column.BLOCKS, inA, inB)
                     && agree(Column.THREADS, inA, inB);
         }
-        String nameA = a.nameOf(inA);
-        String nameB = b.nameOf(inB);
+        String nameA = Buffer.nameAt(a, inA);
+        String nameB = Buffer.nameAt(b, inB);
         boolean sameVariable =
                 nameA == null || nameB == null || RunItems.baseName(nameA).equals(RunItems.baseName(nameB));
         return !kind.isCopy() || (sameVariable && agree(Column.BYTES, inA, inB));

@@ -37,6 +37,7 @@ public record Pair(@Nullable Item a, @Nullable Item b) {
         }
     }
 
+    /** How the two sides relate. */
     public Status status() {
         if (a == null || b == null) {
             return a == null ? Status.ADDED : Status.REMOVED;

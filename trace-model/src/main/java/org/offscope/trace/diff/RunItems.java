@@ -14,6 +14,7 @@ import org.offscope.trace.Progress;
 import org.offscope.trace.SourceLocation;
 import org.offscope.trace.Trace;
 import org.offscope.trace.Units;
+import org.offscope.trace.memory.Buffer;
 import org.offscope.trace.summary.Summary;
 
 /** Describes a run's totals, kernels and variables for comparison. */
@@ -103,7 +104,7 @@ final class RunItems {
             EventKind kind = events.kind(event);
             if (kind == EventKind.COPY_TO_DEVICE || kind == EventKind.COPY_FROM_DEVICE) {
                 Traffic traffic = byName.computeIfAbsent(
-                        Objects.requireNonNullElse(trace.nameOf(event), UNNAMED), _ -> new Traffic());
+                        Objects.requireNonNullElse(Buffer.nameAt(trace, event), UNNAMED), _ -> new Traffic());
                 long bytes = Math.max(0, events.get(Column.BYTES, event));
                 traffic.bytesTo += kind == EventKind.COPY_TO_DEVICE ? bytes : 0;
                 traffic.bytesFrom += kind == EventKind.COPY_FROM_DEVICE ? bytes : 0;
@@ -124,5 +125,27 @@ final class RunItems {
     static String baseName(String expression) {
         int section = expression.indexOf('[');
         return section > 0 ? expression.substring(0, section) : expression;
+    }
+
+    /** Whether a run has launches, and neither a name nor a place for any kernel. */
+    static boolean lacksKernels(Trace trace) {
+        int size = trace.events().size();
+        return trace.events().find(EventKind.mask(EventKind.LAUNCH), 0, size) < size
+                && trace.kernels().stream().allMatch(kernel -> kernel.name() == null && kernel.location() == null);
+    }
+
+    /** Whether a run has copies and names none, as without {@code -g}. The runtime's own copies are named even then. */
+    static boolean lacksVariableNames(Trace trace) {
+        Events events = trace.events();
+        long copies = EventKind.mask(EventKind.COPY_TO_DEVICE, EventKind.COPY_FROM_DEVICE);
+        int size = events.size();
+        int first = events.find(copies, 0, size);
+        for (int event = first; event < size; event = events.find(copies, event + 1, size)) {
+            String name = Buffer.nameAt(trace, event);
+            if (name != null && !name.equals(Buffer.LAUNCH_ENVIRONMENT)) {
+                return false;
+            }
+        }
+        return first < size;
     }
 }

@@ -14,9 +14,6 @@ import org.offscope.trace.memory.Step;
 
 /** Turns the {@link Step}s of a replay into {@link Stay}s and {@link Transfer}s, and tells the rules of them. */
 final class StayTracker {
-    /** The runtime copies and allocates this for itself before each reduction. */
-    private static final String LAUNCH_ENVIRONMENT = "KernelLaunchEnv";
-
     /** NVIDIA's runtime sends one of these with each Fortran array. */
     private static final String ARRAY_DESCRIPTOR = "descriptor";
 
@@ -68,7 +65,7 @@ final class StayTracker {
     }
 
     private static boolean isRuntimesOwn(Buffer buffer) {
-        return LAUNCH_ENVIRONMENT.equals(buffer.name())
+        return Buffer.LAUNCH_ENVIRONMENT.equals(buffer.name())
                 || (buffer.hostAddress() == Events.ABSENT && ARRAY_DESCRIPTOR.equals(buffer.name()));
     }
 

@@ -6,10 +6,9 @@ public final class LogNotes {
     public static final String RUNAWAY_INDENT = "Runaway indent";
 
     /** The notice of a trace that has a runaway indent. */
-    public static final String RUNAWAY_NOTICE =
-            "The function trace has a runaway indent: the device runtimes of LLVM 14"
-                    + " to 16 let their depth counter wrap in __kmpc_target_init, and then print 4,294,967,295 indents before"
-                    + " the next call. Rebuild the device runtime without that reset, or turn function tracing off.";
+    static final String RUNAWAY_NOTICE = "The function trace has a runaway indent: the device runtimes of LLVM 14"
+            + " to 16 let their depth counter wrap in __kmpc_target_init, and then print 4,294,967,295 indents before"
+            + " the next call. Rebuild the device runtime without that reset, or turn function tracing off.";
 
     /**
      * How the NAME starts of the NOTE that gives an AMD kernel's registers. It comes once for each kernel, with KERNEL;

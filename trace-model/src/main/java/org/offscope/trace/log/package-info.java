@@ -1,4 +1,4 @@
-/** Runtime logs to events: tokenizers turn single lines into tokens on all cores, and one parser joins the tokens in order. */
+/** Internal: runtime logs to events. Tokenizers turn single lines into tokens on all cores, and one parser joins the tokens in order. */
 @NullMarked
 package org.offscope.trace.log;
 

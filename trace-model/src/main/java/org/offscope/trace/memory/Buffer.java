@@ -16,6 +16,9 @@ import org.offscope.trace.Trace;
  * @param bytes {@link Events#ABSENT} where the source does not tell
  */
 public record Buffer(@Nullable String name, int rank, long hostAddress, long bytes) {
+    /** The name of what LLVM's runtime allocates and copies for itself before each reduction. */
+    public static final String LAUNCH_ENVIRONMENT = "KernelLaunchEnv";
+
     private static final int NAME_REACH = 256;
 
     /** The buffer exactly as one event spells it. */

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param buffers the first {@link #LISTED} of them, in order of appearance
  */
 public record Variable(@Nullable String name, int rank, List<Buffer> buffers, int bufferCount) {
+    /** How many buffers of one variable are kept. */
     public static final int LISTED = 200;
 
     public Variable {

@@ -20,6 +20,7 @@ import org.offscope.trace.TracedKernel;
  * kernel, {@code file:line} or kind; {@code rank:N}, {@code device:N} and {@code thread:N} match its lane.
  */
 public record EventFilter(Set<EventKind> kinds, String text) {
+    /** Lets every event pass. */
     public static final EventFilter ALL = new EventFilter(EnumSet.allOf(EventKind.class), "");
 
     public EventFilter {

@@ -30,7 +30,7 @@ public final class EventList {
     }
 
     /** The place of the first event that is {@code event} or later, or the size. O(log n). */
-    public int indexAtOrAfter(int event) {
+    int indexAtOrAfter(int event) {
         int count = size;
         int found = Arrays.binarySearch(events, 0, count, event);
         return found >= 0 ? found : -found - 1;

@@ -12,7 +12,7 @@ import org.offscope.trace.InputException;
 /** The lines of a source file. */
 public record SourceFile(Path path, List<String> lines) {
     /** Larger files are refused. */
-    public static final int MAX_BYTES = 8 << 20;
+    static final int MAX_BYTES = 8 << 20;
 
     private static final Pattern TARGET_REGION = Pattern.compile(
             "\\s*(?:#\\s*pragma\\s+|[!c*]\\$)omp\\s+target\\b(?!\\s+(?:data|enter|exit|update)\\b)",

@@ -6,6 +6,7 @@ import java.util.OptionalLong;
 import org.offscope.image.ExecMode;
 import org.offscope.trace.Trace;
 import org.offscope.trace.TracedKernel;
+import org.offscope.trace.log.LogNotes;
 
 /**
  * The totals of a trace at one moment. What its sources cannot tell is empty. A {@link Summarizer} keeps them up to
@@ -65,5 +66,11 @@ public record Summary(
     /** Whether no runtime has said anything. The first notice then names the variables to set. */
     public boolean isEmpty() {
         return events == 0 && launches.isEmpty() && copies.isEmpty();
+    }
+
+    /** What to set to see more, if the source tells of no launches, copies or calls at all. */
+    public Optional<String> advice() {
+        boolean tellsNothing = launches.isEmpty() && copies.isEmpty() && calls.isEmpty();
+        return tellsNothing ? Optional.of("To see launches and copies, " + LogNotes.HOW_TO_LOG) : Optional.empty();
     }
 }

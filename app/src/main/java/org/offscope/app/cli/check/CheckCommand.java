@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import org.offscope.app.cli.JsonOption;
 import org.offscope.app.cli.Streams;
 import org.offscope.trace.findings.Finding;
 import org.offscope.trace.findings.Severity;
@@ -14,6 +15,7 @@ import org.offscope.trace.input.Input;
 import org.offscope.trace.report.Subject;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.TypeConversionException;
@@ -27,8 +29,8 @@ public final class CheckCommand implements Callable<Integer> {
 
     private final Streams streams;
 
-    @Option(names = "--json", description = "Print one JSON object, with every finding.")
-    boolean json;
+    @Mixin
+    JsonOption json = new JsonOption();
 
     @Option(names = "--all", description = "List every finding, not only the first few of each rule.")
     boolean all;
@@ -56,13 +58,15 @@ public final class CheckCommand implements Callable<Integer> {
         Subject.Checked checked = Subject.check(Input.ofAll(files, streams.in()));
         Subject subject = checked.subject();
         List<Finding> findings = checked.findings();
-        if (json) {
+        if (json.isSet()) {
             FindingsJson.write(subject, findings, streams.out());
         } else {
             new FindingsPage(subject, streams.out()).write(findings, all);
         }
         // A gate that passes because there was nothing to check should say so where it is seen.
-        if (json && subject.trace().events().size() == 0 && subject.images().isEmpty()) {
+        if (json.isSet()
+                && subject.trace().events().size() == 0
+                && subject.images().isEmpty()) {
             subject.caveats().forEach(streams::complain);
         }
         Severity threshold = failOn;

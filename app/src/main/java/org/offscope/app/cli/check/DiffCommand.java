@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.offscope.app.cli.JsonOption;
 import org.offscope.app.cli.Page;
 import org.offscope.app.cli.Streams;
 import org.offscope.trace.InputException;
@@ -13,7 +14,7 @@ import org.offscope.trace.diff.Diff;
 import org.offscope.trace.input.Input;
 import org.offscope.trace.report.Subject;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** {@code offscope diff}. It succeeds whether or not the two differ. */
@@ -21,8 +22,8 @@ import picocli.CommandLine.Parameters;
 public final class DiffCommand implements Callable<Integer> {
     private final Streams streams;
 
-    @Option(names = "--json", description = "Print one JSON object.")
-    boolean json;
+    @Mixin
+    JsonOption json = new JsonOption();
 
     @Parameters(
             paramLabel = "A B",
@@ -44,7 +45,7 @@ public final class DiffCommand implements Callable<Integer> {
         Subject a = load(files.getFirst());
         Subject b = load(files.getLast());
         Diff diff = Diff.of(a, b, Progress.NONE);
-        if (json) {
+        if (json.isSet()) {
             FindingsJson.writeObject(streams.out(), generator -> new DiffJson(generator).write(a, b, diff));
         } else {
             new DiffPage(new Page(streams.out())).write(a, b, diff);

@@ -3,7 +3,6 @@ package org.offscope.app.cli.export;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.offscope.app.cli.Streams;
@@ -14,8 +13,8 @@ import org.offscope.trace.Trace;
 import org.offscope.trace.export.Export;
 import org.offscope.trace.export.ExportFormat;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** {@code offscope export}. */
 @Command(
@@ -36,11 +35,8 @@ public final class ExportCommand implements Callable<Integer> {
             description = "The file to write; - is standard output.")
     Path output = STANDARD_STREAM;
 
-    @Parameters(
-            paramLabel = "FILE",
-            arity = "1..*",
-            description = "Logs and recordings, read as one trace; - is standard input.")
-    List<Path> files = new ArrayList<>();
+    @Mixin
+    TraceFiles files = new TraceFiles();
 
     public ExportCommand(Streams streams) {
         this.streams = streams;
@@ -53,7 +49,7 @@ public final class ExportCommand implements Callable<Integer> {
             Export.toStream(load(), format, streams.out(), (_, _) -> checkOutput());
             checkOutput();
         } else {
-            List<Path> inputs = files.stream()
+            List<Path> inputs = files.paths().stream()
                     .map(file -> file.equals(STANDARD_STREAM) ? Path.of("/dev/stdin") : file)
                     .toList();
             Export.checkTarget(output, inputs);
@@ -63,11 +59,11 @@ public final class ExportCommand implements Callable<Integer> {
     }
 
     private Trace load() throws IOException {
-        Trace trace = TraceFiles.load(files, streams);
+        Trace trace = TraceFiles.load(files.paths(), streams);
         if (trace.events().size() == 0) {
             // Most likely the wrong file, and an empty export could replace a good one.
             String cause = trace.notices().isEmpty()
-                    ? files.getFirst() + " holds no events."
+                    ? files.paths().getFirst() + " holds no events."
                     : trace.notices().getFirst();
             throw new InputException(cause + " Nothing was exported.");
         }

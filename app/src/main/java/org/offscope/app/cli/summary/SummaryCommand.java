@@ -1,31 +1,25 @@
 package org.offscope.app.cli.summary;
 
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.Callable;
+import org.offscope.app.cli.JsonOption;
 import org.offscope.app.cli.Streams;
 import org.offscope.app.cli.TraceFiles;
 import org.offscope.trace.Trace;
 import org.offscope.trace.summary.Summary;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Mixin;
 
 /** {@code offscope summary}. It succeeds for any log that can be read, whatever became of the program. */
 @Command(name = "summary", description = "Total the launches, copies, calls and errors of logs and recordings.")
 public final class SummaryCommand implements Callable<Integer> {
     private final Streams streams;
 
-    @Option(names = "--json", description = "Print one JSON object.")
-    boolean json;
+    @Mixin
+    JsonOption json = new JsonOption();
 
-    @Parameters(
-            paramLabel = "FILE",
-            arity = "1..*",
-            description = "Logs and recordings, plain, gzip or zstd, one for each rank; - is standard input.")
-    List<Path> files = new ArrayList<>();
+    @Mixin
+    TraceFiles files = new TraceFiles();
 
     public SummaryCommand(Streams streams) {
         this.streams = streams;
@@ -33,9 +27,9 @@ public final class SummaryCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Trace trace = TraceFiles.load(files, streams);
+        Trace trace = TraceFiles.load(files.paths(), streams);
         Summary summary = Summary.of(trace);
-        if (json) {
+        if (json.isSet()) {
             SummaryJson.write(trace, summary, streams.out());
         } else if (!summary.isEmpty()) {
             new SummaryPage(trace, summary, streams.out()).write();

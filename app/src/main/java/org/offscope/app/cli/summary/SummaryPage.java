@@ -20,7 +20,6 @@ import org.offscope.trace.Run;
 import org.offscope.trace.SourceLocation;
 import org.offscope.trace.TextPosition;
 import org.offscope.trace.Trace;
-import org.offscope.trace.log.LogNotes;
 import org.offscope.trace.summary.Summary;
 
 /** Writes {@code summary} for people. */
@@ -51,12 +50,10 @@ final class SummaryPage {
                 summary.firstNotUnderstood().stream().map(this::quoted).toList(),
                 summary.linesNotUnderstood());
         List<String> notices = new ArrayList<>(summary.notices());
-        if (summary.launches().isEmpty()
-                && summary.copies().isEmpty()
-                && summary.calls().isEmpty()) {
+        summary.advice().ifPresent(advice -> {
             notices.addAll(firstRemarks());
-            notices.add("To see launches and copies, " + LogNotes.HOW_TO_LOG);
-        }
+            notices.add(advice);
+        });
         list("Notes", notices, notices.size());
     }
 

@@ -129,6 +129,13 @@ class DiffCommandTest {
     }
 
     @Test
+    void aRunWithoutNamesIsTheSameAsOneWithThem() {
+        JsonNode diff = diff("logs/llvm15-jacobi-all-nodebug.log", "logs/llvm16-jacobi-all.log");
+        assertThat(diff.get("identical").asBoolean()).as("%s", diff).isTrue();
+        assertThat(diff.get("notices").toString()).contains("variables are not compared");
+    }
+
+    @Test
     void buildAgainstRunIsRefused() {
         Outcome outcome = Outcome.of(
                 "diff", Fixtures.path("images/llvm14-gfx908-modes.exe"), Fixtures.path("logs/llvm19-saxpy-all.log"));
