@@ -96,7 +96,9 @@ public record Diff(
 
     /** Whether both runs or neither tell their kernels apart. */
     static boolean kernelsCompare(Trace a, Trace b) {
-        return RunItems.lacksKernels(a) == RunItems.lacksKernels(b) || !a.tells(Aspect.LAUNCHES) || !b.tells(Aspect.LAUNCHES);
+        return RunItems.lacksKernels(a) == RunItems.lacksKernels(b)
+                || !a.tells(Aspect.LAUNCHES)
+                || !b.tells(Aspect.LAUNCHES);
     }
 
     private static boolean namesCompare(Trace a, Trace b) {

@@ -84,9 +84,7 @@ final class DivergenceSearch {
         } else if (kind == EventKind.LAUNCH) {
             Integer partner = kernelInB.get(a.events().id(Column.KERNEL, inA));
             boolean sameKernel = partner != null && partner == b.events().id(Column.KERNEL, inB);
-            return (sameKernel || !kernels)
-                    && agree(Column.BLOCKS, inA, inB)
-                    && agree(Column.THREADS, inA, inB);
+            return (sameKernel || !kernels) && agree(Column.BLOCKS, inA, inB) && agree(Column.THREADS, inA, inB);
         }
         String nameA = Buffer.nameAt(a, inA);
         String nameB = Buffer.nameAt(b, inB);
