@@ -2,14 +2,15 @@ package org.offscope.app.ui.calls;
 
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
-import javafx.beans.property.ReadOnlyObjectWrapper;
-import javafx.beans.property.ReadOnlyStringWrapper;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableRow;
 import javafx.scene.control.TableView;
 import org.jspecify.annotations.Nullable;
 import org.offscope.app.ui.calls.CallsViewModel.Shown;
+import org.offscope.app.ui.common.Columns;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.trace.calls.FunctionCount;
@@ -22,17 +23,17 @@ final class CountsTable extends TableView<FunctionCount> {
         setId("call-counts");
         setAccessibleText("Calls by function");
         setColumnResizePolicy(CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
-        TableColumn<FunctionCount, String> name = new TableColumn<>("Calls of");
-        name.setCellValueFactory(
-                cell -> new ReadOnlyStringWrapper(cell.getValue().name().replace("__kmpc_", "")));
-        name.setPrefWidth(170);
-        TableColumn<FunctionCount, Long> here = number("Here", "Calls in the launch in view.");
-        here.setCellValueFactory(cell -> new ReadOnlyObjectWrapper<>(
-                inLaunch.getOrDefault(cell.getValue().name(), 0L)));
-        TableColumn<FunctionCount, Long> all = number("All", "Calls in all launches.");
-        all.setCellValueFactory(
-                cell -> new ReadOnlyObjectWrapper<>(cell.getValue().calls()));
-        getColumns().addAll(List.of(name, here, all));
+        getColumns()
+                .addAll(List.of(
+                        Columns.text(
+                                "Calls of",
+                                170,
+                                (FunctionCount count) -> count.name().replace("__kmpc_", "")),
+                        number(
+                                "Here",
+                                "Calls in the launch in view.",
+                                count -> inLaunch.getOrDefault(count.name(), 0L)),
+                        number("All", "Calls in all launches.", FunctionCount::calls)));
         setRowFactory(_ -> {
             TableRow<FunctionCount> row = new TableRow<>();
             row.setOnMouseClicked(_ -> {
@@ -50,12 +51,11 @@ final class CountsTable extends TableView<FunctionCount> {
         model.shown().subscribe(this::count);
     }
 
-    private static TableColumn<FunctionCount, Long> number(String title, String meaning) {
-        TableColumn<FunctionCount, Long> column = new TableColumn<>();
+    private static TableColumn<FunctionCount, OptionalLong> number(
+            String title, String meaning, ToLongFunction<FunctionCount> value) {
+        TableColumn<FunctionCount, OptionalLong> column =
+                Columns.number("", 72, count -> OptionalLong.of(value.applyAsLong(count)));
         column.setGraphic(Controls.explained(Controls.label(title), meaning));
-        column.getStyleClass().add("number");
-        column.setPrefWidth(60);
-        column.setMinWidth(66);
         return column;
     }
 

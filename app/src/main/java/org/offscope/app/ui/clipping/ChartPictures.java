@@ -35,6 +35,7 @@ import org.offscope.app.ui.workspace.Workspace;
 /** Saves or copies any node that {@link #mark} has marked, under a caption that says what it shows. */
 public final class ChartPictures {
     private static final String CHART = "savable-chart";
+    private static final String LEGEND = "chart-legend";
     private static final double MARGIN = 8;
 
     private final Workspace workspace;
@@ -51,6 +52,11 @@ public final class ChartPictures {
     public static void mark(Node chart, String title) {
         chart.getStyleClass().add(CHART);
         chart.getProperties().put(CHART, title);
+    }
+
+    /** Names the node that explains a chart's colours, to go under its picture. */
+    public static void setLegend(Node chart, Node legend) {
+        chart.getProperties().put(LEGEND, legend);
     }
 
     private static String titleOf(Node chart) {
@@ -99,18 +105,31 @@ public final class ChartPictures {
     }
 
     private Image pictureOf(Node chart) {
+        Text caption = new Text(captionOf(chart));
+        caption.setFill(Palette.mutedText());
+        VBox sheet = new VBox(MARGIN, caption, copyOf(chart));
+        if (chart.getProperties().get(LEGEND) instanceof Node legend) {
+            sheet.getChildren().add(copyOf(legend));
+        }
+        sheet.setPadding(new Insets(MARGIN));
+        sheet.autosize();
+        return snapshot(sheet);
+    }
+
+    private Node copyOf(Node shown) {
+        ImageView copy = new ImageView(snapshot(shown));
+        copy.setPreserveRatio(true);
+        copy.setFitWidth(copy.getImage().getWidth() / scene.getWindow().getRenderScaleX());
+        return copy;
+    }
+
+    /** With as many pixels as the screen has for it. */
+    private Image snapshot(Node node) {
         double scale = scene.getWindow().getRenderScaleX();
         SnapshotParameters parameters = new SnapshotParameters();
         parameters.setFill(Palette.background());
         parameters.setTransform(Transform.scale(scale, scale));
-        ImageView drawing = new ImageView(chart.snapshot(parameters, null));
-        drawing.setPreserveRatio(true);
-        drawing.setFitWidth(drawing.getImage().getWidth() / scale);
-        Text caption = new Text(captionOf(chart));
-        caption.setFill(Palette.mutedText());
-        VBox sheet = new VBox(MARGIN, caption, drawing);
-        sheet.setPadding(new Insets(MARGIN));
-        return sheet.snapshot(parameters, null);
+        return node.snapshot(parameters, null);
     }
 
     String captionOf(Node chart) {

@@ -32,6 +32,8 @@ public final class Controls {
 
     private static final EventHandler<MouseEvent> EXPLAIN = Controls::explain;
 
+    private static final EventHandler<MouseEvent> INNERMOST_ONLY = MouseEvent::consume;
+
     private Controls() {}
 
     /** Adds style classes. */
@@ -68,6 +70,7 @@ public final class Controls {
         node.setAccessibleHelp(explanation);
         // A tooltip is a window with a scene of its own, so it is made only when the pointer comes.
         node.addEventFilter(MouseEvent.MOUSE_MOVED, EXPLAIN);
+        node.addEventHandler(MouseEvent.MOUSE_MOVED, INNERMOST_ONLY);
         return node;
     }
 

@@ -10,9 +10,12 @@ import javafx.scene.input.KeyEvent;
 
 /** Moving the keyboard into a pane. */
 public final class Focus {
+    /** The style class of a pane's main control, where that is not its largest. */
+    public static final String MAIN = "main-control";
+
     private Focus() {}
 
-    /** Gives the keyboard to a pane's main control, which is taken to be the largest that can have it. */
+    /** Gives the keyboard to a pane's main control, or else to the largest that can have it. */
     public static void inside(Node pane) {
         if (pane.getScene() == null) {
             return;
@@ -21,8 +24,9 @@ public final class Focus {
         pane.getScene().getRoot().applyCss();
         pane.getScene().getRoot().layout();
         candidates(pane)
-                .max(Comparator.comparingDouble(node -> node.getLayoutBounds().getWidth()
-                        * node.getLayoutBounds().getHeight()))
+                .max(Comparator.comparing((Node node) -> node.getStyleClass().contains(MAIN))
+                        .thenComparingDouble(node -> node.getLayoutBounds().getWidth()
+                                * node.getLayoutBounds().getHeight()))
                 .ifPresent(Node::requestFocus);
     }
 

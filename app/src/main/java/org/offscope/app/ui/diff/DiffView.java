@@ -136,6 +136,7 @@ public final class DiffView extends BorderPane {
 
     private static TableColumn<DiffRow, DiffRow> column(String title, Function<DiffRow, Node> content) {
         TableColumn<DiffRow, DiffRow> column = new TableColumn<>(title);
+        column.setPrefWidth(260);
         column.setSortable(false);
         column.setReorderable(false);
         column.setCellValueFactory(cell -> new SimpleObjectProperty<>(cell.getValue()));

@@ -1,5 +1,6 @@
 package org.offscope.app.ui.kernel;
 
+import org.offscope.app.ui.clipping.ChartPictures;
 import java.util.List;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
@@ -27,7 +28,9 @@ final class ArgumentsSection extends VBox {
         Runnable explain = () -> readout.setText(explain(drawing));
         drawing.pointed().subscribe(_ -> explain.run());
         drawing.picked().subscribe(_ -> explain.run());
-        getChildren().addAll(legend(kernarg), drawing, readout, hostcall(kernarg));
+        Node legend = legend(kernarg);
+        ChartPictures.setLegend(drawing, legend);
+        getChildren().addAll(legend, drawing, readout, hostcall(kernarg));
         if (kernarg.described()) {
             getChildren().add(list(kernarg, drawing));
         }

@@ -1,5 +1,7 @@
 package org.offscope.app.ui.kernel;
 
+import org.offscope.app.ui.clipping.ChartPictures;
+import org.offscope.virtual.Place;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -36,7 +38,9 @@ final class GeometrySection extends VBox {
         FlowPane legend = new FlowPane(12, 2);
         ObservableValue<@Nullable LaunchGeometry> geometry = model.picture().map(GeometryViewModel.Picture::geometry);
         geometry.subscribe(now -> legend.getChildren().setAll(now == null ? List.of() : keys(now)));
-        VBox drawn = new VBox(6, readout(geometry), new GridDrawing(model), role, legend);
+        GridDrawing drawing = new GridDrawing(model);
+        ChartPictures.setLegend(drawing, legend);
+        VBox drawn = new VBox(6, readout(geometry), drawing, role, legend);
         getChildren()
                 .addAll(
                         source,

@@ -10,6 +10,7 @@ import javafx.scene.layout.BorderPane;
 import org.offscope.app.Failures;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
+import org.offscope.app.ui.common.Focus;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.live.Session;
 import org.offscope.live.console.Console;
@@ -24,7 +25,7 @@ public final class ConsoleView extends BorderPane {
     private final Workspace workspace;
     private final Debugger debugger;
     private final TextArea transcript = Controls.styled(new TextArea(), "mono", "transcript");
-    private final TextField input = Controls.styled(new TextField(), "mono");
+    private final TextField input = Controls.styled(new TextField(), "mono", Focus.MAIN);
     private final List<String> history = new ArrayList<>();
     private int recalled;
 

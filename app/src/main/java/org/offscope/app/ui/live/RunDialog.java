@@ -61,7 +61,8 @@ public final class RunDialog extends Dialog<ButtonType> {
         contents.setId("run-contents");
         form.add(problem, 1, form.getRowCount());
         offerEarlier(settings);
-        form.setPrefWidth(680);
+        problem.setPrefWidth(0);
+        problem.setMaxWidth(Double.MAX_VALUE);
         form.getStyleClass().add("form");
 
         ButtonType run = new ButtonType("Run", ButtonData.OK_DONE);

@@ -1,6 +1,5 @@
 package org.offscope.app.ui.log;
 
-import javafx.scene.text.Font;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -8,6 +7,7 @@ import java.util.regex.Pattern;
 import javafx.geometry.Point2D;
 import javafx.scene.shape.Path;
 import javafx.scene.shape.PathElement;
+import javafx.scene.text.Font;
 import javafx.scene.text.Text;
 import javafx.scene.text.TextFlow;
 import org.fxmisc.richtext.model.StyleSpan;
@@ -34,6 +34,7 @@ final class LogLine extends TextFlow {
 
     LogLine() {
         setManaged(false);
+        setMouseTransparent(true); // A drag must outlast the row in which it began.
         matches.setManaged(false);
         selection.setManaged(false);
         getChildren().addAll(matches, selection);

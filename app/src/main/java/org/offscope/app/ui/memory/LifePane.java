@@ -34,6 +34,7 @@ final class LifePane extends VBox {
         steps.column("What happened", 440, _ -> "", null).setCellFactory(_ -> new StepCell());
         steps.column("Copied", 75, this::copied, null, "number");
         steps.column("Where", 150, step -> MemoryText.place(workspace.trace(), step.event()), null);
+        steps.setPlaceholder(Controls.label("Pick a buffer to follow its life.", "muted"));
         setMinHeight(0);
         getChildren().addAll(heading(model), steps);
         model.life().subscribe(life -> {

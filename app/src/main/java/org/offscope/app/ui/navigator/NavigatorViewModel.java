@@ -103,7 +103,8 @@ final class NavigatorViewModel {
                 .toList();
         return kernels.isEmpty()
                 ? List.of()
-                : List.of(Entry.group("launched", "Launched", "", kernels.size() <= OPENS_UP_TO, kernels));
+                : List.of(Entry.group(
+                        "launched", "Launched", Display.count(kernels.size()), kernels.size() <= OPENS_UP_TO, kernels));
     }
 
     private Entry launched(Summary.Kernel kernel) {

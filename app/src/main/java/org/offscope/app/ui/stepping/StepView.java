@@ -57,7 +57,8 @@ public final class StepView extends BorderPane {
         getStylesheets().add(Theme.stylesheet("step"));
         setTop(buttons());
         setCenter(EmptyState.or(
-                Bindings.createObjectBinding(this::emptiness, model.shown(), stepper.kernels(), stepper.replayable(), stepper.replaying()),
+                Bindings.createObjectBinding(
+                        this::emptiness, model.shown(), stepper.kernels(), stepper.replayable(), stepper.replaying()),
                 panes()));
         model.shown().subscribe(this::show);
         stepper.stop().subscribe(this::showStatus);

@@ -1,5 +1,6 @@
 package org.offscope.app.ui.timeline;
 
+import org.offscope.app.ui.clipping.ChartPictures;
 import java.util.List;
 import javafx.beans.value.ObservableValue;
 import javafx.geometry.Insets;
@@ -184,6 +185,7 @@ public final class TimelineView extends BorderPane {
     private Node footer(TimelineChart chart) {
         HBox legend = Controls.styled(new HBox(), "legend");
         legend.setMinWidth(USE_PREF_SIZE);
+        ChartPictures.setLegend(chart, legend);
         for (Category category : Category.values()) {
             if (!Colours.legend(category).isEmpty()) {
                 Label entry = Controls.label(Colours.legend(category), "muted");

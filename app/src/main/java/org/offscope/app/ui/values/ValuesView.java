@@ -94,9 +94,9 @@ public final class ValuesView extends BorderPane {
         buffers.setPrefWidth(220);
         Choices<ValueType> types = new Choices<>(
                 new SimpleObjectProperty<>(List.of(ValueType.values())),
-                model.type(),
+                model.contents().map(Contents::samples).map(Samples::type),
                 ValueType::id,
-                model.type()::set);
+                model::chooseType);
         types.setAccessibleText("Type");
         types.setId("value-type");
         Controls.explained(types, "How to read the bytes. The runtime is not told a buffer's type.");
@@ -117,6 +117,11 @@ public final class ValuesView extends BorderPane {
         return Controls.bar(
                 buffers,
                 types,
+                Controls.onlyWhen(
+                        model.contents().map(Contents::typeGuessed),
+                        Controls.explained(
+                                Controls.label("inferred", "muted"),
+                                "The type is a guess from the bytes; choose another if it is wrong.")),
                 forms,
                 Controls.onlyWhen(paged, numberField("From index", model.first()::set)),
                 Controls.onlyWhen(

@@ -5,11 +5,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import javafx.beans.property.LongProperty;
-import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.SimpleLongProperty;
-import javafx.beans.property.SimpleObjectProperty;
 import org.jspecify.annotations.Nullable;
 import org.offscope.app.ui.live.Debugger;
 import org.offscope.app.ui.workspace.Refresher;
@@ -26,14 +24,13 @@ final class ValuesViewModel {
     static final int PAGE_ELEMENTS = 1 << 20;
 
     /** What a hold has mapped; {@code samples} is null if that is nothing. */
-    record Contents(List<Mapping> mappings, @Nullable Samples samples, String caution) {
-        static final Contents NONE = new Contents(List.of(), null, "");
+    record Contents(List<Mapping> mappings, @Nullable Samples samples, boolean typeGuessed, String caution) {
+        static final Contents NONE = new Contents(List.of(), null, false, "");
     }
 
     private final Workspace workspace;
     private final Debugger debugger;
     private final ReadOnlyObjectWrapper<Contents> contents = new ReadOnlyObjectWrapper<>(Contents.NONE);
-    private final ObjectProperty<ValueType> type = new SimpleObjectProperty<>(ValueType.F64);
     private final LongProperty first = new SimpleLongProperty();
     private final Map<String, ValueType> typesByName = new HashMap<>();
     private final Refresher<Contents> reading;
@@ -43,7 +40,6 @@ final class ValuesViewModel {
         this.workspace = workspace;
         this.debugger = debugger;
         reading = new Refresher<>(workspace.jobs(), "Reading device memory", this::show);
-        type.subscribe((_, _) -> read());
         first.subscribe((_, _) -> read());
         debugger.memoryChanges().subscribe((_, _) -> read());
         debugger.state().subscribe(_ -> read());
@@ -53,9 +49,12 @@ final class ValuesViewModel {
         return contents.getReadOnlyProperty();
     }
 
-    /** The runtime is never told a buffer's type, so the user chooses it. */
-    ObjectProperty<ValueType> type() {
-        return type;
+    /** The runtime is never told a buffer's type, so it is guessed until the user chooses one. */
+    void chooseType(ValueType type) {
+        if (chosen != null) {
+            typesByName.put(chosen.label(), type);
+            read();
+        }
     }
 
     /** The index of the first element read. */
@@ -64,12 +63,8 @@ final class ValuesViewModel {
     }
 
     void choose(Mapping mapping) {
-        if (chosen != null) {
-            typesByName.put(chosen.label(), type.get());
-        }
         chosen = mapping;
         first.set(0);
-        type.set(typesByName.getOrDefault(mapping.label(), type.get()));
         read();
     }
 
@@ -101,16 +96,17 @@ final class ValuesViewModel {
     private void read() {
         reading.stop();
         Mapping wanted = chosen;
-        ValueType as = type.get();
+        Map<String, ValueType> types = Map.copyOf(typesByName);
         long from = first.get();
-        boolean isHeld = debugger.atHold(held -> reading.restart(progress -> read(held, wanted, as, from, progress)));
+        boolean isHeld =
+                debugger.atHold(held -> reading.restart(progress -> read(held, wanted, types, from, progress)));
         if (!isHeld && !debugger.running().getValue()) {
             contents.set(Contents.NONE);
         }
     }
 
     private static Contents read(
-            HeldLaunch held, @Nullable Mapping wanted, ValueType type, long from, Progress progress)
+            HeldLaunch held, @Nullable Mapping wanted, Map<String, ValueType> types, long from, Progress progress)
             throws IOException {
         List<Mapping> mappings = held.mappings();
         if (mappings.isEmpty()) {
@@ -123,6 +119,11 @@ final class ValuesViewModel {
                         .filter(candidate -> wanted != null && candidate.label().equals(wanted.label()))
                         .findFirst())
                 .orElse(mappings.getFirst());
+        ValueType type = types.get(mapping.label());
+        if (type == null) {
+            int judged = (int) Math.min(mapping.bytes(), TypeGuess.BYTES);
+            type = TypeGuess.of(mapping.bytes(), held.read(mapping, Side.DEVICE, 0, judged));
+        }
         long elements = mapping.bytes() / type.bytes();
         long start = Math.clamp(from, 0, Math.max(0, elements - 1));
         int length = (int) Math.min(PAGE_ELEMENTS, elements - start) * type.bytes();
@@ -132,6 +133,7 @@ final class ValuesViewModel {
         return new Contents(
                 mappings,
                 new Samples(mapping, type, start, host, device),
+                !types.containsKey(mapping.label()),
                 held.caution().orElse(""));
     }
 }

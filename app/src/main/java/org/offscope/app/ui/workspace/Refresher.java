@@ -1,8 +1,8 @@
 package org.offscope.app.ui.workspace;
 
+import java.util.function.Consumer;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanWrapper;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**

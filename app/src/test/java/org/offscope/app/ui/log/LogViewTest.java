@@ -10,6 +10,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javafx.geometry.Point2D;
 import javafx.scene.input.KeyCode;
+import javafx.scene.input.MouseButton;
+import javafx.scene.input.MouseEvent;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.offscope.app.Fixtures;
@@ -69,9 +71,33 @@ class LogViewTest extends WindowTest {
         open(Files.writeString(folder.resolve("numbered.log"), numbered));
         showTab(View.LOG);
 
-        drag(inside("#log-text", "line 002")).push(KeyCode.END);
+        clickOn(inside("#log-text", "line 002")).push(KeyCode.END);
         Point2D end = inside("#log-text", "line 498").add(200, 0);
-        dropTo(end).push(KeyCode.CONTROL, KeyCode.C);
+        LogLines lines = lookup("#log-text .log-lines").query();
+        interact(() -> {
+            Point2D at = lines.localToScene(lines.screenToLocal(end));
+            // The headless robot cannot drag.
+            lines.fireEvent(new MouseEvent(
+                    MouseEvent.MOUSE_DRAGGED,
+                    at.getX(),
+                    at.getY(),
+                    0,
+                    0,
+                    MouseButton.PRIMARY,
+                    1,
+                    false,
+                    false,
+                    false,
+                    false,
+                    true,
+                    false,
+                    false,
+                    false,
+                    false,
+                    false,
+                    null));
+        });
+        push(KeyCode.CONTROL, KeyCode.C);
         settle();
 
         assertThat(clipboard()).isEqualTo(numbered.substring(numbered.indexOf(" 002"), numbered.indexOf("\nline 499")));
