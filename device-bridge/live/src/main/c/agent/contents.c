@@ -1,5 +1,6 @@
 #include "contents.h"
 
+#include "map_types.h"
 #include "memory.h"
 #include "shadows.h"
 
@@ -13,8 +14,8 @@
 /* One map item. */
 struct clause {
   char *host, *end; /* Null if it is of no concern. */
-  bool maps, to, from, always, implicit, has_mapper;
-  bool was_present, hashed;
+  struct map_meaning type;
+  bool has_mapper, was_present, hashed;
   uint64_t hash_before;
   struct shadow *own; /* Of a mapping that lives only within this target region. */
   char *on_device;    /* Of that mapping, noted while look-ups are possible. */
@@ -55,23 +56,6 @@ void contents_start(void) {
   wanted = value && strcmp(value, "1") == 0;
 }
 
-static struct clause llvm_clause(uint64_t type) {
-  enum { TO = 1, FROM = 2, ALWAYS = 4, PRIVATE = 0x80, LITERAL = 0x100, IMPLICIT = 0x200, ATTACH = 0x4000 };
-  return (struct clause){.maps = !(type & (PRIVATE | LITERAL | ATTACH)),
-                         .to = type & TO, .from = type & FROM, .always = type & ALWAYS, .implicit = type & IMPLICIT};
-}
-
-static struct clause gcc_clause(uint16_t kind) {
-  enum { TO = 1, FROM = 2, DELETE = 7, ALWAYS = 0x10, RELEASE = 0x17, DELETE_EMPTY = 0x1f };
-  enum { IMPLICIT = 0x60, FORCE = 0x80 };
-  unsigned type = kind & 0xff, modifier = type & ~(unsigned)(TO | FROM);
-  if (type == DELETE || type == RELEASE || type == DELETE_EMPTY)
-    return (struct clause){.maps = true};
-  bool maps = modifier == 0 || modifier == ALWAYS || modifier == IMPLICIT || modifier == FORCE;
-  return (struct clause){.maps = maps, .to = type & TO, .from = type & FROM,
-                         .always = modifier == ALWAYS, .implicit = modifier == IMPLICIT};
-}
-
 static size_t size_of(const struct clause *clause) {
   return (size_t)(clause->end - clause->host);
 }
@@ -108,12 +92,12 @@ static void report(const struct watch *watch, const struct clause *clause, enum 
 }
 
 static bool copies_anyway(const struct watch *watch, const struct clause *clause) {
-  return clause->always || watch->construct == CONSTRUCT_UPDATE;
+  return clause->type.always || watch->construct == CONSTRUCT_UPDATE;
 }
 
 static bool sends(const struct watch *watch, const struct clause *clause) {
   bool due = clause->was_present ? copies_anyway(watch, clause) : watch->construct != CONSTRUCT_UPDATE;
-  return clause->to && watch->construct != CONSTRUCT_DATA_END && due;
+  return clause->type.to && watch->construct != CONSTRUCT_DATA_END && due;
 }
 
 /* What the device changed in a shadow, but for the parts that the construct's clauses copy back. */
@@ -126,7 +110,7 @@ static struct difference unreturned(const struct watch *watch, struct shadow *sh
     stop = end;
     for (size_t i = 0; watch && i < watch->count && !returns; i++) {
       const struct clause *clause = &watch->clauses[i];
-      if (clause->from && clause->end > at && clause->host < stop) {
+      if (clause->type.from && clause->end > at && clause->host < stop) {
         returns = clause->host <= at;
         stop = returns ? clause->end : clause->host;
       }
@@ -144,12 +128,12 @@ static struct difference unreturned(const struct watch *watch, struct shadow *sh
 /* For a "to" that copies nothing. Memory that was never filled differs from the host's whether that changed or not. */
 static void check_stale(const struct watch *watch, const struct clause *clause) {
   struct shadow *shadow = shadow_holding(watch, clause);
-  if (!shadow || !clause->to || watch->construct == CONSTRUCT_DATA_END || copies_anyway(watch, clause))
+  if (!shadow || !clause->type.to || watch->construct == CONSTRUCT_DATA_END || copies_anyway(watch, clause))
     return;
   bool scratch = !shadow->copied && !shadow->global;
-  bool empty = scratch && !clause->from && shadow->kernels_before == kernels_run;
+  bool empty = scratch && !clause->type.from && shadow->kernels_before == kernels_run;
   struct side host = host_side(clause->host), agreed = shadow_side(shadow, clause->host);
-  if ((scratch && clause->implicit) || (!empty && compare_equal(host, agreed, size_of(clause))))
+  if ((scratch && clause->type.implicit) || (!empty && compare_equal(host, agreed, size_of(clause))))
     return;
   struct side device = device_side(watch->runtime, watch->device, clause->host, size_of(clause));
   struct difference stale = {0};
@@ -192,15 +176,28 @@ static void enter_clause(struct watch *watch, struct clause *clause) {
         clause->lost = unreturned(watch, shadow);
   if (!size_of(clause) || clause->has_mapper)
     return;
-  bool may_return = clause->from && (copies_anyway(watch, clause) || watch->construct == CONSTRUCT_DATA_END);
+  bool may_return = clause->type.from && (copies_anyway(watch, clause) || watch->construct == CONSTRUCT_DATA_END);
   if (sends(watch, clause) || may_return)
     clause->hashed = compare_hash_host(clause->host, size_of(clause), &clause->hash_before);
   if (sends(watch, clause) && clause->hashed)
     report_sent(watch, clause);
   if (clause->was_present && watch->device_was_used)
     check_stale(watch, clause);
-  if (!clause->was_present && watch->construct == CONSTRUCT_TARGET && clause->to && !clause->from && !watch->deferred)
+  if (!clause->was_present && watch->construct == CONSTRUCT_TARGET && clause->type.to && !clause->type.from &&
+      !watch->deferred)
     clause->own = shadow_take(watch->runtime, watch->device, clause->host, size_of(clause));
+}
+
+static struct clause clause_of(const struct site_description *site, size_t index, const struct item *item,
+                               bool has_mapper) {
+  uint64_t bits = site_type(site, index);
+  struct map_meaning type = site->flags & SITE_GCC ? map_meaning_of_gcc((uint16_t)bits) : map_meaning_of_llvm(bits);
+  bool maps = type.maps && item->address && item->bytes <= PTRDIFF_MAX;
+  /* A pointer argument copies nothing, and is the commonest item of all. */
+  if (!maps || (!item->bytes && site->construct != CONSTRUCT_DATA_END))
+    return (struct clause){0};
+  char *host = (char *)item->address;
+  return (struct clause){.host = host, .end = host + item->bytes, .type = type, .has_mapper = has_mapper};
 }
 
 RARE static void begin_watch(struct region *region, const struct site_description *site, const struct item *items,
@@ -226,16 +223,8 @@ RARE static void begin_watch(struct region *region, const struct site_descriptio
                           .device = region->device,
                           .deferred = site->flags & SITE_NOWAIT && (gcc || agent.asynchronous),
                           .device_was_used = devices_used >> region->device & 1, .count = site->count};
-  for (size_t i = 0; i < site->count; i++) {
-    struct clause clause = gcc ? gcc_clause((uint16_t)site_type(site, i)) : llvm_clause(site_type(site, i));
-    bool maps = clause.maps && items[i].address && items[i].bytes <= PTRDIFF_MAX;
-    clause.host = (char *)items[i].address;
-    clause.end = clause.host + (maps ? items[i].bytes : 0);
-    clause.has_mapper = mappers && mappers[i];
-    /* A pointer argument copies nothing, and is the commonest item of all. */
-    bool matters = maps && (items[i].bytes || site->construct == CONSTRUCT_DATA_END);
-    watch->clauses[i] = matters ? clause : (struct clause){0};
-  }
+  for (size_t i = 0; i < site->count; i++)
+    watch->clauses[i] = clause_of(site, i, &items[i], mappers && mappers[i]);
   for (size_t i = 0; i < site->count; i++)
     if (watch->clauses[i].host)
       enter_clause(watch, &watch->clauses[i]);
@@ -310,7 +299,7 @@ static void start_shadow(const struct watch *watch, const struct clause *clause)
     return;
   struct shadow *shadow = shadow_take(watch->runtime, watch->device, clause->host, size_of(clause));
   if (shadow) {
-    shadow->sent = shadow->filled = shadow->copied = clause->to;
+    shadow->sent = shadow->filled = shadow->copied = clause->type.to;
     shadow->kernels_before = kernels_run;
     shadows_add(shadow);
   }
@@ -325,7 +314,8 @@ static void leave_clause(const struct watch *watch, struct clause *clause) {
   bool unmaps =
       watch->construct == CONSTRUCT_DATA_END || (watch->construct == CONSTRUCT_TARGET && !clause->was_present);
   bool gone = unmaps && !memory_look_up(watch->runtime, watch->device, clause->host);
-  bool receives = clause->from && watch->construct != CONSTRUCT_DATA_BEGIN && (gone || copies_anyway(watch, clause));
+  bool receives = clause->type.from && watch->construct != CONSTRUCT_DATA_BEGIN &&
+                  (gone || copies_anyway(watch, clause));
   if (clause->was_present && !watch->device_was_used)
     check_stale(watch, clause);
   if (receives && size_of(clause) && !clause->has_mapper)

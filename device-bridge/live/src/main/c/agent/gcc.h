@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The items of a construct's clauses. A kind's high byte is the logarithm of its alignment. */
+/* The items of a construct's clauses. */
 struct gcc_maps {
   size_t count;
   void *const *addresses;

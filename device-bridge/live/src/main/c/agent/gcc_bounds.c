@@ -1,12 +1,10 @@
 #include "gcc_bounds.h"
 
 #include "events.h"
-
-enum { KIND_ALLOC, DIRECTIONS = 3, ALWAYS = 0x10, KIND_STRUCT = 0x1c, IMPLICIT = 0x60 };
+#include "map_types.h"
 
 static bool is_plain(const struct gcc_maps *maps, size_t item) {
-  unsigned modifier = maps->kinds[item] & 0xff & ~DIRECTIONS;
-  return maps->addresses[item] && maps->sizes[item] && (modifier == 0 || modifier == ALWAYS || modifier == IMPLICIT);
+  return maps->addresses[item] && maps->sizes[item] && map_meaning_of_gcc(maps->kinds[item]).maps;
 }
 
 /* Items that share memory share a mapping, and all of them decide what is copied. */
@@ -40,12 +38,12 @@ size_t gcc_bounds_open(int device, const void *kernel, const struct gcc_maps *ma
     return 0;
   size_t regions = 0;
   for (size_t i = 0; i < maps->count; i++) {
-    uint16_t kind = maps->kinds[i] & 0xff;
-    if (kind == KIND_STRUCT) {
+    uint16_t kind = maps->kinds[i];
+    if (map_is_gcc_struct(kind)) {
       i += maps->sizes[i]; /* Its members must keep their distances. */
     } else if (is_plain(maps, i) && stands_alone(maps, i)) {
-      bool construct_copies = (kind & ~DIRECTIONS) == ALWAYS;
-      open_region(device, 1, maps->addresses[i], maps->sizes[i], construct_copies ? KIND_ALLOC : kind);
+      bool construct_copies = map_meaning_of_gcc(kind).always;
+      open_region(device, 1, maps->addresses[i], maps->sizes[i], construct_copies ? GCC_MAP_ALLOC : kind);
       regions++;
     }
   }

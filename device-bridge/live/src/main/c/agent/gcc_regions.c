@@ -3,6 +3,7 @@
 #include "events.h"
 #include "gcc_bounds.h"
 #include "holds.h"
+#include "map_types.h"
 #include "memory.h"
 #include "variables.h"
 #include "virtual_device.h"
@@ -36,12 +37,6 @@ struct data_region {
 
 static THREAD_LOCAL struct data_region *open_data;
 
-/* For these kinds the size is a bias or a count of members. */
-static bool has_size(uint16_t kind) {
-  static const unsigned char others[] = {0x04, 0x1c, 0x1d, 0x50, 0x51, 0xd1};
-  return !memchr(others, kind & 0xff, sizeof others);
-}
-
 static void describe(struct region *region, const struct call *call, int device) {
   const struct gcc_maps *maps = &call->maps;
   struct item few[32];
@@ -52,7 +47,8 @@ static void describe(struct region *region, const struct call *call, int device)
   struct site_description site = {call->construct, flags, NULL, maps->count, maps->kinds, NULL};
   const struct site *known = registry_site(&site, call->code);
   for (size_t i = 0; i < maps->count; i++) {
-    items[i] = (struct item){(uintptr_t)maps->addresses[i], has_size(maps->kinds[i]) ? maps->sizes[i] : 0, 0};
+    size_t bytes = map_has_gcc_size(maps->kinds[i]) ? maps->sizes[i] : 0;
+    items[i] = (struct item){(uintptr_t)maps->addresses[i], bytes, 0};
     variables_notice(items[i].address);
   }
   region_begin(region, known, &(struct region_description){device, call->teams, call->threads, maps->count, items});
@@ -168,7 +164,8 @@ EXPORT void GOMP_target_enter_exit_data(int device, MAP_PARAMETERS, unsigned fla
   enum construct construct = flags & FLAG_EXIT_DATA ? CONSTRUCT_DATA_END : CONSTRUCT_DATA_BEGIN;
   struct call call = {construct, flags, device, CALLER, {MAP_ARGUMENTS}, NONE, NONE};
   struct region region;
-  size_t outer_regions = enter(&region, &call) && construct == CONSTRUCT_DATA_BEGIN ? open_bounds(&call, dependences) : 0;
+  bool maps_to_device = enter(&region, &call) && construct == CONSTRUCT_DATA_BEGIN;
+  size_t outer_regions = maps_to_device ? open_bounds(&call, dependences) : 0;
   original(device, MAP_ARGUMENTS, flags, dependences);
   gcc_bounds_close(outer_regions);
   region_leave(&region, false);

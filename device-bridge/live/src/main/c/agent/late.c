@@ -65,9 +65,9 @@ static const struct redirection *find_wrappers(void *own_handle, const void *ent
 }
 
 static void catch_up(enum runtime runtime) {
-  record_notice("after a late attach, the program's output, the DebugKind written to the device and the regions of libraries that"
-                " it opens from now on are not seen. Data mapped earlier is listed only at a launch that uses it, and"
-                " where that launch gives no size, the size is inferred.");
+  record_notice("after a late attach, the program's output, the DebugKind written to the device and the regions of"
+                " libraries that it opens from now on are not seen. Data mapped earlier is listed only at a launch that"
+                " uses it, and where that launch gives no size, the size is inferred.");
   if (runtime == RUNTIME_LLVM)
     record_debug_kind_asked(agent_process(), mask_in_environment(DEBUG_KIND_VARIABLE));
   late_find_images();

@@ -8,7 +8,8 @@
 
 #define LOCATION_BYTES (PATH_MAX + 64)
 
-/* Writes and returns ";file;;line;column;;", or "" if the line is unknown. `code` is a function or else a return address. */
+/* Writes and returns ";file;;line;column;;", or "" if the line is unknown. `code` is a function, or else the address
+ * that a call returns to. */
 const char *lines_locate(const void *code, bool is_function, char location[LOCATION_BYTES]);
 
 /* A library is going away. */

@@ -2,14 +2,10 @@
 #include "contents.h"
 #include "events.h"
 #include "late.h"
+#include "map_types.h"
 #include "memory.h"
 
 #include <stdlib.h>
-
-#define MAP_POINTER_AND_OBJECT 0x10
-#define MAP_KERNEL_PARAMETER 0x20
-#define MAP_LITERAL 0x100
-#define MAP_NON_CONTIGUOUS (1ull << 44)
 
 #define NEWEST_ARGUMENTS 3
 #define DEFAULT_DEVICE (-1)
@@ -51,11 +47,13 @@ struct call {
 static struct item item_of(const struct maps *maps, int index) {
   uint64_t type = (uint64_t)maps->types[index];
   char *base = maps->bases[index], *start = maps->pointers[index];
-  if (type & MAP_NON_CONTIGUOUS)
+  if (type & LLVM_MAP_NON_CONTIGUOUS)
     return (struct item){(uintptr_t)base, 0, 0}; /* The other two arrays describe its dimensions. */
   struct item item = {(uintptr_t)start, (uint64_t)maps->sizes[index], 0};
-  if (type & MAP_KERNEL_PARAMETER && !(type & MAP_LITERAL))
-    item.base_offset = (intptr_t)start - (intptr_t)(type & MAP_POINTER_AND_OBJECT && base ? *(char **)base : base);
+  if (type & LLVM_MAP_KERNEL_PARAMETER && !(type & LLVM_MAP_LITERAL)) {
+    char *passed = type & LLVM_MAP_POINTER_AND_OBJECT && base ? *(char **)base : base;
+    item.base_offset = (intptr_t)start - (intptr_t)passed;
+  }
   return item;
 }
 

@@ -1,9 +1,7 @@
 #include "memory.h"
 
 #include "events.h"
-
-#define LLVM_RETURN_ADDRESS 0x40
-#define GCC_USE_DEVICE_POINTER 0x0e
+#include "map_types.h"
 
 typedef void llvm_data_function(void *, int64_t, int32_t, void **, void **, int64_t *, int64_t *, void **, void **);
 
@@ -54,11 +52,11 @@ static void *use_device_pointer(const struct functions *call, enum runtime runti
   if (runtime == RUNTIME_GCC) {
     void (*begin)(int, size_t, void **, size_t *, uint16_t *) = call->data_begin;
     void (*end)(void) = call->data_end;
-    begin(device, 1, &result, &(size_t){0}, &(uint16_t){GCC_USE_DEVICE_POINTER});
+    begin(device, 1, &result, &(size_t){0}, &(uint16_t){GCC_MAP_USE_DEVICE_POINTER});
     end();
   } else {
     llvm_data_function *begin = call->data_begin, *end = call->data_end;
-    int64_t size = 0, type = LLVM_RETURN_ADDRESS;
+    int64_t size = 0, type = LLVM_MAP_RETURN_ADDRESS;
     begin(NULL, device, 1, &result, &host, &size, &type, NULL, NULL);
     end(NULL, device, 1, &host, &host, &size, &type, NULL, NULL);
   }

@@ -18,8 +18,8 @@ static bool relayed;
 static _Atomic int quick_launches_left = QUICK_LAUNCHES_IN_STEP;
 static _Atomic uint32_t seen_rounds;
 static _Atomic uint32_t stuck_in_round;
-/* When this thread last launched, moved on by the time that it has spent catching up since. Otherwise slow system calls,
- * as under strace or in a sandbox, would make every launch look slow enough to afford them. */
+/* When this thread last launched, moved on by the time that it has spent catching up since. Otherwise slow system
+ * calls, as under strace or in a sandbox, would make every launch look slow enough to afford them. */
 static THREAD_LOCAL uint64_t previous_nanos;
 
 static bool goes_to_relay(const struct control *control, int descriptor) {

@@ -7,7 +7,8 @@
 #include <string.h>
 
 static void search_table(const struct object_file *file, size_t index, uintptr_t address, struct symbol *found) {
-  struct span table = object_file_section(file, index), names = object_file_section(file, file->sections[index].sh_link);
+  struct span table = object_file_section(file, index);
+  struct span names = object_file_section(file, file->sections[index].sh_link);
   size_t count = (size_t)(table.end - table.at) / sizeof(Elf64_Sym);
   for (size_t i = 0; i < count && !*found->name; i++) {
     const Elf64_Sym *symbol = (const Elf64_Sym *)table.at + i;

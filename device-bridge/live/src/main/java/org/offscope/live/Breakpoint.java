@@ -13,6 +13,7 @@ import org.offscope.trace.TracedKernel;
  * @param launch which launch of each matching kernel, from 1, or {@link #EVERY_LAUNCH}
  */
 public record Breakpoint(Place place, long launch) {
+    /** The launch number of a breakpoint without a condition. */
     public static final long EVERY_LAUNCH = 0;
 
     /** Which kernels are meant. */

@@ -151,9 +151,15 @@ public final class HeldLaunch {
         }
         if (named.isEmpty()) {
             throw new DebuggerException("'" + name + "' is not mapped to the device; 'maps' lists what is, 'args'"
-                    + " shows scalars passed by value, and names need clang's -g.");
+                    + " shows scalars passed by value and slots such as #1, and " + whatHasNames());
         }
         return named.getFirst();
+    }
+
+    private String whatHasNames() {
+        return launch.convention() == Convention.TABLE
+                ? "with GCC only static and global variables have names."
+                : "names need clang's -g.";
     }
 
     /** Such as {@code this->data} for {@code data}, unless something has that very name. */

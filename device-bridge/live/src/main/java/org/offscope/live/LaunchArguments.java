@@ -19,7 +19,7 @@ public record LaunchArguments(Convention convention, List<Argument> arguments) {
     public record Argument(
             int slot, @Nullable String name, MapType type, long bytes, long hostValue, OptionalLong value) {
         /** Whether it is a scalar passed by value, whose type the runtime is not told. */
-        public boolean isLiteral() {
+        boolean isLiteral() {
             return type.has(MapType.LITERAL);
         }
 

@@ -53,6 +53,7 @@ public record LaunchRequest(
                 DeviceChoice.NATIVE);
     }
 
+    /** On another device. */
     public LaunchRequest withDevice(DeviceChoice value) {
         return new LaunchRequest(
                 command,
@@ -66,11 +67,13 @@ public record LaunchRequest(
                 value);
     }
 
+    /** In another working folder. */
     public LaunchRequest withDirectory(Path value) {
         return new LaunchRequest(
                 command, value, environment, debugKind, recording, holdBeforeLoad, breakpoints, sharesStreams, device);
     }
 
+    /** With these variables in place of those added so far. */
     public LaunchRequest withEnvironment(Map<String, String> value) {
         return new LaunchRequest(
                 command, directory, value, debugKind, recording, holdBeforeLoad, breakpoints, sharesStreams, device);
@@ -81,32 +84,38 @@ public record LaunchRequest(
         return "1".equals(environment.get(CONTENTS_VARIABLE));
     }
 
+    /** See {@link #comparesContents}. */
     public LaunchRequest withContents(boolean value) {
         Map<String, String> changed = new HashMap<>(environment);
         changed.compute(CONTENTS_VARIABLE, (_, _) -> value ? "1" : null);
         return withEnvironment(changed);
     }
 
+    /** With a DebugKind, or with null, the environment's. */
     public LaunchRequest withDebugKind(@Nullable DebugKind value) {
         return new LaunchRequest(
                 command, directory, environment, value, recording, holdBeforeLoad, breakpoints, sharesStreams, device);
     }
 
+    /** Recorded in a file, or with null, privately. */
     public LaunchRequest withRecording(@Nullable Path value) {
         return new LaunchRequest(
                 command, directory, environment, debugKind, value, holdBeforeLoad, breakpoints, sharesStreams, device);
     }
 
+    /** Held or not before the first image is loaded. */
     public LaunchRequest withHoldBeforeLoad(boolean value) {
         return new LaunchRequest(
                 command, directory, environment, debugKind, recording, value, breakpoints, sharesStreams, device);
     }
 
+    /** With these breakpoints from the start. */
     public LaunchRequest withBreakpoints(List<Breakpoint> value) {
         return new LaunchRequest(
                 command, directory, environment, debugKind, recording, holdBeforeLoad, value, sharesStreams, device);
     }
 
+    /** With Offscope's own streams or without. */
     public LaunchRequest withSharedStreams(boolean value) {
         return new LaunchRequest(
                 command, directory, environment, debugKind, recording, holdBeforeLoad, breakpoints, value, device);

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Memory with a copy on the host and one on a device, for as long as the program stays held.
  *
- * @param name the mapped expression or the global's symbol; null without {@code -g}, and for most of GCC's
+ * @param name the mapped expression or the global's symbol; null without {@code -g}, and with GCC for the heap and the stack
  * @param hostAddress 0 for what a device pointer points to, which {@link HeldLaunch#variable} alone gives
  */
 public record Mapping(

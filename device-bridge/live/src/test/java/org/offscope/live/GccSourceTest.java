@@ -74,6 +74,7 @@ class GccSourceTest {
             assertThat(console.execute("break places.c:15")).doesNotContain("Warning");
             assertThat(console.execute("continue")).isEqualTo("Held at launch 1 of scale:15 (places.c:15)");
             assertThat(console.execute("print other f64[2]")).isEqualTo("other = 26.0, 28.0");
+            assertThat(console.execute("debug-kind 2")).contains("has no effect");
         }
     }
 

@@ -24,20 +24,23 @@ public final class Kernel {
         }
     }
 
+    /** The loaded image that has it. */
     public Program program() {
         return program;
     }
 
+    /** Its name in the image. */
     public String symbol() {
         return routine.function.name();
     }
 
+    /** Where each argument lies in the argument bytes. */
     public List<Parameter> parameters() {
         return List.copyOf(parameters);
     }
 
     /** The size of all arguments together. */
-    public int argumentBytes() {
+    int argumentBytes() {
         return argumentBytes;
     }
 

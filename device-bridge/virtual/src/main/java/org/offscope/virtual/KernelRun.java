@@ -47,6 +47,7 @@ public final class KernelRun {
         block = new Block(launch, listener, 0, 0);
     }
 
+    /** What is being run. */
     public Launch launch() {
         return launch;
     }
@@ -66,6 +67,7 @@ public final class KernelRun {
         return instructions + turn;
     }
 
+    /** Why it could not go on, once it has faulted. */
     public Optional<Fault> fault() {
         return Optional.ofNullable(fault);
     }

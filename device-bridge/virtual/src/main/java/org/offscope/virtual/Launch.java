@@ -8,8 +8,8 @@ import java.lang.foreign.MemorySegment;
  * @param arguments laid out as {@link Kernel#parameters()} says
  */
 public record Launch(Kernel kernel, Extent grid, Extent block, int dynamicSharedBytes, MemorySegment arguments) {
-    public static final int MAX_THREADS = 1024;
-    public static final int MAX_DYNAMIC_SHARED_BYTES = 163 << 10;
+    static final int MAX_THREADS = 1024;
+    static final int MAX_DYNAMIC_SHARED_BYTES = 163 << 10;
 
     /** A size in three dimensions. */
     public record Extent(int x, int y, int z) {

@@ -57,11 +57,11 @@ public final class Memory {
         return release(Region.Kind.BUFFER, address);
     }
 
-    /** The bytes that kernels may take with {@code malloc}. */
-    public long heapLimit() {
+    long heapLimit() {
         return heapLimit;
     }
 
+    /** Sets the bytes that kernels may take with {@code malloc}. */
     public void setHeapLimit(long bytes) {
         heapLimit = bytes;
     }

@@ -17,12 +17,11 @@ public record Place(
         int ptxLine,
         @Nullable SourceLine source,
         boolean exact) {
-    /** The function's name as its author wrote it; a kernel's in short. */
-    public String functionLabel() {
+    String functionLabel() {
         return labelOf(function);
     }
 
-    /** As {@link #functionLabel()}. */
+    /** A function's name as its author wrote it; a kernel's in short. */
     public static String labelOf(String symbol) {
         KernelName name = KernelName.parse(symbol);
         return name.function() != null ? "kernel " + name.label() : name.demangled();

@@ -44,6 +44,7 @@ public final class Stops {
         return chosen;
     }
 
+    /** Chooses the thread that steps follow. */
     public void choose(ThreadId thread) {
         chosen = thread;
     }

@@ -8,9 +8,6 @@ import java.nio.ByteOrder;
 
 /** The numbers of the recording format. The agent's {@code format.h} has the same ones. */
 public final class RecordingFormat {
-    /** The usual end of a recording's name. */
-    public static final String EXTENSION = ".offscope";
-
     static final MemorySegment MAGIC = MemorySegment.ofArray("\u0089OFFSCP\n".getBytes(ISO_8859_1));
     static final int VERSION = 1;
 

@@ -31,6 +31,7 @@ public final class ReplayTrace {
         original.runs().forEach(builder::addRun);
     }
 
+    /** It grows as launches are replayed. */
     public Trace trace() {
         return builder.trace();
     }
@@ -56,6 +57,7 @@ public final class ReplayTrace {
         output.launchBegan(launch, true);
     }
 
+    /** Ends the launch that was begun last. */
     public void endLaunch() {
         changed = true;
         output.launchEnded(launch);
@@ -68,6 +70,7 @@ public final class ReplayTrace {
         output.append(1, MemorySegment.ofArray(bytes), Lane.UNKNOWN);
     }
 
+    /** Adds what the device reported, to the open launch if there is one. */
     public void add(DeviceRecord record) {
         changed = true;
         device.add(record, lane, launch);

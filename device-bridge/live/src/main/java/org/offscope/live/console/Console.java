@@ -99,11 +99,22 @@ public final class Console {
     }
 
     private String setDebugKind(Command.SetDebugKind command) {
+        if (isBuiltByGcc()) {
+            return "DebugKind is a switch of LLVM's device runtime, and has no effect on this program, which GCC built";
+        }
         DebugKindChange change = session.setDebugKind(command.kind());
         StringJoiner lines = new StringJoiner("\n");
         lines.add("DebugKind " + command.kind().describe() + ": " + change.meaning());
         session.cautions(command.kind()).forEach(caution -> lines.add("Warning: " + caution));
         return lines.toString();
+    }
+
+    private boolean isBuiltByGcc() {
+        List<TracedKernel> known = session.kernels();
+        return !known.isEmpty()
+                && known.stream()
+                        .map(TracedKernel::name)
+                        .allMatch(name -> name != null && name.function() != null && !name.isLlvmRegion());
     }
 
     private String addBreakpoint(Breakpoint breakpoint) {

@@ -63,6 +63,7 @@ public final class KernelDebugger {
         callTrace = thread;
     }
 
+    /** Replaces the breakpoints, also in a kernel that is running. */
     public void setBreakpoints(List<Breakpoint> all) {
         breakpoints = List.copyOf(all);
     }

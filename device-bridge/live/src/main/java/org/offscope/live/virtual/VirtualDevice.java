@@ -93,6 +93,7 @@ public final class VirtualDevice implements AutoCloseable {
         return request;
     }
 
+    /** The controls, shared by all of the run's processes. */
     public KernelDebugger debugger() {
         return debugger;
     }

@@ -46,18 +46,22 @@ public enum Type {
         return name().toLowerCase(Locale.ROOT);
     }
 
+    /** Its width; 1 for a predicate. */
     public int bits() {
         return bits;
     }
 
+    /** The room that it takes in memory. */
     public int bytes() {
         return (bits + 7) / 8;
     }
 
+    /** Whether it is a signed integer. */
     public boolean isSigned() {
         return signed;
     }
 
+    /** Whether it is a floating-point type. */
     public boolean isFloat() {
         return this == F16 || this == F32 || this == F64;
     }

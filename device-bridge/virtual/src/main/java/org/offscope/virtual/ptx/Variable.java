@@ -35,6 +35,7 @@ public final class Variable {
         return name;
     }
 
+    /** Where it lives. */
     public Space space() {
         return space;
     }
@@ -49,10 +50,12 @@ public final class Variable {
         return elements;
     }
 
+    /** The size of all its elements. */
     public int bytes() {
         return elements * type.bytes();
     }
 
+    /** In bytes. */
     public int alignment() {
         return alignment;
     }
