@@ -22,11 +22,11 @@ final class AtomicOperations {
                 ? (old, expected, value) -> old == expected ? value : old
                 : ignoringThird(combination(opcode, type));
         Memory memory = operands.routine.program.memory;
-        if (swap && type.bytes() == Integer.BYTES) {
+        if (swap && type.bytes() >= Integer.BYTES) {
             return (_, r) -> {
                 long address = pointer.address(r);
-                long old = type.extend(memory.loadWord(address));
-                memory.storeWord(address, update.apply(old, type.extend(r[b]), r[c]));
+                long old = type.extend(memory.loadWord(address, type.bytes()));
+                memory.storeWord(address, type.bytes(), update.apply(old, type.extend(r[b]), r[c]));
                 r[d] = old;
             };
         }

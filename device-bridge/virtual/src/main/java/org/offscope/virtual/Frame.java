@@ -2,7 +2,7 @@ package org.offscope.virtual;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.offscope.virtual.ptx.SourceLine;
+import org.offscope.virtual.source.SourceLine;
 
 /** One call of a function by one thread. */
 final class Frame {

@@ -1,7 +1,7 @@
 package org.offscope.virtual;
 
 import org.jspecify.annotations.Nullable;
-import org.offscope.virtual.ptx.SourceLine;
+import org.offscope.virtual.source.SourceLine;
 
 /** Hears what a running kernel does, on the thread that runs it. */
 public interface KernelListener {

@@ -196,23 +196,23 @@ public final class Memory {
      * Compilers make an atomic update of one or two bytes from a load and a swap of the aligned word around them, which
      * may hang over the end of a region. This tells how much of a word is there, and fails if none of it is.
      */
-    int bytesOfWord(long address) {
-        check(address, address % Integer.BYTES == 0 && holds(address, 1) ? 1 : Integer.BYTES);
-        return Math.min(Integer.BYTES, contents(windowOf(address)).length - offsetOf(address));
+    private int bytesOfWord(long address, int size) {
+        check(address, address % size == 0 && holds(address, 1) ? 1 : size);
+        return Math.min(size, contents(windowOf(address)).length - offsetOf(address));
     }
 
-    /** A word that may hang over the end of its region, where it reads as zeros. */
-    long loadWord(long address) {
+    /** A word of four or eight bytes that may hang over the end of its region, where it reads as zeros. */
+    long loadWord(long address, int size) {
         try {
-            return load(address, Integer.BYTES);
+            return load(address, size);
         } catch (Trap _) {
-            return (int) INTS.get(Arrays.copyOf(read(address, bytesOfWord(address)), Integer.BYTES), 0);
+            return (long) LONGS.get(Arrays.copyOf(read(address, bytesOfWord(address, size)), Long.BYTES), 0);
         }
     }
 
     /** Stores what fits of such a word. */
-    void storeWord(long address, long value) {
-        for (int i = bytesOfWord(address) - 1; i >= 0; i--) {
+    void storeWord(long address, int size, long value) {
+        for (int i = bytesOfWord(address, size) - 1; i >= 0; i--) {
             store(address + i, 1, value >> (i * Byte.SIZE));
         }
     }

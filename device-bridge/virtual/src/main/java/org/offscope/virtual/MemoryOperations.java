@@ -33,8 +33,11 @@ final class MemoryOperations {
 
     private static Operation load(Memory memory, Pointer pointer, Type type, int d) {
         return switch (type.bytes()) {
-            case 8 -> (_, r) -> r[d] = memory.load(pointer.address(r), 8);
-            case 4 -> (_, r) -> r[d] = type.extend(memory.loadWord(pointer.address(r)));
+            case 8 ->
+                type.isFloat()
+                        ? (_, r) -> r[d] = memory.load(pointer.address(r), 8)
+                        : (_, r) -> r[d] = memory.loadWord(pointer.address(r), 8);
+            case 4 -> (_, r) -> r[d] = type.extend(memory.loadWord(pointer.address(r), 4));
             default -> (_, r) -> r[d] = type.extend(memory.load(pointer.address(r), type.bytes()));
         };
     }

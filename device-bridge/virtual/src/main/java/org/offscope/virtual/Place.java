@@ -2,7 +2,7 @@ package org.offscope.virtual;
 
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.KernelName;
-import org.offscope.virtual.ptx.SourceLine;
+import org.offscope.virtual.source.SourceLine;
 
 /**
  * An instruction of a function.

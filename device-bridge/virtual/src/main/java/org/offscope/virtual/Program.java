@@ -1,5 +1,6 @@
 package org.offscope.virtual;
 
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,8 +17,8 @@ import org.offscope.virtual.ptx.Function;
 import org.offscope.virtual.ptx.Operand;
 import org.offscope.virtual.ptx.PtxImage;
 import org.offscope.virtual.ptx.PtxModule;
-import org.offscope.virtual.ptx.SourceLine;
 import org.offscope.virtual.ptx.Variable;
+import org.offscope.virtual.source.SourceLine;
 
 /** An image whose modules are linked, with its variables in a device's memory. */
 public final class Program {
@@ -67,6 +68,11 @@ public final class Program {
             }
             allNames.putIfAbsent(name, address);
         }
+    }
+
+    /** Why a cubin cannot run here and what to do, as a clause; empty if it carries its PTX. */
+    public static Optional<String> obstacleIn(MemorySegment cubin) throws MalformedImageException {
+        return PtxImage.isInCubin(cubin) ? Optional.empty() : Optional.of(PtxImage.NO_PTX);
     }
 
     /** Loads a cubin that carries its PTX, or PTX texts with NUL bytes between them. */

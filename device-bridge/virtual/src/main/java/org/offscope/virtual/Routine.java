@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.offscope.virtual.ptx.Function;
 import org.offscope.virtual.ptx.Instruction;
-import org.offscope.virtual.ptx.SourceLine;
+import org.offscope.virtual.source.SourceLine;
 
 /** A function of a linked program. Most of a device runtime is never called, so it is decoded on its first call. */
 final class Routine {

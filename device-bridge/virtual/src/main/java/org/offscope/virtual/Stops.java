@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.offscope.virtual.KernelRun.Progress;
-import org.offscope.virtual.ptx.SourceLine;
+import org.offscope.virtual.source.SourceLine;
 
 /** Decides where a run stops. The other threads keep their turns during a step, so stopping never changes a result. */
 public final class Stops {

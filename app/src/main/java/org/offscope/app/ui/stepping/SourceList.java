@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.offscope.app.Display;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.live.Breakpoints;
-import org.offscope.virtual.ptx.SourceLine;
+import org.offscope.virtual.source.SourceLine;
 
 /** The source around the chosen thread. A click in the gutter, or the space bar, sets a breakpoint on a line. */
 final class SourceList extends ListView<String> {

@@ -18,7 +18,7 @@ import org.offscope.trace.TracedKernel;
 import org.offscope.trace.source.SourceFile;
 import org.offscope.trace.source.SourceFinder;
 import org.offscope.virtual.KernelState;
-import org.offscope.virtual.ptx.SourceLine;
+import org.offscope.virtual.source.SourceLine;
 
 /** The latest stop, the call that is looked at, and its source. */
 final class StepViewModel {

@@ -22,7 +22,7 @@ import org.offscope.virtual.Place;
 import org.offscope.virtual.Stops;
 import org.offscope.virtual.ThreadId;
 import org.offscope.virtual.ThreadStatus;
-import org.offscope.virtual.ptx.SourceLine;
+import org.offscope.virtual.source.SourceLine;
 
 /** Runs one launch in slices. Between them it passes on output and records, and obeys the debugger. */
 final class Execution implements KernelListener {

@@ -15,7 +15,7 @@ import org.offscope.trace.TracedKernel;
 import org.offscope.virtual.Memory;
 import org.offscope.virtual.Program;
 import org.offscope.virtual.Stops;
-import org.offscope.virtual.ptx.SourceLine;
+import org.offscope.virtual.source.SourceLine;
 
 /** What the debugger's breakpoints mean inside a kernel: device functions, and lines other than a directive's. */
 public final class KernelBreakpoints {

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.offscope.image.DeviceImage;
 import org.offscope.image.ImageFormat;
@@ -16,7 +17,7 @@ import org.offscope.image.elf.ElfFile;
 import org.offscope.image.elf.Section;
 import org.offscope.image.io.Bytes;
 import org.offscope.live.DebuggerException;
-import org.offscope.virtual.ptx.PtxImage;
+import org.offscope.virtual.Program;
 
 /** Looks into a program's file before it runs. A script, or a program whose kernels are in libraries, tells nothing. */
 final class Preflight {
@@ -43,13 +44,15 @@ final class Preflight {
             throw new DebuggerException(refusal + "it has no NVIDIA image, only " + targets
                     + "; build it again with -g --offload-arch=sm_80 (GCC: -foffload=nvptx-none).");
         }
+        Optional<String> obstacle = Optional.empty();
         for (DeviceImage image : nvidia) {
-            if (image.format() != ImageFormat.CUBIN || PtxImage.isInCubin(image.bytes())) {
+            obstacle = image.format() == ImageFormat.CUBIN ? Program.obstacleIn(image.bytes()) : Optional.empty();
+            if (obstacle.isEmpty()) {
                 return;
             }
         }
-        if (!nvidia.isEmpty()) {
-            throw new DebuggerException(refusal + PtxImage.NO_PTX + ".");
+        if (obstacle.isPresent()) {
+            throw new DebuggerException(refusal + obstacle.get() + ".");
         }
     }
 

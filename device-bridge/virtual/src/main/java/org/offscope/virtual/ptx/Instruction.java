@@ -2,6 +2,7 @@ package org.offscope.virtual.ptx;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.offscope.virtual.source.SourceLine;
 
 /**
  * One instruction, not yet checked for meaning.

@@ -13,6 +13,7 @@ import org.offscope.image.MalformedImageException;
 import org.offscope.image.elf.ElfFile;
 import org.offscope.image.elf.Section;
 import org.offscope.image.io.Bytes;
+import org.offscope.virtual.source.SourceLine;
 
 /** Runs the DWARF 2 line programs that ptxas writes. Every function starts at address 0, so rows name theirs. */
 final class LineTable {

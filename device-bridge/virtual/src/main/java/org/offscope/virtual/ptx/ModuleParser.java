@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.offscope.image.MalformedImageException;
 import org.offscope.virtual.ptx.DeclarationParser.Declared;
 import org.offscope.virtual.ptx.PtxModule.Linkage;
+import org.offscope.virtual.source.SourceLine;
 
 /** Reads the directives and function bodies of one PTX text. */
 final class ModuleParser {

@@ -15,6 +15,7 @@ import org.offscope.image.elf.ElfFile;
 import org.offscope.image.elf.Section;
 import org.offscope.image.elf.Symbol;
 import org.offscope.image.io.Bytes;
+import org.offscope.virtual.source.SourceLine;
 
 /**
  * The PTX of a device image.

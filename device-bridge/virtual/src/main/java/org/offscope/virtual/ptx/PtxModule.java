@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.offscope.image.MalformedImageException;
+import org.offscope.virtual.source.SourceLine;
 
 /**
  * One PTX text.

@@ -1,4 +1,4 @@
-package org.offscope.virtual.ptx;
+package org.offscope.virtual.source;
 
 /** A line of the program's source, with the file as the compiler spelled it. */
 public record SourceLine(String file, int line) {
