@@ -72,6 +72,9 @@ final class EventTable extends TableView<Integer> {
         TableColumn<Integer, String> duration = text("Duration", 110, true, EventText::duration);
         text("Source", 150, false, EventText::place);
         TableColumn<Integer, String> lane = text("Where", 160, false, EventText::lane);
+        start.setMinWidth(84);
+        kind.setMinWidth(138);
+        duration.setMinWidth(80);
         start.visibleProperty()
                 .bind(workspace.revision().map(_ -> workspace.trace().tells(Aspect.TIMES)));
         duration.visibleProperty().bind(start.visibleProperty());

@@ -1,6 +1,5 @@
 package org.offscope.app.ui.kernel;
 
-import org.offscope.app.ui.clipping.ChartPictures;
 import java.util.List;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
@@ -8,6 +7,7 @@ import javafx.scene.control.TitledPane;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.VBox;
 import org.offscope.app.Display;
+import org.offscope.app.ui.clipping.ChartPictures;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.image.HostcallGuess;
 import org.offscope.image.Kernarg;

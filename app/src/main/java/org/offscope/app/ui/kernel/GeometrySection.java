@@ -1,7 +1,5 @@
 package org.offscope.app.ui.kernel;
 
-import org.offscope.app.ui.clipping.ChartPictures;
-import org.offscope.virtual.Place;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -15,6 +13,7 @@ import javafx.scene.shape.Circle;
 import javafx.scene.shape.Rectangle;
 import org.jspecify.annotations.Nullable;
 import org.offscope.app.Display;
+import org.offscope.app.ui.clipping.ChartPictures;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.Palette;
 import org.offscope.image.LaunchGeometry;

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import javafx.beans.value.ObservableValue;
 import org.offscope.app.Display;
@@ -21,6 +22,7 @@ final class BufferEntries {
     private static final int MOST_LINES = 5_000;
 
     private static final int OPENS_UP_TO = 200;
+    private static final Set<View> FOLLOW_A_BUFFER = Set.of(View.TIMELINE, View.VALUES);
 
     private final Workspace workspace;
     private int lines;
@@ -106,7 +108,7 @@ final class BufferEntries {
 
     private void pick(Buffer buffer) {
         workspace.selection().buffer(buffer);
-        if (workspace.frontTab(false).get() != View.TIMELINE) {
+        if (!FOLLOW_A_BUFFER.contains(workspace.frontTab(false).get())) {
             workspace.show(View.MEMORY);
         }
     }

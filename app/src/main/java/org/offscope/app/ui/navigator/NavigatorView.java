@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import javafx.css.PseudoClass;
 import javafx.scene.control.Label;
+import javafx.scene.control.OverrunStyle;
 import javafx.scene.control.TextField;
 import javafx.scene.control.TreeCell;
 import javafx.scene.control.TreeItem;
@@ -154,6 +155,7 @@ public final class NavigatorView extends BorderPane {
         Cell(Breakpoints breakpoints) {
             this.breakpoints = breakpoints;
             setPrefWidth(0); // Long names are shortened instead of scrolling the tree sideways.
+            text.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS); // Kernels of one function differ only at the end.
             note.setMinWidth(Region.USE_PREF_SIZE);
         }
 

@@ -181,7 +181,8 @@ final class NavigatorViewModel {
                         "",
                         kernel.name().symbol(),
                         pick,
-                        selected -> image.equals(selected.image())
+                        selected -> selected.focus() != Focus.BUFFER
+                                && image.equals(selected.image())
                                 && selected.kernel() != null
                                 && selected.kernel().name().equals(kernel.name()))
                 .asKernel(new TracedKernel(kernel.name(), null), kernel.execMode());

@@ -1,6 +1,5 @@
 package org.offscope.app.ui.timeline;
 
-import org.offscope.app.ui.clipping.ChartPictures;
 import java.util.List;
 import javafx.beans.value.ObservableValue;
 import javafx.geometry.Insets;
@@ -17,6 +16,7 @@ import javafx.scene.shape.Rectangle;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.offscope.app.Display;
+import org.offscope.app.ui.clipping.ChartPictures;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
 import org.offscope.app.ui.common.Theme;

@@ -11,12 +11,15 @@ import javafx.beans.property.SimpleLongProperty;
 import org.jspecify.annotations.Nullable;
 import org.offscope.app.ui.live.Debugger;
 import org.offscope.app.ui.workspace.Refresher;
+import org.offscope.app.ui.workspace.Selection;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.live.HeldLaunch;
 import org.offscope.live.Mapping;
 import org.offscope.live.Mapping.Side;
 import org.offscope.live.ValueType;
+import org.offscope.trace.Events;
 import org.offscope.trace.Progress;
+import org.offscope.trace.memory.Buffer;
 
 /** The buffer in view at a hold. The choice of buffer and of its type lasts from one hold to the next. */
 final class ValuesViewModel {
@@ -27,6 +30,8 @@ final class ValuesViewModel {
     record Contents(List<Mapping> mappings, @Nullable Samples samples, boolean typeGuessed, String caution) {
         static final Contents NONE = new Contents(List.of(), null, false, "");
     }
+
+    private record Wanted(long hostAddress, String label) {}
 
     private final Workspace workspace;
     private final Debugger debugger;
@@ -42,6 +47,13 @@ final class ValuesViewModel {
         reading = new Refresher<>(workspace.jobs(), "Reading device memory", this::show);
         first.subscribe((_, _) -> read());
         debugger.memoryChanges().subscribe((_, _) -> read());
+        workspace.selection().property().map(Selection::buffer).subscribe((_, buffer) -> {
+            if (buffer != null) {
+                chosen = null;
+                first.set(0);
+                read();
+            }
+        });
         debugger.state().subscribe(_ -> read());
     }
 
@@ -95,7 +107,7 @@ final class ValuesViewModel {
 
     private void read() {
         reading.stop();
-        Mapping wanted = chosen;
+        Wanted wanted = wanted();
         Map<String, ValueType> types = Map.copyOf(typesByName);
         long from = first.get();
         boolean isHeld =
@@ -105,18 +117,27 @@ final class ValuesViewModel {
         }
     }
 
+    /** The buffer chosen here, or else the one selected in the window. */
+    private Wanted wanted() {
+        Buffer selected = workspace.selection().get().buffer();
+        if (chosen != null) {
+            return new Wanted(chosen.hostAddress(), chosen.label());
+        }
+        return selected == null ? new Wanted(Events.ABSENT, "") : new Wanted(selected.hostAddress(), selected.label());
+    }
+
     private static Contents read(
-            HeldLaunch held, @Nullable Mapping wanted, Map<String, ValueType> types, long from, Progress progress)
+            HeldLaunch held, Wanted wanted, Map<String, ValueType> types, long from, Progress progress)
             throws IOException {
         List<Mapping> mappings = held.mappings();
         if (mappings.isEmpty()) {
             return Contents.NONE;
         }
         Mapping mapping = mappings.stream()
-                .filter(candidate -> wanted != null && candidate.hostAddress() == wanted.hostAddress())
+                .filter(candidate -> candidate.hostAddress() == wanted.hostAddress())
                 .findFirst()
                 .or(() -> mappings.stream()
-                        .filter(candidate -> wanted != null && candidate.label().equals(wanted.label()))
+                        .filter(candidate -> candidate.label().equals(wanted.label()))
                         .findFirst())
                 .orElse(mappings.getFirst());
         ValueType type = types.get(mapping.label());

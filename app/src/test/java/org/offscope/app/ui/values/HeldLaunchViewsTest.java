@@ -32,6 +32,23 @@ class HeldLaunchViewsTest extends LiveWindowTest {
     }
 
     @Test
+    void theValuesFollowTheSelectedBufferInAnInferredType() throws IOException {
+        debug(Toolchain.newest().request("bug_stale_host"));
+        push(KeyCode.F10);
+        awaitState("Held at launch 1");
+        push(KeyCode.F11);
+        awaitState("Held after launch 1");
+        showTab(View.VALUES);
+
+        clickOn(inside("#navigator", "in[0:n]"));
+        awaitText("#value-totals", "512 values: 0 differ");
+        clickOn(inside("#navigator", "out[0:n]"));
+
+        awaitText("#value-totals", "512 values: 511 differ");
+        assertThat(textIn("#tab-content-VALUES")).contains("i32", "inferred");
+    }
+
+    @Test
     void anEditedValueChangesWhatTheProgramPrints() throws IOException {
         debug(Toolchain.newest().request("tiny_launches", 10));
         console("break main launch 5");
