@@ -52,7 +52,7 @@ class ClippingTest extends WindowTest {
         assertThat(copyTable("#overview .listing"))
                 .startsWith("Kernel\tSource\tMode")
                 .contains("main:13\tpipeline.c:13\tspmd\t3\t2 × 32");
-        assertThat(copyTable("#navigator")).contains("Launched\n  main:9 1× spmd\n");
+        assertThat(copyTable("#navigator")).contains("Launched 3\n  main:9 1× spmd\n");
 
         showTab(View.KERNEL_TABLE);
         assertThat(copyTable("#kernel-table")).contains("Processor\tRegisters", "clip:43\tgeneric\tgfx90a");
