@@ -15,6 +15,7 @@ final class Matching {
         WHOLE_TITLE,
         START_OF_TITLE,
         IN_TITLE,
+        PARTLY_IN_TITLE,
         ANYWHERE,
         NONE
     }
@@ -39,6 +40,9 @@ final class Matching {
             return Fit.IN_TITLE;
         }
         String everything = (place.kind() + " " + title + " " + place.detail()).toLowerCase(Locale.ROOT);
-        return words.stream().allMatch(everything::contains) ? Fit.ANYWHERE : Fit.NONE;
+        if (!words.stream().allMatch(everything::contains)) {
+            return Fit.NONE;
+        }
+        return words.stream().anyMatch(title::contains) ? Fit.PARTLY_IN_TITLE : Fit.ANYWHERE;
     }
 }
