@@ -41,12 +41,11 @@ import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.image.ImageFile;
 
 /** The frame: the toolbar, the panes or the welcome page, and the status bar. */
-public final class MainWindow {
+final class MainWindow {
     private static final Duration POLL_INTERVAL = Duration.millis(150);
 
     private final Workspace workspace = new Workspace();
     private final Debugger debugger = new Debugger(workspace);
-    private final Stepper stepper = new Stepper(workspace, debugger);
     private final NavigatorView navigator = new NavigatorView(workspace, debugger.breakpoints());
     private final Menus menus = new Menus();
     private final Store store;
@@ -57,7 +56,7 @@ public final class MainWindow {
     private final Help help;
 
     /** Fills a stage, which the caller shows. */
-    public MainWindow(Stage stage, Store store) {
+    MainWindow(Stage stage, Store store) {
         this.store = store;
         Theme.start(store.settings().get().theme());
         unsaved = new UnsavedTrace(stage, workspace, debugger);
@@ -69,6 +68,7 @@ public final class MainWindow {
         debug = new DebugActions(stage, workspace, debugger, unsaved, store);
         help = new Help(stage, menus::actions);
         debug.rememberRuns();
+        Stepper stepper = new Stepper(workspace, debugger, unsaved::beforeLosing);
 
         Panes panes = new Panes(workspace, navigator, new Views(workspace, debugger, stepper)::build);
         JumpBox jump = new JumpBox(workspace, this::destinations);
@@ -95,7 +95,7 @@ public final class MainWindow {
         pollUntilClosed(stage, status);
     }
 
-    public Workspace workspace() {
+    Workspace workspace() {
         return workspace;
     }
 
@@ -104,7 +104,7 @@ public final class MainWindow {
     }
 
     /** Opens files or starts a program. */
-    public void start(Startup startup) {
+    void start(Startup startup) {
         switch (startup) {
             case Startup.Open open -> opener.open(_ -> open.inputs());
             case Startup.Demo _ -> files.demo().run().run();

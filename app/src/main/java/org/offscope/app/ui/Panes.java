@@ -95,7 +95,7 @@ final class Panes extends SplitPane {
             side.addOrRemove();
             placeAgain();
         }));
-        workspace.frontTab(true).subscribe((_, _) -> lowerTabs.shown.set(true));
+        lowerTabs.shown.bindBidirectional(workspace.lowerTabsShown());
     }
 
     private List<Side> sides() {
@@ -119,9 +119,6 @@ final class Panes extends SplitPane {
 
     /** Moves the keyboard into a tab, which must be in front. */
     void focus(View view) {
-        if (view.isBelow()) {
-            lowerTabs.shown.set(true);
-        }
         Focus.inside((view.isBelow() ? lower : upper)
                 .getSelectionModel()
                 .getSelectedItem()

@@ -17,6 +17,7 @@ import org.kordamp.ikonli.feather.Feather;
 import org.offscope.app.Display;
 import org.offscope.app.ui.common.Badge;
 import org.offscope.app.ui.common.Controls;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Palette;
 import org.offscope.app.ui.live.Debugger;
 import org.offscope.app.ui.workspace.Jobs;
@@ -65,7 +66,7 @@ final class StatusBar extends HBox {
                         Controls.onlyWhen(debugger.state().isNotNull(), state),
                         Controls.onlyWhen(
                                 workspace.revision().map(_ -> workspace.trace().isSimulated()),
-                                Controls.explained(
+                                Hover.explained(
                                         Badge.of("simulated", Palette.OCHRE),
                                         "No GPU made this; the Overview says what did.")),
                         facts,
@@ -105,7 +106,7 @@ final class StatusBar extends HBox {
     }
 
     private Node notUnderstood() {
-        Hyperlink link = Controls.explained(
+        Hyperlink link = Hover.explained(
                 new Hyperlink(), "Go to the next line that looks like a runtime's but fits no pattern.");
         link.setId("not-understood");
         link.textProperty()

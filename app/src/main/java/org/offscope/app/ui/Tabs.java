@@ -5,7 +5,7 @@ import javafx.scene.Node;
 import javafx.scene.control.Tab;
 import javafx.scene.control.TabPane;
 import javafx.scene.layout.StackPane;
-import org.offscope.app.ui.common.Controls;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
 
@@ -21,7 +21,7 @@ final class Tabs extends TabPane {
                 Tab tab = new Tab(view.title());
                 tab.setId("tab-" + view.name());
                 tab.setUserData(view);
-                tab.setTooltip(Controls.tooltip(view.explanation()));
+                tab.setTooltip(Hover.tooltip(view.explanation()));
                 getTabs().add(tab);
             }
         }

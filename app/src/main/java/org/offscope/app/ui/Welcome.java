@@ -11,6 +11,7 @@ import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.offscope.app.ui.common.Action;
 import org.offscope.app.ui.common.Controls;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.settings.Settings;
 import org.offscope.app.ui.settings.Store;
@@ -35,7 +36,7 @@ final class Welcome extends VBox {
         for (Action way :
                 List.of(files.open(), files.paste(), debug.run(), debug.attach(), files.compare(), files.demo())) {
             Button button = way.button("welcome");
-            Controls.explained(button, ""); // The explanation stands beside it.
+            Hover.explained(button, ""); // The explanation stands beside it.
             ways.getChildren()
                     .add(Controls.styled(new HBox(button, Controls.label(way.explanation(), "muted")), "row", "way"));
         }

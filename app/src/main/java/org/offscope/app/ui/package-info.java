@@ -1,4 +1,4 @@
-/** The window: its frame here, and a package for each view. */
+/** Internal: the window: its frame here, and a package for each view. */
 @NullMarked
 package org.offscope.app.ui;
 

@@ -1,17 +1,22 @@
 package org.offscope.app.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import javafx.scene.input.KeyCode;
 import javafx.stage.WindowEvent;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.offscope.app.Fixtures;
 import org.offscope.app.ui.live.LiveWindowTest;
+import org.offscope.live.DeviceChoice;
 import org.offscope.live.LaunchRequest;
 import org.offscope.live.testing.Toolchain;
 import org.offscope.trace.input.Input;
@@ -89,5 +94,27 @@ class UnsavedTraceTest extends LiveWindowTest {
 
         await(() -> !stage().isShowing());
         assertThat(folder.resolve("run.log")).hasSameBinaryContentAs(LOG);
+    }
+
+    @Test
+    void aReplayAsksBecauseItEndsTheSession() throws IOException {
+        Path built = Path.of(System.getenv().getOrDefault("OFFSCOPE_TOOLCHAINS", Toolchain.ROOT + "/build"), "virtual");
+        Optional<Path> program = Stream.of("llvm16", "llvm19")
+                .map(compiler -> built.resolve(compiler, "saxpy-O2"))
+                .filter(Files::exists)
+                .findFirst();
+        assumeTrue(program.isPresent(), "no compiler here builds for NVPTX");
+        runToTheEnd(LaunchRequest.of(List.of(program.get().toString()))
+                .withEnvironment(Map.of(
+                        "LD_LIBRARY_PATH", program.get().resolveSibling("lib").toString()))
+                .withDevice(DeviceChoice.VIRTUAL));
+
+        clickOn(inside("#replay-bar", "Replay"));
+        answer("Cancel");
+        assertThat(onFx(mainWindow().unsaved()::canSave)).isTrue();
+
+        interact(() -> lookup("#replay-all").queryButton().fire());
+        answer("Discard");
+        awaitText("#replay-bar", "The replay has ended");
     }
 }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.offscope.app.Display;
 import org.offscope.app.ui.calls.CallsViewModel.Shown;
 import org.offscope.app.ui.common.Controls;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
@@ -41,7 +42,7 @@ final class CallTreeTable extends TreeTableView<CallNode> {
         TreeTableColumn<CallNode, String> level = column("", 60, CallTreeTable::level);
         level.setMinWidth(72);
         level.setGraphic(
-                Controls.explained(Controls.label("Level"), "DebugIndentionLevel: the printed indent divided by two."));
+                Hover.explained(Controls.label("Level"), "DebugIndentionLevel: the printed indent divided by two."));
         column(
                 "Runtime source",
                 160,

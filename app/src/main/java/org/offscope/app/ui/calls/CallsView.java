@@ -13,6 +13,7 @@ import org.kordamp.ikonli.feather.Feather;
 import org.offscope.app.ui.common.Choices;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.SearchBox;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.log.LogView;
@@ -58,7 +59,7 @@ public final class CallsView extends BorderPane {
         launches.setId("call-launch");
         launches.setAccessibleText("Traced launch");
         launches.setPrefWidth(310);
-        CheckBox fold = Controls.explained(new CheckBox("Fold repeats"), "Show a run of identical calls as one line.");
+        CheckBox fold = Hover.explained(new CheckBox("Fold repeats"), "Show a run of identical calls as one line.");
         fold.setId("fold-repeats");
         fold.setMinWidth(Region.USE_PREF_SIZE);
         fold.selectedProperty().bindBidirectional(model.fold());

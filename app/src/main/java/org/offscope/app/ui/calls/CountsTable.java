@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.offscope.app.ui.calls.CallsViewModel.Shown;
 import org.offscope.app.ui.common.Columns;
 import org.offscope.app.ui.common.Controls;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.trace.calls.FunctionCount;
 
@@ -55,7 +56,7 @@ final class CountsTable extends TableView<FunctionCount> {
             String title, String meaning, ToLongFunction<FunctionCount> value) {
         TableColumn<FunctionCount, OptionalLong> column =
                 Columns.number("", 72, count -> OptionalLong.of(value.applyAsLong(count)));
-        column.setGraphic(Controls.explained(Controls.label(title), meaning));
+        column.setGraphic(Hover.explained(Controls.label(title), meaning));
         return column;
     }
 

@@ -13,8 +13,8 @@ import javafx.scene.text.Font;
 import org.offscope.app.Display;
 import org.offscope.app.ui.calls.CallsViewModel.Shown;
 import org.offscope.app.ui.clipping.ChartPictures;
-import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EventText;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Palette;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.trace.EventKind;
@@ -133,7 +133,7 @@ final class IcicleChart extends Region {
         Shown calls = model.shown().get();
         int row = rowUnder(mouse);
         String help = "Width is calls, not time. Scroll to zoom; double-click a call to fit it, or a gap to see all.";
-        Controls.explained(
+        Hover.explained(
                 this,
                 calls == null || row < 0
                         ? help

@@ -1,4 +1,4 @@
-/** The device runtime's function trace as a tree, an icicle chart and counts. */
+/** Internal: the device runtime's function trace as a tree, an icicle chart and counts. */
 @NullMarked
 package org.offscope.app.ui.calls;
 

@@ -35,7 +35,7 @@ public record Action(
         Button button = Controls.button(title, icon, run);
         button.setId(place + "-" + title.toLowerCase(Locale.ROOT).replaceFirst("\\W.*", ""));
         button.disableProperty().bind(enabled.map(on -> !on));
-        return Controls.explained(button, explanation + (shortcut.isEmpty() ? "" : " (" + keys() + ")"));
+        return Hover.explained(button, explanation + (shortcut.isEmpty() ? "" : " (" + keys() + ")"));
     }
 
     /** The shortcut as this system writes it; empty if there is none. */

@@ -24,7 +24,7 @@ public final class Badge {
 
     /** An execution mode, explained on hover. */
     public static Label of(ExecMode mode) {
-        return Controls.explained(of(mode.id(), Palette.of(mode)), mode.meaning());
+        return Hover.explained(of(mode.id(), Palette.of(mode)), mode.meaning());
     }
 
     /** Whether a DebugKind bit can work. */

@@ -2,7 +2,6 @@ package org.offscope.app.ui.common;
 
 import javafx.beans.value.ObservableValue;
 import javafx.css.PseudoClass;
-import javafx.event.EventHandler;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Hyperlink;
@@ -10,15 +9,12 @@ import javafx.scene.control.Label;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.control.TextField;
 import javafx.scene.control.TextFormatter;
-import javafx.scene.control.Tooltip;
 import javafx.scene.input.Clipboard;
 import javafx.scene.input.ClipboardContent;
-import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
-import javafx.util.Duration;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.javafx.FontIcon;
 
@@ -29,10 +25,6 @@ public final class Controls {
 
     /** The state of the row or part that the user picked. */
     public static final PseudoClass PICKED = PseudoClass.getPseudoClass("picked");
-
-    private static final EventHandler<MouseEvent> EXPLAIN = Controls::explain;
-
-    private static final EventHandler<MouseEvent> INNERMOST_ONLY = MouseEvent::consume;
 
     private Controls() {}
 
@@ -55,36 +47,6 @@ public final class Controls {
         return label;
     }
 
-    /** An explanation that appears soon and stays. */
-    public static Tooltip tooltip(String text) {
-        Tooltip tooltip = new Tooltip(text);
-        tooltip.setShowDelay(Duration.millis(350));
-        tooltip.setShowDuration(Duration.INDEFINITE);
-        tooltip.setWrapText(true);
-        tooltip.setMaxWidth(460);
-        return tooltip;
-    }
-
-    /** Adds an explanation on hover and for screen readers, or with empty text takes it away. */
-    public static <T extends Node> T explained(T node, String explanation) {
-        node.setAccessibleHelp(explanation);
-        // A tooltip is a window with a scene of its own, so it is made only when the pointer comes.
-        node.addEventFilter(MouseEvent.MOUSE_MOVED, EXPLAIN);
-        node.addEventHandler(MouseEvent.MOUSE_MOVED, INNERMOST_ONLY);
-        return node;
-    }
-
-    private static void explain(MouseEvent mouse) {
-        Node node = (Node) mouse.getSource();
-        Tooltip tooltip = (Tooltip) node.getProperties().computeIfAbsent(EXPLAIN, _ -> tooltip(""));
-        if (node.getAccessibleHelp().isEmpty()) {
-            Tooltip.uninstall(node, tooltip);
-        } else if (tooltip.getText().isEmpty()) {
-            Tooltip.install(node, tooltip);
-        }
-        tooltip.setText(node.getAccessibleHelp());
-    }
-
     /** A button with a label and an icon. */
     public static Button button(String text, Ikon icon, Runnable action) {
         Button button = new Button(text, new FontIcon(icon));
@@ -96,7 +58,7 @@ public final class Controls {
 
     /** A button that shows only an icon; {@code name} appears on hover. */
     public static Button iconButton(String name, Ikon icon, Runnable action) {
-        Button button = styled(explained(button("", icon, action), name), "flat", "icon-only");
+        Button button = styled(Hover.explained(button("", icon, action), name), "flat", "icon-only");
         button.setAccessibleText(name);
         return button;
     }

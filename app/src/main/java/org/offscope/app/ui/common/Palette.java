@@ -73,9 +73,12 @@ public final class Palette {
         return themed("#d0d7de", "#30363d");
     }
 
-    /** The theme's colour of the selection. */
-    public static Color accent() {
-        return themed("#0969da", "#58a6ff");
+    /** An opaque colour as a pixel. */
+    public static int argb(Color colour) {
+        return 0xff000000
+                | (int) Math.round(colour.getRed() * 255) << 16
+                | (int) Math.round(colour.getGreen() * 255) << 8
+                | (int) Math.round(colour.getBlue() * 255);
     }
 
     private static Color themed(String light, String dark) {

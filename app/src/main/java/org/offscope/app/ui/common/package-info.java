@@ -1,4 +1,4 @@
-/** Colours, controls and wording that the views share. */
+/** Internal: colours, controls and wording that the views share. */
 @NullMarked
 package org.offscope.app.ui.common;
 

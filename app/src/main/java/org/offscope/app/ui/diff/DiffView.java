@@ -19,6 +19,7 @@ import org.offscope.app.ui.common.Badge;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
 import org.offscope.app.ui.common.FileDialogs;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Palette;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.workspace.Workspace;
@@ -115,7 +116,7 @@ public final class DiffView extends BorderPane {
     private static Node whatCell(DiffRow row) {
         Pair.Status status = row.status();
         if (status == null || row.isProperty()) {
-            return Controls.explained(Controls.label(row.what(), status == null ? "strong" : "property"), row.what());
+            return Hover.explained(Controls.label(row.what(), status == null ? "strong" : "property"), row.what());
         }
         Label badge = Badge.of(
                 status.id(),
@@ -131,7 +132,7 @@ public final class DiffView extends BorderPane {
     private static Node valueCell(DiffRow row, String text, String side) {
         boolean marked = row.isProperty() && row.status() != Pair.Status.SAME && !text.isEmpty();
         Label label = Controls.label(text, marked ? side : "muted");
-        return text.isEmpty() ? label : Controls.explained(label, text);
+        return text.isEmpty() ? label : Hover.explained(label, text);
     }
 
     private static TableColumn<DiffRow, DiffRow> column(String title, Function<DiffRow, Node> content) {

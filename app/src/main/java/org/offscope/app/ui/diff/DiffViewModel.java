@@ -31,11 +31,11 @@ final class DiffViewModel {
     void compare(String a, String b) {
         running.cancel();
         diff.set(Optional.empty());
-        workspace.complaint().set("");
         Subject open = workspace.checker().subject();
         if ((a.isBlank() && b.isBlank()) || (open.name().isEmpty() && (a.isBlank() || b.isBlank()))) {
             return;
         }
+        workspace.complaint().set("");
         running = workspace
                 .jobs()
                 .submit(

@@ -1,4 +1,4 @@
-/** The Compare tab. */
+/** Internal: the Compare tab. */
 @NullMarked
 package org.offscope.app.ui.diff;
 

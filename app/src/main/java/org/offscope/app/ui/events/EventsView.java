@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 import org.offscope.app.Display;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.RowScrolling;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.workspace.Workspace;
@@ -87,7 +88,7 @@ public final class EventsView extends BorderPane {
     }
 
     private ToggleButton kinds(String title, Set<EventKind> kinds) {
-        ToggleButton toggle = Controls.explained(new ToggleButton(title), "Show only the kinds that are switched on.");
+        ToggleButton toggle = Hover.explained(new ToggleButton(title), "Show only the kinds that are switched on.");
         toggle.setId("only-" + title);
         toggle.setMinWidth(Region.USE_PREF_SIZE);
         toggle.selectedProperty().subscribe((_, on) -> {

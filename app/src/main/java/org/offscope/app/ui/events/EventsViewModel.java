@@ -84,7 +84,10 @@ final class EventsViewModel {
         }
         int selected = workspace.selection().get().event();
         long from = selected == Events.NONE ? page.get().top() - 1L : rows.rowAtOrAfter(selected);
-        workspace.selection().event(rows.event(Math.clamp(from + distance, 0, rows.size() - 1)));
+        // An event that the filter hides lies between two rows, and the one after it is the first step down.
+        boolean hidden = selected != Events.NONE && from < rows.size() && rows.event((int) from) != selected;
+        long to = from + (hidden && distance > 0 ? distance - 1 : distance);
+        workspace.selection().event(rows.event(Math.clamp(to, 0, rows.size() - 1)));
     }
 
     private void refilter() {

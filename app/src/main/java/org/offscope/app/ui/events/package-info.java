@@ -1,4 +1,4 @@
-/** The table of all events. */
+/** Internal: the table of all events. */
 @NullMarked
 package org.offscope.app.ui.events;
 

@@ -44,14 +44,14 @@ public final class CopyReport {
             workspace.complaint().set("there is nothing to report; open a file or run a program first.");
             return;
         }
-        boolean live = workspace.isLive();
+        boolean incomplete = workspace.isIncomplete();
         String version = "Offscope " + Version.number();
         workspace
                 .jobs()
                 .submit(
                         "Writing the report",
                         progress -> MarkdownReport.of(
-                                subject, Findings.of(subject.trace(), subject.images(), live, progress), version),
+                                subject, Findings.of(subject.trace(), subject.images(), incomplete, progress), version),
                         text -> {
                             Controls.copy(text);
                             onCopied.run();

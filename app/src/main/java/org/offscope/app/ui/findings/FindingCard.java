@@ -10,6 +10,7 @@ import javafx.scene.layout.VBox;
 import javafx.scene.shape.Rectangle;
 import org.offscope.app.ui.common.Badge;
 import org.offscope.app.ui.common.Controls;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Palette;
 import org.offscope.trace.findings.Confidence;
 import org.offscope.trace.findings.Finding;
@@ -59,8 +60,7 @@ public final class FindingCard extends VBox {
         String meaning = finding.confidence() == Confidence.PROVEN
                 ? "The input shows this outright."
                 : "The input fits this, but does not prove it.";
-        return fixedWidth(
-                Controls.explained(Controls.label(finding.confidence().id(), "muted", "small-text"), meaning));
+        return fixedWidth(Hover.explained(Controls.label(finding.confidence().id(), "muted", "small-text"), meaning));
     }
 
     static Label fixedWidth(Label label) {

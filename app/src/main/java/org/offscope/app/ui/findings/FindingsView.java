@@ -14,6 +14,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.workspace.Checker;
 import org.offscope.app.ui.workspace.View;
@@ -95,12 +96,11 @@ public final class FindingsView extends BorderPane {
         VBox evidence = new VBox(2);
         EvidenceText texts = new EvidenceText(checker.trace());
         for (Evidence piece : finding.evidence()) {
-            Hyperlink link = new Hyperlink(piece.role() + ": " + texts.describe(piece));
-            link.setOnAction(_ -> {
+            Hyperlink link = Controls.link(piece.role() + ": " + texts.describe(piece), () -> {
                 checker.select(piece);
                 workspace.show(viewOf(piece));
             });
-            evidence.getChildren().add(Controls.explained(link, link.getText()));
+            evidence.getChildren().add(Hover.explained(link, link.getText()));
         }
         details.getChildren().setAll(title, new FindingCard(finding), evidence);
     }
@@ -122,7 +122,7 @@ public final class FindingsView extends BorderPane {
         @Override
         protected void updateItem(Finding finding, boolean empty) {
             super.updateItem(finding, empty);
-            Controls.explained(this, empty ? "" : finding.headline());
+            Hover.explained(this, empty ? "" : finding.headline());
             setAccessibleText(empty ? "" : finding.heading());
             graphicProperty()
                     .set(

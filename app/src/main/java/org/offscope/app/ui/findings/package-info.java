@@ -1,4 +1,4 @@
-/** The Findings tab, and the report for the clipboard. */
+/** Internal: the Findings tab, and the report for the clipboard. */
 @NullMarked
 package org.offscope.app.ui.findings;
 

@@ -7,7 +7,7 @@ import javafx.scene.Scene;
 import javafx.scene.control.Labeled;
 import javafx.scene.control.Tooltip;
 import javafx.scene.input.MouseEvent;
-import org.offscope.app.ui.common.Controls;
+import org.offscope.app.ui.common.Hover;
 
 /**
  * Explains the {@link Glossary}'s terms wherever a scene shows them, and gives a text that was cut short in full. A
@@ -19,7 +19,7 @@ public final class HoverHelp {
     private HoverHelp() {}
 
     public static void install(Scene scene) {
-        Tooltip tooltip = Controls.tooltip("");
+        Tooltip tooltip = Hover.tooltip("");
         scene.addEventFilter(MouseEvent.MOUSE_ENTERED_TARGET, mouse -> {
             if (mouse.getTarget() instanceof Labeled labeled && labeled.getTooltip() == null && !isExplained(labeled)) {
                 String help = helpFor(labeled);

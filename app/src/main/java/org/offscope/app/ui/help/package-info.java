@@ -1,4 +1,4 @@
-/** What the words mean and which keys do what. */
+/** Internal: what the words mean and which keys do what. */
 @NullMarked
 package org.offscope.app.ui.help;
 

@@ -18,9 +18,10 @@ import org.offscope.app.ui.common.Badge;
 import org.offscope.app.ui.common.Choices;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Palette;
+import org.offscope.app.ui.common.Prose;
 import org.offscope.app.ui.common.Theme;
-import org.offscope.app.ui.kernel.Parts;
 import org.offscope.app.ui.kernel.StructureView;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.image.DebugBit;
@@ -43,7 +44,7 @@ public final class DeviceImageView extends BorderPane {
         CheckBox withRuntime = new CheckBox("Include the runtime's own variables");
         withRuntime.setId("runtime-globals");
         withRuntime.selectedProperty().bindBidirectional(model.withRuntime());
-        globals = Parts.section("Globals", withRuntime, new GlobalsTable(model.globals()));
+        globals = Prose.section("Globals", withRuntime, new GlobalsTable(model.globals()));
         Choices<DeviceImage> choice = new Choices<>(model.images(), model.shown(), model::describe, model::choose);
         choice.setId("image-choice");
         choice.setAccessibleText("Image");
@@ -64,7 +65,7 @@ public final class DeviceImageView extends BorderPane {
                     .limit(PROBLEMS_SHOWN)
                     .forEach(line -> box.getChildren().add(Controls.paragraph(line)));
             if (lines.size() > PROBLEMS_SHOWN) {
-                box.getChildren().add(Parts.note("offscope inspect lists the others."));
+                box.getChildren().add(Prose.note("offscope inspect lists the others."));
             }
         });
         return Controls.onlyWhen(problems.map(lines -> !lines.isEmpty()), box);
@@ -82,8 +83,8 @@ public final class DeviceImageView extends BorderPane {
         body.getChildren()
                 .addAll(
                         facts,
-                        Parts.section("Can DebugKind work here?", verdicts(image)),
-                        Parts.section("Device environment", environment(image.deviceEnvironment())),
+                        Prose.section("Can DebugKind work here?", verdicts(image)),
+                        Prose.section("Device environment", environment(image.deviceEnvironment())),
                         globals);
     }
 
@@ -105,7 +106,7 @@ public final class DeviceImageView extends BorderPane {
         VBox names = Controls.styled(new VBox(), "verdict-bits");
         for (DebugBit bit : bits) {
             names.getChildren()
-                    .add(Controls.explained(
+                    .add(Hover.explained(
                             Controls.label(bit.title() + " (" + bit.mask() + ")", "strong"), bit.meaning()));
         }
         HBox answer = Controls.styled(
@@ -115,16 +116,16 @@ public final class DeviceImageView extends BorderPane {
                 "row");
         VBox text = new VBox(2, answer, Controls.paragraph(verdict.evidence()));
         if (verdict.caution() != null) {
-            text.getChildren().add(Parts.box(verdict.caution(), "caution"));
+            text.getChildren().add(Prose.box(verdict.caution(), "caution"));
         }
-        text.getChildren().add(Parts.note(verdict.remedy()));
+        text.getChildren().add(Prose.note(verdict.remedy()));
         HBox.setHgrow(text, Priority.ALWAYS);
         return Controls.styled(new HBox(names, text), "fact-row", "verdict");
     }
 
     private static Node environment(@Nullable Structure environment) {
         if (environment == null) {
-            return Parts.note("None. Only an image that is linked with LLVM's device runtime has one.");
+            return Prose.note("None. Only an image that is linked with LLVM's device runtime has one.");
         }
         Placement placement = environment.placement();
         HBox badges = Controls.styled(
@@ -133,7 +134,7 @@ public final class DeviceImageView extends BorderPane {
                         flag(placement.exported(), "exported"),
                         flag(placement.writableBeforeLoad(), "writable before load")),
                 "row");
-        Label meaning = Parts.note(placement.storage().meaning()
+        Label meaning = Prose.note(placement.storage().meaning()
                 + " libomptarget overwrites all of it at load, so these are not the values that a kernel sees.");
         VBox all = new VBox(6, badges, meaning, new StructureView(environment));
         all.setId("device-environment");

@@ -5,7 +5,7 @@ import java.util.OptionalLong;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.control.TableView;
 import org.offscope.app.ui.common.Columns;
-import org.offscope.app.ui.kernel.Parts;
+import org.offscope.app.ui.common.Prose;
 import org.offscope.image.Global;
 
 /** An image's variables. It is as tall as its rows, up to a screenful. */
@@ -20,7 +20,7 @@ final class GlobalsTable extends TableView<Global> {
         setColumnResizePolicy(CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
         setFixedCellSize(ROW_HEIGHT);
         setMinHeight(USE_PREF_SIZE);
-        setPlaceholder(Parts.note("The program has no declare target variable in this image."));
+        setPlaceholder(Prose.note("The program has no declare target variable in this image."));
         getColumns()
                 .addAll(List.of(
                         Columns.text("Variable", 300, Global::demangled),

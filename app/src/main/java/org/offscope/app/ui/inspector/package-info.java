@@ -1,4 +1,4 @@
-/** Every field of the selection, with its meaning and where it was read. */
+/** Internal: every field of the selection, with its meaning and where it was read. */
 @NullMarked
 package org.offscope.app.ui.inspector;
 

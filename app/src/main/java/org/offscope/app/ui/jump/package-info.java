@@ -1,4 +1,4 @@
-/** The box that goes to anything by its name. */
+/** Internal: the box that goes to anything by its name. */
 @NullMarked
 package org.offscope.app.ui.jump;
 

@@ -9,6 +9,7 @@ import javafx.scene.layout.VBox;
 import org.offscope.app.Display;
 import org.offscope.app.ui.clipping.ChartPictures;
 import org.offscope.app.ui.common.Controls;
+import org.offscope.app.ui.common.Prose;
 import org.offscope.image.HostcallGuess;
 import org.offscope.image.Kernarg;
 import org.offscope.image.KernargSpan;
@@ -19,7 +20,7 @@ final class ArgumentsSection extends VBox {
         super(5);
         setId("arguments");
         if (kernarg.size() == 0) {
-            getChildren().add(Parts.note("This kernel takes no arguments."));
+            getChildren().add(Prose.note("This kernel takes no arguments."));
             return;
         }
         KernargDrawing drawing = new KernargDrawing(kernarg);
@@ -63,7 +64,7 @@ final class ArgumentsSection extends VBox {
 
     private static Node hostcall(Kernarg kernarg) {
         HostcallGuess guess = kernarg.hostcallGuess();
-        Label verdict = Parts.note(kernarg.describeHostcall() + (guess == null ? "" : " " + guess.describe()));
+        Label verdict = Prose.note(kernarg.describeHostcall() + (guess == null ? "" : " " + guess.describe()));
         verdict.setId("hostcall");
         return verdict;
     }

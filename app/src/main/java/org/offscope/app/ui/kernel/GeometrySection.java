@@ -16,6 +16,7 @@ import org.offscope.app.Display;
 import org.offscope.app.ui.clipping.ChartPictures;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.Palette;
+import org.offscope.app.ui.common.Prose;
 import org.offscope.image.LaunchGeometry;
 
 /** The launch geometry: where it comes from, the ids of the thread being pointed at, the drawing and its legend. */
@@ -26,7 +27,7 @@ final class GeometrySection extends VBox {
         super(6);
         this.model = model;
         setId("geometry");
-        Label source = Parts.note("");
+        Label source = Prose.note("");
         source.textProperty().bind(model.picture().map(GeometryViewModel.Picture::source));
         CheckBox wide = new CheckBox("64 lanes in a warp (AMD Instinct)");
         wide.selectedProperty().bindBidirectional(model.wideWarps());

@@ -16,6 +16,8 @@ import org.offscope.app.ui.common.Badge;
 import org.offscope.app.ui.common.Choices;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
+import org.offscope.app.ui.common.Hover;
+import org.offscope.app.ui.common.Prose;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.kernel.KernelViewModel.Shown;
 import org.offscope.app.ui.workspace.Workspace;
@@ -58,7 +60,7 @@ public final class KernelView extends BorderPane {
         choice.setAccessibleText("Image");
         choice.setMaxWidth(240);
         choice.setMinWidth(150);
-        Controls.explained(choice, "The same region in each open image.");
+        Hover.explained(choice, "The same region in each open image.");
         return Controls.onlyWhen(all.map(images -> images.size() > 1), choice);
     }
 
@@ -68,14 +70,14 @@ public final class KernelView extends BorderPane {
         if (shown == null) {
             return;
         }
-        Label title = Controls.explained(Controls.label(shown.title(), "heading"), shown.title());
+        Label title = Hover.explained(Controls.label(shown.title(), "heading"), shown.title());
         title.setId("kernel-title");
         heading.getChildren().setAll(title);
         if (shown.mode() != null) {
             heading.getChildren().add(Badge.of(shown.mode()));
         }
         if (!shown.caveat().isEmpty()) {
-            content.getChildren().add(Parts.box(shown.caveat(), "caution"));
+            content.getChildren().add(Prose.box(shown.caveat(), "caution"));
         }
         ImageKernel found = shown.found();
         if (found == null) {
@@ -93,7 +95,7 @@ public final class KernelView extends BorderPane {
     }
 
     private void add(String shortTitle, String title, Node body) {
-        Node section = Parts.section(title, body);
+        Node section = Prose.section(title, body);
         content.getChildren().add(section);
         Button jump = Controls.styled(new Button(shortTitle), "flat", "jump");
         jump.setId("jump-" + shortTitle.toLowerCase(Locale.ROOT));
@@ -126,7 +128,7 @@ public final class KernelView extends BorderPane {
         if (kernarg != null) {
             return new ArgumentsSection(kernarg);
         }
-        return Parts.note(
+        return Prose.note(
                 found.image().format() == ImageFormat.HOST_ELF
                         ? "The host plugin calls a kernel as a plain function, so there is no argument segment."
                         : "Bitcode is not compiled yet, so its arguments have no layout. Open the linked program.");
@@ -135,7 +137,7 @@ public final class KernelView extends BorderPane {
     private static Node environment(ImageKernel found) {
         Kernel kernel = found.kernel();
         if (kernel.structures().isEmpty()) {
-            return Parts.note(
+            return Prose.note(
                     kernel.execMode() == ExecMode.Known.BARE
                             ? "A bare kernel has no environment; its absence is how the runtime knows the mode."
                             : "Only LLVM's OpenMP kernels for GPUs have an environment and an execution mode.");
@@ -143,7 +145,7 @@ public final class KernelView extends BorderPane {
         VBox all = new VBox(14);
         kernel.structures().forEach(structure -> all.getChildren().add(new StructureView(structure)));
         if (kernel.environment() == null) {
-            all.getChildren().add(Parts.note("LLVM 17 and earlier write these variables in place of an environment."));
+            all.getChildren().add(Prose.note("LLVM 17 and earlier write these variables in place of an environment."));
         }
         return all;
     }

@@ -6,32 +6,12 @@ import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.layout.Region;
-import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.offscope.app.ui.common.Controls;
 
-/** The pieces that the Kernel and Image pages are made of. */
-public final class Parts {
+/** What several sections of the Kernel page need. */
+final class Parts {
     private Parts() {}
-
-    /** A heading with a rule under it, then the body. */
-    public static VBox section(String title, Node... body) {
-        Label heading = Controls.label(title, "heading", "section-heading");
-        heading.setMaxWidth(Double.MAX_VALUE);
-        VBox section = new VBox(6, heading);
-        section.getChildren().addAll(body);
-        return section;
-    }
-
-    /** A quiet sentence. */
-    public static Label note(String text) {
-        return Controls.paragraph(text, "muted");
-    }
-
-    /** A sentence in a box whose tone is {@code caution} or {@code alarm}. */
-    public static Node box(String text, String tone) {
-        return Controls.styled(new VBox(Controls.paragraph(text)), "panel", tone);
-    }
 
     /** One entry of a legend. The style class gives the swatch its look. */
     static Node key(String text, String styleClass) {

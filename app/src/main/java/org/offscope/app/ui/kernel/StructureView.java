@@ -10,6 +10,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.offscope.app.ui.common.Controls;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.image.Field;
 import org.offscope.image.Structure;
@@ -31,7 +32,7 @@ public final class StructureView extends VBox {
         title.setMinWidth(USE_PREF_SIZE);
         Label facts = Controls.label(structure.describe(), "muted", "small-text");
         if (structure.symbol() != null) {
-            Controls.explained(facts, structure.symbol());
+            Hover.explained(facts, structure.symbol());
         }
         Label readout = Controls.paragraph("", "muted", "small-text", "hex-readout");
         fields.picked().subscribe(field -> readout.setText(explain(structure, field)));

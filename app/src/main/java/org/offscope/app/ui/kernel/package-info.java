@@ -1,4 +1,4 @@
-/** The Kernel tab: argument layout, environment, launch geometry and resources of the selected kernel. */
+/** Internal: the Kernel tab: argument layout, environment, launch geometry and resources of the selected kernel. */
 @NullMarked
 package org.offscope.app.ui.kernel;
 

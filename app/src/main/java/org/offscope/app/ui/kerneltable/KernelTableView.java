@@ -25,6 +25,7 @@ import org.offscope.app.ui.common.Choices;
 import org.offscope.app.ui.common.Columns;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Palette;
 import org.offscope.app.ui.workspace.Selection;
 import org.offscope.app.ui.workspace.View;
@@ -73,7 +74,7 @@ public final class KernelTableView extends BorderPane {
 
     private Node bar() {
         TextField query = Controls.field("kernel-filter", "Name, or registers>64");
-        Controls.explained(query, "Words of a kernel's name, and comparisons of registers, spills, shared or private.");
+        Hover.explained(query, "Words of a kernel's name, and comparisons of registers, spills, shared or private.");
         query.textProperty().bindBidirectional(model.query());
         HBox.setHgrow(query, Priority.ALWAYS);
         MenuButton examples = new MenuButton("Add filter");
@@ -126,7 +127,7 @@ public final class KernelTableView extends BorderPane {
             TableColumn<KernelRow, OptionalLong> column =
                     Columns.number("", measure == Measure.REGISTERS ? 112 : 90, row -> measure.of(row.kernel()));
             column.setId("column-" + measure.id());
-            column.setGraphic(Controls.explained(Controls.label(measure.title()), measure.meaning()));
+            column.setGraphic(Hover.explained(Controls.label(measure.title()), measure.meaning()));
             table.getColumns().add(column);
         }
     }

@@ -1,4 +1,4 @@
-/** The All kernels tab: every kernel of every open image, to sort and filter. */
+/** Internal: the All kernels tab: every kernel of every open image, to sort and filter. */
 @NullMarked
 package org.offscope.app.ui.kerneltable;
 

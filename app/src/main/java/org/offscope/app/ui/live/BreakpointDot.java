@@ -6,12 +6,14 @@ import javafx.css.PseudoClass;
 import javafx.event.Event;
 import javafx.scene.Node;
 import javafx.scene.control.ContextMenu;
-import javafx.scene.control.MenuItem;
 import javafx.scene.control.TextInputDialog;
 import javafx.scene.input.MouseButton;
 import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.Region;
+import javafx.stage.Window;
+import org.offscope.app.ui.common.ContextMenus;
 import org.offscope.app.ui.common.Controls;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.live.Breakpoint;
 import org.offscope.trace.TracedKernel;
 
@@ -38,9 +40,9 @@ public final class BreakpointDot extends Region {
         });
         setOnMouseClicked(Event::consume);
         setOnContextMenuRequested(request -> {
-            MenuItem oneLaunch = new MenuItem("Break at launch number…");
-            oneLaunch.setOnAction(_ -> askForLaunch());
-            new ContextMenu(oneLaunch).show(getScene().getWindow(), request.getScreenX(), request.getScreenY());
+            Window window = getScene().getWindow();
+            new ContextMenu(ContextMenus.item("Break at launch number…", () -> askForLaunch(window)))
+                    .show(window, request.getScreenX(), request.getScreenY());
             request.consume();
         });
     }
@@ -53,7 +55,7 @@ public final class BreakpointDot extends Region {
     private void show() {
         List<Breakpoint> set = breakpoints.on(kernel);
         pseudoClassStateChanged(SET, !set.isEmpty());
-        Controls.explained(
+        Hover.explained(
                 this,
                 set.isEmpty()
                         ? "Click to hold at every launch of this kernel; right-click for one launch."
@@ -62,8 +64,9 @@ public final class BreakpointDot extends Region {
                                 .collect(Collectors.joining(", ", "Breakpoint: ", ". Click to remove.")));
     }
 
-    private void askForLaunch() {
+    private void askForLaunch(Window owner) {
         TextInputDialog dialog = new TextInputDialog("1");
+        dialog.initOwner(owner);
         dialog.setTitle("Break at one launch");
         dialog.setHeaderText(null);
         dialog.setGraphic(null);

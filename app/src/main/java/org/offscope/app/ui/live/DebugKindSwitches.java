@@ -10,6 +10,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.offscope.app.ui.common.Controls;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.workspace.Selection;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.image.DebugBit;
@@ -32,7 +33,7 @@ public final class DebugKindSwitches extends HBox {
     public DebugKindSwitches(Workspace workspace, Debugger debugger) {
         this.workspace = workspace;
         getStyleClass().addAll("row", "debug-kind");
-        Label title = Controls.explained(
+        Label title = Hover.explained(
                 Controls.label("DebugKind", "muted"),
                 "The device runtime's debug switches, for the program that is held or for the next run. "
                         + "Each caption says whether that bit can work in the open image.");
@@ -80,8 +81,8 @@ public final class DebugKindSwitches extends HBox {
                 .map(image -> "\n\n" + explain(image, image.debugVerdict(bit)))
                 .collect(Collectors.joining());
         String explanation = bit.title() + " (" + bit.mask() + "). " + bit.meaning() + verdicts;
-        Controls.explained(toggle, explanation);
-        Controls.explained(verdict, explanation);
+        Hover.explained(toggle, explanation);
+        Hover.explained(verdict, explanation);
     }
 
     private String caption(DebugVerdict verdict) {

@@ -79,7 +79,7 @@ public final class Debugger {
     }
 
     /** Whether the switches were changed too late for the running program. */
-    public ReadOnlyBooleanProperty needsRestart() {
+    ReadOnlyBooleanProperty needsRestart() {
         return needsRestart.getReadOnlyProperty();
     }
 
@@ -113,11 +113,11 @@ public final class Debugger {
 
     /** Kills the program and starts it again with the present switches and breakpoints. */
     public void restart() {
-        LaunchRequest request = lastRequest;
-        if (request != null && canRestart()) {
+        // Not the last request, which may be another program's that failed to start.
+        Optional.ofNullable(session.get()).flatMap(Session::restartRequest).ifPresent(request -> {
             give(Session::kill);
-            run(request.withDebugKind(debugKind.get()));
-        }
+            run(request.withDebugKind(debugKind.get()).withBreakpoints(List.of()));
+        });
     }
 
     /** Whether the session's program was started here, not attached to. */
@@ -168,7 +168,7 @@ public final class Debugger {
     }
 
     /** Ends the session. A program that is still there runs on by itself. */
-    public void close() {
+    private void close() {
         give(Session::close);
         session.set(null);
         state.set(null);

@@ -1,4 +1,4 @@
-/** Running and controlling a program: the debugger's state, its switches, dialogs and console. */
+/** Internal: running and controlling a program: the debugger's state, its switches, dialogs and console. */
 @NullMarked
 package org.offscope.app.ui.live;
 

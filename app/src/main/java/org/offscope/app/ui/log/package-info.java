@@ -1,4 +1,4 @@
-/** Raw text of any size: logs and a recorded program's output. */
+/** Internal: raw text of any size: logs and a recorded program's output. */
 @NullMarked
 package org.offscope.app.ui.log;
 

@@ -16,6 +16,7 @@ import org.kordamp.ikonli.feather.Feather;
 import org.offscope.app.Display;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EventText;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Palette;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.trace.EventKind;
@@ -114,7 +115,7 @@ final class LifePane extends VBox {
             super.updateItem(step, empty);
             if (step == null) {
                 setGraphic(null);
-                Controls.explained(this, "");
+                Hover.explained(this, "");
                 return;
             }
             String sentence = step.describe(workspace.trace());
@@ -132,7 +133,7 @@ final class LifePane extends VBox {
             }
             setGraphic(line);
             setAccessibleText(sentence);
-            Controls.explained(this, sentence);
+            Hover.explained(this, sentence);
         }
     }
 }

@@ -23,6 +23,7 @@ import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.trace.Events;
@@ -74,8 +75,8 @@ public final class MemoryView extends BorderPane {
                             .disableProperty()
                             .bind(workspace.selection().property().map(selection -> selection.event() == Events.NONE));
                 case PEAK ->
-                    Controls.explained(Controls.styled(button, "center-pill"), "When the most bytes were mapped.");
-                case END -> Controls.explained(Controls.styled(button, "right-pill"), "What was never released.");
+                    Hover.explained(Controls.styled(button, "center-pill"), "When the most bytes were mapped.");
+                case END -> Hover.explained(Controls.styled(button, "right-pill"), "What was never released.");
             }
             moments.getChildren().add(button);
         }

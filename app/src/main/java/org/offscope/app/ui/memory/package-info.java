@@ -1,4 +1,4 @@
-/** The Memory tab: the mapping table, one buffer's life, and the search for an address. */
+/** Internal: the Memory tab: the mapping table, one buffer's life, and the search for an address. */
 @NullMarked
 package org.offscope.app.ui.memory;
 

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.offscope.app.ui.common.Badge;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.live.BreakpointDot;
 import org.offscope.app.ui.live.Breakpoints;
@@ -163,7 +164,7 @@ public final class NavigatorView extends BorderPane {
         protected void updateItem(@Nullable Entry entry, boolean empty) {
             super.updateItem(entry, empty);
             setGraphic(entry == null ? null : line);
-            Controls.explained(this, entry == null ? "" : entry.explanation());
+            Hover.explained(this, entry == null ? "" : entry.explanation());
             if (entry == null) {
                 return;
             }

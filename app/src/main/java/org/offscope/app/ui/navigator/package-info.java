@@ -1,4 +1,4 @@
-/** The tree of images, kernels, globals and buffers. */
+/** Internal: the tree of images, kernels, globals and buffers. */
 @NullMarked
 package org.offscope.app.ui.navigator;
 

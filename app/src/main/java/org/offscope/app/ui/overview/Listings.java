@@ -12,6 +12,7 @@ import javafx.scene.layout.HBox;
 import org.offscope.app.Display;
 import org.offscope.app.ui.common.Badge;
 import org.offscope.app.ui.common.Controls;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Palette;
 import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
@@ -64,8 +65,8 @@ record Listings(Workspace workspace) {
                 workspace.show(View.IMAGE);
             });
             DebugVerdict tracing = image.debugVerdict(DebugBit.FUNCTION_TRACING);
-            Label verdict = Controls.explained(
-                    new Label(tracing.reason().title()), tracing.evidence() + " " + tracing.remedy());
+            Label verdict =
+                    Hover.explained(new Label(tracing.reason().title()), tracing.evidence() + " " + tracing.remedy());
             grid.addRow(grid.getRowCount(), name, new Label(image.format().id()), modes(image), verdict);
         }
         return withRest(grid, images);
@@ -80,7 +81,7 @@ record Listings(Workspace workspace) {
             grid.addRow(
                     grid.getRowCount(),
                     new Label((run.rank() == Lane.UNKNOWN ? "" : "rank " + run.rank() + ", ") + "pid " + run.pid()),
-                    Controls.explained(
+                    Hover.explained(
                             new Label(String.join(" ", run.command())),
                             String.join(" ", run.command()) + "\nin " + run.directory()),
                     new Label(
@@ -106,7 +107,7 @@ record Listings(Workspace workspace) {
         HBox badges =
                 Controls.styled(new HBox(new Label(Display.count(image.kernels().size()))), "row");
         counts.forEach((mode, count) -> badges.getChildren()
-                .add(Controls.explained(
+                .add(Hover.explained(
                         Badge.of(Display.count(count) + " " + mode.id(), Palette.of(mode)), mode.meaning())));
         return badges;
     }

@@ -1,4 +1,4 @@
-/** The first tab: how to begin, or what the open files amount to. */
+/** Internal: the first tab: what the open files amount to. */
 @NullMarked
 package org.offscope.app.ui.overview;
 

@@ -1,4 +1,4 @@
-/** What the window remembers from one start to the next, in the user's XDG folders. */
+/** Internal: what the window remembers from one start to the next, in the user's XDG folders. */
 @NullMarked
 package org.offscope.app.ui.settings;
 

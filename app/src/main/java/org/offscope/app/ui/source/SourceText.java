@@ -16,6 +16,7 @@ import org.offscope.app.Display;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.Focus;
 import org.offscope.app.ui.common.Highlighter;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.live.BreakpointDot;
 import org.offscope.app.ui.live.Breakpoints;
 import org.offscope.trace.source.SourceFile;
@@ -105,7 +106,7 @@ final class SourceText extends CodeArea {
         Node dot = launchesKernel ? new BreakpointDot(breakpoints, model.kernelAt(line)) : BreakpointDot.gap();
         dot.setId("breakpoint-line-" + line);
         if (launches > 0) {
-            Controls.explained(count, Display.count(launches, "launch", "launches") + " from this line.");
+            Hover.explained(count, Display.count(launches, "launch", "launches") + " from this line.");
         }
         return Controls.styled(new HBox(dot, count, number), "gutter", "row");
     }

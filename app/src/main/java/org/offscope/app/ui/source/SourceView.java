@@ -14,6 +14,7 @@ import org.offscope.app.ui.common.Choices;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
 import org.offscope.app.ui.common.FileDialogs;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.live.Breakpoints;
 import org.offscope.app.ui.workspace.Workspace;
@@ -34,7 +35,7 @@ public final class SourceView extends BorderPane {
         path.textProperty()
                 .bind(model.file()
                         .map(file -> file.map(found -> found.path().toString()).orElse("")));
-        Button locate = Controls.explained(
+        Button locate = Hover.explained(
                 Controls.button("Locate…", Feather.FOLDER, this::askWhere),
                 "Show where this file is now. The program's other files are then looked for around it.");
         setTop(Controls.bar(Controls.onlyWhen(model.name().isNotNull(), names), path, Controls.spacer(), locate));

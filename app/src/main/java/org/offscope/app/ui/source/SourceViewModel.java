@@ -49,7 +49,7 @@ final class SourceViewModel {
         name.subscribe((_, _) -> read());
         workspace.traceProperty().subscribe((_, _) -> name.set(null));
         workspace.summary().subscribe((_, _) -> gather());
-        workspace.files().subscribe((_, _) -> gather());
+        workspace.files().subscribe((_, _) -> filesChanged());
         gather();
         workspace.selection().property().subscribe(_ -> follow());
     }
@@ -109,6 +109,16 @@ final class SourceViewModel {
                 .ifPresent(kernel -> workspace.selection().event(kernel.firstLaunch()));
     }
 
+    /** Lets go of a file that only the earlier binaries named. */
+    private void filesChanged() {
+        gather();
+        String shown = name.get();
+        if (shown != null && names.get().stream().noneMatch(known -> sameFile(known, shown))) {
+            name.set(names.get().isEmpty() ? null : names.get().getFirst());
+            follow();
+        }
+    }
+
     private void gather() {
         TreeSet<String> all = new TreeSet<>(located.keySet());
         workspace.trace().kernels().stream()
@@ -121,9 +131,12 @@ final class SourceViewModel {
                 .filter(Objects::nonNull)
                 .forEach(place -> all.add(place.file()));
         // A log names a file without its folders, and an image with them.
-        List<String> distinct = all.stream()
-                .filter(candidate -> all.stream().noneMatch(longer -> longer.endsWith("/" + candidate)))
-                .toList();
+        for (String path : List.copyOf(all)) {
+            for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
+                all.remove(path.substring(slash + 1));
+            }
+        }
+        List<String> distinct = List.copyOf(all);
         names.set(distinct);
         if (name.get() == null && !distinct.isEmpty()) {
             name.set(distinct.getFirst());

@@ -1,4 +1,4 @@
-/** Source files, with launch counts and breakpoints in the gutter. */
+/** Internal: source files, with launch counts and breakpoints in the gutter. */
 @NullMarked
 package org.offscope.app.ui.source;
 

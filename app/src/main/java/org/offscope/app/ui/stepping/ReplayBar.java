@@ -4,10 +4,10 @@ import javafx.beans.binding.Bindings;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Region;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
 import org.offscope.app.ui.common.Controls;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.live.Debugger;
 
 /** The strip under the toolbar that offers to run a recording's launches again. */
@@ -69,9 +69,8 @@ public final class ReplayBar extends HBox {
     }
 
     private static Button button(String title, String id, Ikon icon, String explanation, Runnable action) {
-        Button button = Controls.explained(Controls.button(title, icon, action), explanation);
+        Button button = Hover.explained(Controls.button(title, icon, action), explanation);
         button.setId(id);
-        button.setMinWidth(Region.USE_PREF_SIZE);
         return button;
     }
 }

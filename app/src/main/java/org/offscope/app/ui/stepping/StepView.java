@@ -23,6 +23,7 @@ import org.offscope.app.ui.common.Action;
 import org.offscope.app.ui.common.Columns;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.live.Debugger;
 import org.offscope.app.ui.workspace.Workspace;
@@ -165,7 +166,7 @@ public final class StepView extends BorderPane {
         bar.getChildren()
                 .addAll(
                         Controls.spacer(),
-                        Controls.explained(
+                        Hover.explained(
                                 traceCalls,
                                 "From the next launch or replay, the Calls tab shows every call of this thread as the interpreter sees it."
                                         + " That works on any runtime, also one without function tracing."));

@@ -32,12 +32,16 @@ final class StepViewModel {
     private final ReadOnlyObjectWrapper<@Nullable SourceLine> line = new ReadOnlyObjectWrapper<>();
     private final ReadOnlyObjectWrapper<Source> source = new ReadOnlyObjectWrapper<>(new Source("", List.of()));
     private final Refresher<Source> reading;
+    private String wantedFile = "";
 
     StepViewModel(Workspace workspace, Breakpoints breakpoints, Stepper stepper) {
         this.workspace = workspace;
         this.breakpoints = breakpoints;
         reading = new Refresher<>(workspace.jobs(), "Reading the source", source::set);
-        stepper.kernels().subscribe((_, _) -> shown.set(null));
+        stepper.kernels().subscribe((_, _) -> {
+            shown.set(null);
+            wantedFile = ""; // The file may have been edited between two runs.
+        });
         // The last stop stays in view while the kernel runs, so that a step does not make the panes flash.
         stepper.stop().subscribe(stop -> {
             if (stop != null) {
@@ -91,7 +95,8 @@ final class StepViewModel {
                 .findFirst()
                 .orElse(null);
         line.set(found);
-        if (found != null && !found.file().equals(source.get().name())) {
+        if (found != null && !found.file().equals(wantedFile)) {
+            wantedFile = found.file();
             List<Path> folders = workspace.sourceFolders();
             reading.restart(_ -> {
                 Optional<Path> path = SourceFinder.find(found.file(), folders);

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import javafx.application.Platform;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanWrapper;
@@ -33,6 +34,7 @@ public final class Stepper {
 
     private final Workspace workspace;
     private final Debugger debugger;
+    private final Consumer<Runnable> beforeReplacing;
     private final ReadOnlyObjectWrapper<@Nullable KernelDebugger> kernels = new ReadOnlyObjectWrapper<>();
     private final ReadOnlyObjectWrapper<@Nullable KernelStop> stop = new ReadOnlyObjectWrapper<>();
     private final ReadOnlyObjectWrapper<@Nullable Trace> replayable = new ReadOnlyObjectWrapper<>();
@@ -43,7 +45,9 @@ public final class Stepper {
     private String recordingName = "";
     private int chosenLaunch;
 
-    public Stepper(Workspace workspace, Debugger debugger) {
+    /** {@code beforeReplacing} runs what it is given if the open trace may go. */
+    public Stepper(Workspace workspace, Debugger debugger, Consumer<Runnable> beforeReplacing) {
+        this.beforeReplacing = beforeReplacing;
         this.workspace = workspace;
         this.debugger = debugger;
         workspace.traceProperty().subscribe((_, opened) -> forgetReplayUnlessShown(opened));
@@ -113,6 +117,11 @@ public final class Stepper {
 
     /** Replays with the window's switches and breakpoints: everything, or from the selected launch's first instruction. */
     void replay(boolean stepping) {
+        // A replay ends the session, after which its run can no longer be saved.
+        beforeReplacing.accept(() -> startReplay(stepping));
+    }
+
+    private void startReplay(boolean stepping) {
         Trace recording = replayable.get();
         if (recording == null) {
             return;

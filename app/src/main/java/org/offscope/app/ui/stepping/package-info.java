@@ -1,4 +1,4 @@
-/** Stepping through kernels on the virtual device, and replaying a recording's launches. */
+/** Internal: stepping through kernels on the virtual device, and replaying a recording's launches. */
 @NullMarked
 package org.offscope.app.ui.stepping;
 

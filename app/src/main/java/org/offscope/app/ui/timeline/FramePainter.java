@@ -37,7 +37,7 @@ final class FramePainter {
     private final Color background = Palette.background();
     private final Color subtle = Palette.subtleBackground();
     private final Color muted = Palette.mutedText();
-    private final int rule = Surface.argb(Palette.border().interpolate(background, 0.45));
+    private final int rule = Palette.argb(Palette.border().interpolate(background, 0.45));
     private final int[] blank;
     private final int[][] shades = SliceStrip.shades(background);
     private final List<Captioned> wide = new ArrayList<>();
@@ -63,9 +63,9 @@ final class FramePainter {
 
     /** Returns the categories that it drew. */
     Set<Category> paint(List<Band> bands, int scroll, List<Ruler.Tick> ticks) {
-        Arrays.fill(blank, Surface.argb(background));
+        Arrays.fill(blank, Palette.argb(background));
         ticks.forEach(tick -> blank[GUTTER + Math.clamp(tick.pixel(), 0, view.pixels() - 1)] = rule);
-        blank[GUTTER - 1] = Surface.argb(Palette.border());
+        blank[GUTTER - 1] = Palette.argb(Palette.border());
         int bottom = bands.isEmpty() ? 0 : bands.getLast().bottom() - scroll;
         surface.repeat(blank, bottom, surface.height);
         // Finding the slices waits for memory, which the cores can do side by side. Only this thread may add words.
@@ -83,7 +83,7 @@ final class FramePainter {
         double middle = (top + bottom) / 2.0;
         return switch (band) {
             case Band.Heading heading -> {
-                surface.fill(0, top, surface.width, bottom, Surface.argb(subtle));
+                surface.fill(0, top, surface.width, bottom, Palette.argb(subtle));
                 surface.fill(0, top, surface.width, top + (heading.top() > 0 ? 1 : 0), rule);
                 surface.fill(0, bottom - 1, surface.width, bottom, rule);
                 yield () -> headings.add(heading.title(), 8, middle, surface.width - 16, Palette.text());
@@ -114,8 +114,8 @@ final class FramePainter {
         long[] peaks = new long[view.pixels()];
         curve.sample(view, peaks);
         Color colour = Colours.of(Category.ALLOCATE);
-        int area = Surface.argb(background.interpolate(colour, 0.3));
-        int edge = Surface.argb(colour);
+        int area = Palette.argb(background.interpolate(colour, 0.3));
+        int edge = Palette.argb(colour);
         int floor = bottom - INSET;
         int range = floor - top - 2 * INSET;
         int previous = Events.NONE;

@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javafx.scene.paint.Color;
 import org.jspecify.annotations.Nullable;
+import org.offscope.app.ui.common.Palette;
 import org.offscope.trace.Events;
 import org.offscope.trace.timeline.BufferHighlight;
 import org.offscope.trace.timeline.BufferHighlight.Lit;
@@ -70,7 +71,7 @@ final class SliceStrip implements Row.Painter {
     static int[][] shades(Color background) {
         return Stream.of(Category.values())
                 .map(category -> IntStream.rangeClosed(0, SHADES)
-                        .map(i -> Surface.argb(
+                        .map(i -> Palette.argb(
                                 background.interpolate(Colours.of(category), i == 0 ? 0.18 : 0.45 + 0.55 * i / SHADES)))
                         .toArray())
                 .toArray(int[][]::new);

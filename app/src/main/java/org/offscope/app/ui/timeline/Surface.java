@@ -5,7 +5,6 @@ import java.util.Arrays;
 import javafx.scene.image.PixelBuffer;
 import javafx.scene.image.PixelFormat;
 import javafx.scene.image.WritableImage;
-import javafx.scene.paint.Color;
 
 /** An image drawn pixel by pixel. Without a GPU that is many times faster than a canvas of small rectangles. */
 final class Surface {
@@ -21,13 +20,6 @@ final class Surface {
         this.pixels = new int[width * height];
         this.buffer = new PixelBuffer<>(width, height, IntBuffer.wrap(pixels), PixelFormat.getIntArgbPreInstance());
         this.image = new WritableImage(buffer);
-    }
-
-    static int argb(Color colour) {
-        return 0xff000000
-                | (int) Math.round(colour.getRed() * 255) << 16
-                | (int) Math.round(colour.getGreen() * 255) << 8
-                | (int) Math.round(colour.getBlue() * 255);
     }
 
     /** Copies one line of pixels to the lines {@code [top, bottom)}. */

@@ -19,6 +19,7 @@ import org.offscope.app.Display;
 import org.offscope.app.ui.clipping.ChartPictures;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.workspace.Selection;
 import org.offscope.app.ui.workspace.Workspace;
@@ -77,7 +78,7 @@ public final class TimelineView extends BorderPane {
                 choice.setSelected(true);
             });
         }
-        ToggleButton follow = Controls.explained(new ToggleButton("Follow"), "Keep the newest events in view.");
+        ToggleButton follow = Hover.explained(new ToggleButton("Follow"), "Keep the newest events in view.");
         follow.setMinWidth(USE_PREF_SIZE);
         follow.selectedProperty().bindBidirectional(model.camera.following());
         Label note = Controls.label("", "muted");
@@ -120,7 +121,7 @@ public final class TimelineView extends BorderPane {
         chip.setId("timeline-buffer");
         chip.setMaxWidth(240);
         chip.textProperty().bind(buffer.map(lit -> lit == null ? "" : "Lit: " + Display.printable(lit.label())));
-        Controls.explained(chip, "Everything that touched this buffer is lit. Click to show all again (Esc).");
+        Hover.explained(chip, "Everything that touched this buffer is lit. Click to show all again (Esc).");
         return Controls.onlyWhen(buffer.map(_ -> true).orElse(false), chip);
     }
 
@@ -194,8 +195,7 @@ public final class TimelineView extends BorderPane {
                         .add(Controls.onlyWhen(chart.drawn().map(drawn -> drawn.contains(category)), entry));
             }
         }
-        Label keys =
-                Controls.explained(Controls.label("W/S zoom · A/D pan · drag to sum a range · more…", "muted"), KEYS);
+        Label keys = Hover.explained(Controls.label("W/S zoom · A/D pan · drag to sum a range · more…", "muted"), KEYS);
         return Controls.styled(new HBox(legend, Controls.spacer(), keys), "row", "footer", "small-text");
     }
 }

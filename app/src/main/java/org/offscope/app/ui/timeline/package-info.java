@@ -1,4 +1,4 @@
-/** The Timeline tab: operations by lane, and device memory in use. */
+/** Internal: the Timeline tab: operations by lane, and device memory in use. */
 @NullMarked
 package org.offscope.app.ui.timeline;
 

@@ -20,9 +20,9 @@ final class HeatMap extends SampleChart {
     private static final List<Color> RAMP =
             List.of(Color.web("#2b1a5e"), Color.web("#2a6f97"), Color.web("#2fb47c"), Color.web("#f5e14a"));
     private static final int[] SHADES =
-            IntStream.range(0, 256).map(i -> argb(rampAt(i / 256.0))).toArray();
-    private static final int DIFFERENCE = argb(Palette.ORANGE);
-    private static final int NOT_A_NUMBER = argb(Palette.PINK);
+            IntStream.range(0, 256).map(i -> Palette.argb(rampAt(i / 256.0))).toArray();
+    private static final int DIFFERENCE = Palette.argb(Palette.ORANGE);
+    private static final int NOT_A_NUMBER = Palette.argb(Palette.PINK);
     private static final int LEGEND_WIDTH = 128;
 
     private final ObservableValue<Integer> rowLength;
@@ -49,11 +49,11 @@ final class HeatMap extends SampleChart {
         drawPanel(graphics, 0, "Host", sample(shown, index -> shadeOf(shown, Side.HOST, index)));
         drawPanel(graphics, 1, "Device", sample(shown, index -> shadeOf(shown, Side.DEVICE, index)));
         // Marks are drawn one by one, not sampled, so none is lost in a matrix larger than the panel.
-        int same = argb(Palette.border());
+        int same = Palette.argb(Palette.border());
         int[] marks = sample(shown, _ -> same);
         shown.differing().stream().forEach(index -> fillCell(marks, shown, index, DIFFERENCE));
         shown.notNumbers().stream().forEach(index -> fillCell(marks, shown, index, NOT_A_NUMBER));
-        drawPanel(graphics, 2, "Differences (orange), NaNs (red)", marks);
+        drawPanel(graphics, 2, "Differences (orange), NaNs (pink)", marks);
 
         double y = TOP + panelHeight() + 10;
         for (int x = 0; x < LEGEND_WIDTH; x++) {
@@ -126,12 +126,5 @@ final class HeatMap extends SampleChart {
 
     private int panelHeight() {
         return Math.max(1, (int) getHeight() - TOP - BOTTOM);
-    }
-
-    private static int argb(Color colour) {
-        return 0xFF000000
-                | ((int) (colour.getRed() * 255) << 16)
-                | ((int) (colour.getGreen() * 255) << 8)
-                | (int) (colour.getBlue() * 255);
     }
 }

@@ -19,6 +19,7 @@ import org.offscope.app.Display;
 import org.offscope.app.ui.common.Choices;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.live.Debugger;
 import org.offscope.app.ui.values.ValuesViewModel.Contents;
@@ -99,7 +100,7 @@ public final class ValuesView extends BorderPane {
                 model::chooseType);
         types.setAccessibleText("Type");
         types.setId("value-type");
-        Controls.explained(types, "How to read the bytes. The runtime is not told a buffer's type.");
+        Hover.explained(types, "How to read the bytes. The runtime is not told a buffer's type.");
         Choices<Form> forms = new Choices<>(
                 new SimpleObjectProperty<>(List.of(Form.values())), form, choice -> choice.title, form::set);
         forms.setId("value-form");
@@ -119,11 +120,11 @@ public final class ValuesView extends BorderPane {
                 types,
                 Controls.onlyWhen(
                         model.contents().map(Contents::typeGuessed),
-                        Controls.explained(
+                        Hover.explained(
                                 Controls.label("inferred", "muted"),
                                 "The type is a guess from the bytes; choose another if it is wrong.")),
                 forms,
-                Controls.onlyWhen(paged, numberField("From index", model.first()::set)),
+                Controls.onlyWhen(paged, firstIndexField()),
                 Controls.onlyWhen(
                         form.isEqualTo(Form.HEAT_MAP),
                         numberField("Row length", length -> rowLength.set(Math.clamp(length, 0, Integer.MAX_VALUE)))),
@@ -131,8 +132,19 @@ public final class ValuesView extends BorderPane {
                 Controls.onlyWhen(form.map(choice -> choice == Form.VALUES || choice == Form.HEX), next));
     }
 
+    private TextField firstIndexField() {
+        TextField field = numberField("From index", model.first()::set);
+        // Another buffer is read from its start.
+        model.first().subscribe((_, first) -> {
+            if (first.longValue() == 0 && !field.getText().matches("0*")) {
+                field.clear();
+            }
+        });
+        return field;
+    }
+
     private static TextField numberField(String name, Consumer<Long> onNumber) {
-        TextField field = Controls.explained(new TextField(), name);
+        TextField field = Hover.explained(new TextField(), name);
         field.setPromptText(name);
         field.setAccessibleText(name);
         field.setPrefWidth(110);

@@ -1,4 +1,4 @@
-/** What a held launch sees: its arguments, and its buffers on the host and on the device. */
+/** Internal: what a held launch sees: its arguments, and its buffers on the host and on the device. */
 @NullMarked
 package org.offscope.app.ui.values;
 

@@ -45,7 +45,10 @@ public final class Checker {
             trace = opened;
             restart();
         });
-        workspace.files().subscribe((_, _) -> restart());
+        workspace.files().subscribe((_, _) -> {
+            checked.set(false);
+            restart();
+        });
         workspace.liveProperty().subscribe((_, _) -> restart());
         workspace.reading().subscribe((_, _) -> restart());
         workspace.revision().subscribe((_, _) -> refresher.refresh());
@@ -61,7 +64,7 @@ public final class Checker {
         return trace;
     }
 
-    /** Whether the open trace has been checked at least once, so that an empty list means something. */
+    /** Whether what is open has been checked at least once, so that an empty list means something. */
     public ReadOnlyBooleanProperty checked() {
         return checked.getReadOnlyProperty();
     }
@@ -109,10 +112,7 @@ public final class Checker {
     }
 
     private void restart() {
-        refresher.restart(new Checks(
-                workspace.trace(),
-                workspace.images(),
-                workspace.isLive() || workspace.reading().get()));
+        refresher.restart(new Checks(workspace.trace(), workspace.images(), workspace.isIncomplete()));
     }
 
     /** Checks one trace again and again as it grows. It never runs twice at once. */

@@ -90,10 +90,13 @@ public final class Jobs {
             Runnable outcome = outcomeOf(job, work, onDone);
             Platform.runLater(() -> {
                 running.remove(job);
-                if (!job.cancelled) {
-                    outcome.run();
+                try {
+                    if (!job.cancelled) {
+                        outcome.run();
+                    }
+                } finally {
+                    onEnd.run();
                 }
-                onEnd.run();
             });
         });
         return job;

@@ -62,6 +62,7 @@ public final class Workspace {
             derive("Replaying the mappings", MemoryIndex.Overview.EMPTY, opened -> new MemoryIndex(opened)::update);
     private final ObjectProperty<View> upperTab = new SimpleObjectProperty<>(View.OVERVIEW);
     private final ObjectProperty<View> lowerTab = new SimpleObjectProperty<>(View.EVENTS);
+    private final BooleanProperty lowerTabsShown = new SimpleBooleanProperty();
     private final BooleanProperty reading = new SimpleBooleanProperty();
     private final BooleanProperty live = new SimpleBooleanProperty();
     private final Map<String, Integer> tracedBySymbol = new HashMap<>();
@@ -130,7 +131,7 @@ public final class Workspace {
     }
 
     /** An image's kernel's id in the trace, or {@link Events#NONE}. */
-    public int tracedKernelOf(Kernel kernel) {
+    int tracedKernelOf(Kernel kernel) {
         return tracedBySymbol.getOrDefault(kernel.name().symbol(), Events.NONE);
     }
 
@@ -230,9 +231,22 @@ public final class Workspace {
         return reading;
     }
 
-    /** Brings a tab to the front. */
+    /** Whether more events are to come, so that the trace's end means nothing yet. */
+    public boolean isIncomplete() {
+        return live.get() || reading.get();
+    }
+
+    /** Brings a tab to the front, and its group into sight. */
     public void show(View view) {
         frontTab(view.isBelow()).set(view);
+        if (view.isBelow()) {
+            lowerTabsShown.set(true);
+        }
+    }
+
+    /** Whether the lower group of tabs is in sight. */
+    public BooleanProperty lowerTabsShown() {
+        return lowerTabsShown;
     }
 
     /** The tab in front in the lower group, or in the upper one. */
@@ -267,7 +281,7 @@ public final class Workspace {
     }
 
     /** Replaces the open binaries. */
-    public void setBinaries(List<ImageFile> opened, List<Path> paths) {
+    void setBinaries(List<ImageFile> opened, List<Path> paths) {
         binaries = List.copyOf(opened);
         binaryPaths = List.copyOf(paths);
         gatherFiles();

@@ -1,4 +1,4 @@
-/** What is open and what is selected, and the background jobs that views run. Used on the FX thread only. */
+/** Internal: what is open and what is selected, and the background jobs that views run. Used on the FX thread only. */
 @NullMarked
 package org.offscope.app.ui.workspace;
 

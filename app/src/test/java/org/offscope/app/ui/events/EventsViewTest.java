@@ -35,4 +35,17 @@ class EventsViewTest extends WindowTest {
                         lookup("#event-table").<TableView<?>>query().getItems().size()))
                 .isLessThan(40);
     }
+
+    @Test
+    void downFromAHiddenEventSkipsNoRow() {
+        open(Fixtures.path("logs/llvm16-jacobi-all.log"));
+        clickOn("#only-Launches");
+        clickOn(inside("#event-table", "sweep:15"));
+        int firstLaunch = onFx(() -> workspace().selection().get().event());
+        interact(() -> workspace().selection().event(firstLaunch - 1));
+
+        push(KeyCode.DOWN);
+
+        assertThat(onFx(() -> workspace().selection().get().event())).isEqualTo(firstLaunch);
+    }
 }

@@ -58,4 +58,15 @@ class JumpBoxTest extends WindowTest {
                 .containsExactly("rows", "rows_done", "max_rows", "columns");
         assertThat(Matching.best(all.reversed(), "buffer rows")).last().extracting(Destination::title).isEqualTo("columns");
     }
+
+    @Test
+    void anEventBringsTheHiddenLowerTabsBack() {
+        open(Fixtures.path("logs/llvm16-jacobi-all.log"));
+        push(KeyCode.CONTROL, KeyCode.J);
+        assertThat(textIn("#event-table")).isEmpty();
+
+        goTo("#3");
+
+        assertThat(textIn("#event-table")).isNotEmpty();
+    }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
+import javafx.scene.control.Button;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
 import org.offscope.app.Fixtures;
@@ -136,5 +137,24 @@ class DebuggerTest extends LiveWindowTest {
         runFromDialog(Path.of("/no/such/program"), Toolchain.newest());
 
         awaitText("#complaint", "/no/such/program");
+    }
+
+    @Test
+    void aRestartIsOfTheOpenProgramEvenAfterAnotherFailedToStart() throws IOException {
+        Session first = debug(Toolchain.newest().request("saxpy"));
+        runFromDialog(Path.of("/no/such/program"), Toolchain.newest());
+        await(() -> lookup("#unsaved").tryQuery().isPresent()
+                || !workspace().complaint().get().isEmpty());
+        interact(() -> from(lookup("#unsaved"))
+                .lookup("Discard")
+                .tryQueryAs(Button.class)
+                .ifPresent(Button::fire));
+        awaitText("#complaint", "/no/such/program");
+
+        goTo("restart");
+
+        await(() -> !workspace().trace().equals(first.trace()));
+        awaitState("Held before image load");
+        assertThat(onFx(workspace()::traceName)).isEqualTo("saxpy");
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.offscope.app.Fixtures;
@@ -42,5 +43,17 @@ class SourceViewTest extends WindowTest {
         interact(() -> lookup("#source").<SourceView>query().locate(moved));
 
         awaitText("#source-text .launches", "10×");
+    }
+
+    @Test
+    void aClosedBinaryTakesItsFileWithIt() {
+        open(Fixtures.path("images/llvm19-gfx90a-modes-dwarf.exe"));
+        showTab(View.SOURCE);
+        awaitText("#source", "modes.c");
+
+        push(KeyCode.CONTROL, KeyCode.W);
+        showTab(View.SOURCE);
+
+        assertThat(textIn("#source")).contains("No source file is named");
     }
 }
