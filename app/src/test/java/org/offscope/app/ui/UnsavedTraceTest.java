@@ -16,9 +16,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.offscope.app.Fixtures;
 import org.offscope.app.ui.live.LiveWindowTest;
-import org.offscope.live.DeviceChoice;
 import org.offscope.live.LaunchRequest;
 import org.offscope.live.testing.Toolchain;
+import org.offscope.live.virtual.DeviceChoice;
 import org.offscope.trace.input.Input;
 
 class UnsavedTraceTest extends LiveWindowTest {

@@ -155,7 +155,8 @@ public final class MemoryView extends BorderPane {
                 "memory-matches",
                 "Buffers at the address",
                 match -> workspace.selection().buffer(match.buffer()));
-        table.column("Variable", 150, match -> match.buffer().label(), null);
+        // Room for a whole address, which stands in for a missing name.
+        table.column("Variable", 150, match -> match.buffer().label(), null).setMinWidth(140);
         TableColumn<?, ?> rank = table.column(
                 "Rank", 62, match -> MemoryText.lanePart(match.buffer().rank()), null, "number");
         table.column("Side", 80, match -> match.onDevice() ? "device" : "host", null);

@@ -56,7 +56,10 @@ class JumpBoxTest extends WindowTest {
         assertThat(Matching.best(all, " ROWS "))
                 .extracting(Destination::title)
                 .containsExactly("rows", "rows_done", "max_rows", "columns");
-        assertThat(Matching.best(all.reversed(), "buffer rows")).last().extracting(Destination::title).isEqualTo("columns");
+        assertThat(Matching.best(all.reversed(), "buffer rows"))
+                .last()
+                .extracting(Destination::title)
+                .isEqualTo("columns");
     }
 
     @Test
