@@ -1,7 +1,6 @@
 package org.offscope.trace.timeline;
 
 import java.util.Objects;
-import java.util.StringJoiner;
 import org.offscope.trace.Column;
 import org.offscope.trace.Construct;
 import org.offscope.trace.EventKind;
@@ -17,17 +16,7 @@ public final class Labels {
 
     /** Such as {@code Rank 1, device 0}; empty if nothing is known. */
     public static String lane(Lane lane) {
-        StringJoiner parts = new StringJoiner(", ");
-        if (lane.rank() != Lane.UNKNOWN) {
-            parts.add("rank " + lane.rank());
-        }
-        if (lane.device() != Lane.UNKNOWN) {
-            parts.add("device " + lane.device());
-        }
-        if (lane.thread() != Lane.UNKNOWN) {
-            parts.add("thread " + lane.thread());
-        }
-        String text = parts.toString();
+        String text = lane.describe();
         return text.isEmpty() ? text : Character.toUpperCase(text.charAt(0)) + text.substring(1);
     }
 

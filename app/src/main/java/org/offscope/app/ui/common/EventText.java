@@ -10,7 +10,6 @@ import org.offscope.trace.Column;
 import org.offscope.trace.Construct;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
-import org.offscope.trace.Lane;
 import org.offscope.trace.MapType;
 import org.offscope.trace.SourceLocation;
 import org.offscope.trace.TextPosition;
@@ -119,18 +118,7 @@ public record EventText(Trace trace, int event) {
 
     /** Its rank, device and thread. */
     public String lane() {
-        Lane lane = trace.laneOf(event);
-        StringJoiner parts = new StringJoiner(", ");
-        if (lane.rank() != Lane.UNKNOWN) {
-            parts.add("rank " + lane.rank());
-        }
-        if (lane.device() != Lane.UNKNOWN) {
-            parts.add("device " + lane.device());
-        }
-        if (lane.thread() != Lane.UNKNOWN) {
-            parts.add("thread " + lane.thread());
-        }
-        return parts.toString();
+        return trace.laneOf(event).describe();
     }
 
     /** The line that told of it. */
