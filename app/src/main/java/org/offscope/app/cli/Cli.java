@@ -2,6 +2,7 @@ package org.offscope.app.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -85,9 +86,7 @@ public final class Cli {
 
     /** Runs one command line and returns its exit status. */
     public static int run(Streams streams, String... args) {
-        // Building a command's model takes reflection, so a start pays only for the command it names.
-        boolean named = args.length > 0 && COMMANDS.contains(args[0]);
-        CommandLine line = parser(streams, named ? List.of(args[0]) : COMMANDS)
+        CommandLine line = parser(streams, commandsFor(List.of(args)))
                 .setOut(new PrintWriter(streams.out(), true, UTF_8))
                 .setErr(new PrintWriter(streams.err(), true, UTF_8))
                 .setParameterExceptionHandler((failure, _) -> fail(streams, usageSentence(failure)))
@@ -104,6 +103,16 @@ public final class Cli {
         } finally {
             streams.out().flush();
         }
+    }
+
+    /** Building a command's model takes reflection, so a start pays only for those that it can need. */
+    private static List<String> commandsFor(List<String> args) {
+        if (!args.isEmpty() && COMMANDS.contains(args.getFirst())) {
+            return List.of(args.getFirst());
+        }
+        boolean onlyFiles = args.stream()
+                .allMatch(arg -> !arg.startsWith("-") && !COMMANDS.contains(arg) && new File(arg).exists());
+        return onlyFiles ? List.of() : COMMANDS;
     }
 
     /** A reader such as {@code head} may close its pipe early, which is no failure. Only Linux tells them apart. */

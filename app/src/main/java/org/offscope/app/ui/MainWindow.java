@@ -5,6 +5,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.animation.Animation;
 import javafx.animation.KeyFrame;
+import javafx.animation.PauseTransition;
 import javafx.animation.Timeline;
 import javafx.beans.binding.Bindings;
 import javafx.scene.Node;
@@ -43,11 +44,12 @@ import org.offscope.image.ImageFile;
 /** The frame: the toolbar, the panes or the welcome page, and the status bar. */
 final class MainWindow {
     private static final Duration POLL_INTERVAL = Duration.millis(150);
+    private static final Duration PANES_AFTER = Duration.millis(600);
 
     private final Workspace workspace = new Workspace();
     private final Debugger debugger = new Debugger(workspace);
-    private final NavigatorView navigator = new NavigatorView(workspace, debugger.breakpoints());
-    private final Menus menus = new Menus();
+    private final NavigatorView navigator;
+    private final Menus menus;
     private final Store store;
     private final UnsavedTrace unsaved;
     private final Opener opener;
@@ -58,7 +60,10 @@ final class MainWindow {
     /** Fills a stage, which the caller shows. */
     MainWindow(Stage stage, Store store) {
         this.store = store;
+        // Before any control, or else JavaFX loads its own theme first.
         Theme.start(store.settings().get().theme());
+        navigator = new NavigatorView(workspace, debugger.breakpoints());
+        menus = new Menus();
         unsaved = new UnsavedTrace(stage, workspace, debugger);
         opener = new Opener(
                 workspace,
@@ -78,7 +83,7 @@ final class MainWindow {
                 new DebugKindNotice(workspace, debugger),
                 new ReplayBar(debugger, stepper),
                 new ComplaintBanner(workspace.complaint()));
-        StackPane root = new StackPane(new BorderPane(welcomeOr(panes), top, null, status, null), jump);
+        StackPane root = new StackPane(new BorderPane(welcomeOr(panes, stage), top, null, status, null), jump);
         Scene scene = Placement.restore(stage, root, panes, store);
         root.getChildren().add(new DropZone(scene, opener));
         root.requestFocus(); // Or else the first text field has it, and hides its prompt.
@@ -157,7 +162,7 @@ final class MainWindow {
         });
     }
 
-    private Node welcomeOr(Panes panes) {
+    private Node welcomeOr(Panes panes, Stage stage) {
         Welcome welcome = new Welcome(files, debug, store);
         welcome.visibleProperty()
                 .bind(Bindings.createBooleanBinding(
@@ -166,7 +171,18 @@ final class MainWindow {
                         workspace.files(),
                         workspace.frontTab(false)));
         panes.visibleProperty().bind(welcome.visibleProperty().not());
-        return new StackPane(panes, welcome);
+        StackPane both = new StackPane(welcome);
+        // The panes would take a third of the start, so they are styled once the welcome page is on screen.
+        Runnable addPanes = () -> {
+            if (panes.getParent() == null) {
+                both.getChildren().addFirst(panes);
+            }
+        };
+        welcome.visibleProperty().subscribe((_, _) -> addPanes.run());
+        PauseTransition afterFirstFrame = new PauseTransition(PANES_AFTER);
+        afterFirstFrame.setOnFinished(_ -> addPanes.run());
+        stage.setOnShown(_ -> afterFirstFrame.play());
+        return both;
     }
 
     private List<Destination> destinations() {

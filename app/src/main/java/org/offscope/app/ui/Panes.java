@@ -119,10 +119,14 @@ final class Panes extends SplitPane {
 
     /** Moves the keyboard into a tab, which must be in front. */
     void focus(View view) {
-        Focus.inside((view.isBelow() ? lower : upper)
+        applyCss(); // Tabs that were only just added have no content before that.
+        Node content = (view.isBelow() ? lower : upper)
                 .getSelectionModel()
                 .getSelectedItem()
-                .getContent());
+                .getContent();
+        if (content != null) {
+            Focus.inside(content);
+        }
     }
 
     private void measure() {

@@ -21,7 +21,6 @@ final class Tabs extends TabPane {
                 Tab tab = new Tab(view.title());
                 tab.setId("tab-" + view.name());
                 tab.setUserData(view);
-                tab.setTooltip(Hover.tooltip(view.explanation()));
                 getTabs().add(tab);
             }
         }
@@ -30,14 +29,23 @@ final class Tabs extends TabPane {
                 .subscribe(view -> getTabs().stream()
                         .filter(tab -> view.equals(tab.getUserData()))
                         .forEach(getSelectionModel()::select));
-        getSelectionModel().selectedItemProperty().subscribe(tab -> {
-            View view = (View) tab.getUserData();
-            workspace.show(view);
-            if (tab.getContent() == null) {
-                StackPane content = new StackPane(views.apply(view));
-                content.setId("tab-content-" + view.name());
-                tab.setContent(content);
-            }
+        getSelectionModel().selectedItemProperty().subscribe((_, tab) -> {
+            workspace.show((View) tab.getUserData());
+            buildFrontTab(views);
         });
+        sceneProperty().subscribe((_, _) -> {
+            getTabs().forEach(tab -> tab.setTooltip(Hover.tooltip(((View) tab.getUserData()).explanation())));
+            buildFrontTab(views);
+        });
+    }
+
+    private void buildFrontTab(Function<View, Node> views) {
+        Tab tab = getSelectionModel().getSelectedItem();
+        if (getScene() != null && tab.getContent() == null) {
+            View view = (View) tab.getUserData();
+            StackPane content = new StackPane(views.apply(view));
+            content.setId("tab-content-" + view.name());
+            tab.setContent(content);
+        }
     }
 }

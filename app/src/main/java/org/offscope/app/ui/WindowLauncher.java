@@ -8,6 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import javafx.animation.AnimationTimer;
 import javafx.animation.KeyFrame;
 import javafx.animation.Timeline;
 import javafx.application.Platform;
@@ -83,6 +84,21 @@ public final class WindowLauncher {
         store.join().close();
     }
 
+    /** Opening files would hold up the first frame. The second pulse comes when that frame is drawn. */
+    private static void afterFirstFrame(Runnable action) {
+        new AnimationTimer() {
+            private int pulses;
+
+            @Override
+            public void handle(long now) {
+                if (++pulses == 2) {
+                    stop();
+                    Platform.runLater(action);
+                }
+            }
+        }.start();
+    }
+
     private static void show(Startup startup, Store store, BiConsumer<Stage, MainWindow> then, CountDownLatch closed) {
         Stage stage = new Stage();
         try {
@@ -93,7 +109,7 @@ public final class WindowLauncher {
             });
             stage.addEventHandler(WindowEvent.WINDOW_HIDDEN, _ -> closed.countDown());
             stage.show();
-            window.start(startup);
+            afterFirstFrame(() -> window.start(startup));
             then.accept(stage, window);
         } finally {
             if (!stage.isShowing()) {

@@ -25,7 +25,7 @@ import org.offscope.trace.input.Input;
 /** Times the whole window on a large log: its first rows, then scrolling. {@code scripts/bench-frames} runs it. */
 public final class WindowBenchmark {
     private static final double FIRST_CONTENT_SECONDS = 1;
-    private static final long SETTLING_MILLIS = 1_500;
+    private static final long SETTLING_MILLIS = 3_000;
 
     private final Stage stage = new Stage();
     private final MainWindow window;

@@ -20,13 +20,16 @@ final class EventsViewModel {
     /** The {@code events} in view start at row {@code top} of {@code total}. */
     record Page(int top, int total, List<Integer> events) {}
 
+    /** Until the table has a height; with one row, the first frame would be nearly empty. */
+    private static final int FIRST_CAPACITY = 5;
+
     private final Workspace workspace;
     private final ObjectProperty<EventFilter> filter = new SimpleObjectProperty<>(EventFilter.ALL);
     private final ReadOnlyObjectWrapper<Page> page = new ReadOnlyObjectWrapper<>(new Page(0, 0, List.of()));
     private final ReadOnlyObjectProperty<Long> originNanos;
     private final Refresher<EventRows> filtering;
     private EventRows rows;
-    private int capacity = 1;
+    private int capacity = FIRST_CAPACITY;
 
     EventsViewModel(Workspace workspace) {
         this.workspace = workspace;
@@ -35,7 +38,10 @@ final class EventsViewModel {
         filtering = new Refresher<>(workspace.jobs(), "Filtering events", _ -> grown());
         workspace.traceProperty().subscribe((_, _) -> refilter());
         filter.subscribe((_, _) -> refilter());
-        workspace.revision().subscribe((_, _) -> filtering.refresh());
+        workspace.revision().subscribe((_, _) -> {
+            grown(); // Without a filter the new rows are known at once.
+            filtering.refresh();
+        });
         workspace.selection().property().map(selected -> selected.event()).subscribe((_, _) -> revealSelected());
         refilter();
     }

@@ -5,7 +5,6 @@ import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.Scene;
 import javafx.scene.control.Labeled;
-import javafx.scene.control.Tooltip;
 import javafx.scene.input.MouseEvent;
 import org.offscope.app.ui.common.Hover;
 
@@ -14,24 +13,26 @@ import org.offscope.app.ui.common.Hover;
  * node's own explanation comes first.
  */
 public final class HoverHelp {
+    private static final String ID = "hover-help";
     private static final int LONGEST_TEXT = 1_000;
 
     private HoverHelp() {}
 
     public static void install(Scene scene) {
-        Tooltip tooltip = Hover.tooltip("");
         scene.addEventFilter(MouseEvent.MOUSE_ENTERED_TARGET, mouse -> {
             if (mouse.getTarget() instanceof Labeled labeled && labeled.getTooltip() == null && !isExplained(labeled)) {
                 String help = helpFor(labeled);
                 if (!help.isEmpty()) {
-                    tooltip.setText(help);
-                    labeled.setTooltip(tooltip);
+                    labeled.setTooltip(Hover.tooltip(help));
+                    labeled.getTooltip().setId(ID);
                 }
             }
         });
         // A cell is used again for other text.
         scene.addEventFilter(MouseEvent.MOUSE_EXITED_TARGET, mouse -> {
-            if (mouse.getTarget() instanceof Labeled labeled && tooltip.equals(labeled.getTooltip())) {
+            if (mouse.getTarget() instanceof Labeled labeled
+                    && labeled.getTooltip() != null
+                    && ID.equals(labeled.getTooltip().getId())) {
                 labeled.setTooltip(null);
             }
         });
