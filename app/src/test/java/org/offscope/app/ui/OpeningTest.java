@@ -36,7 +36,8 @@ class OpeningTest extends WindowTest {
     void everyTabOpensEmptyAndSaysWhy() {
         for (View view : View.values()) {
             showTab(view);
-            assertThat(textIn("#tab-content-" + view.name())).as(view.title()).hasSizeGreaterThan(30);
+            String pane = view == View.OVERVIEW ? "#welcome" : "#tab-content-" + view.name();
+            assertThat(textIn(pane)).as(view.title()).hasSizeGreaterThan(30);
         }
     }
 
