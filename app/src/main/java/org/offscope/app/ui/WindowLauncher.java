@@ -8,7 +8,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
-import javafx.animation.AnimationTimer;
 import javafx.animation.KeyFrame;
 import javafx.animation.Timeline;
 import javafx.application.Platform;
@@ -16,6 +15,7 @@ import javafx.stage.Stage;
 import javafx.stage.WindowEvent;
 import javafx.util.Duration;
 import org.offscope.app.Failures;
+import org.offscope.app.ui.common.Frames;
 import org.offscope.app.ui.settings.Store;
 import org.offscope.app.ui.workspace.View;
 import org.offscope.trace.InputException;
@@ -84,21 +84,6 @@ public final class WindowLauncher {
         store.join().close();
     }
 
-    /** Opening files would hold up the first frame. The second pulse comes when that frame is drawn. */
-    private static void afterFirstFrame(Runnable action) {
-        new AnimationTimer() {
-            private int pulses;
-
-            @Override
-            public void handle(long now) {
-                if (++pulses == 2) {
-                    stop();
-                    Platform.runLater(action);
-                }
-            }
-        }.start();
-    }
-
     private static void show(Startup startup, Store store, BiConsumer<Stage, MainWindow> then, CountDownLatch closed) {
         Stage stage = new Stage();
         try {
@@ -109,7 +94,8 @@ public final class WindowLauncher {
             });
             stage.addEventHandler(WindowEvent.WINDOW_HIDDEN, _ -> closed.countDown());
             stage.show();
-            afterFirstFrame(() -> window.start(startup));
+            // Opening files would hold up the first frame.
+            Frames.afterNext(() -> window.start(startup));
             then.accept(stage, window);
         } finally {
             if (!stage.isShowing()) {

@@ -17,6 +17,7 @@ import javafx.scene.image.WritableImage;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.BorderPane;
+import javafx.scene.shape.Rectangle;
 import javafx.stage.Stage;
 import org.offscope.app.ui.settings.Store;
 import org.offscope.app.ui.workspace.View;
@@ -50,19 +51,24 @@ public final class WindowBenchmark {
         System.exit(benchmark.timer.conclude() && soon ? 0 : 1);
     }
 
-    /** From the order to open until a shown window has drawn rows: the start of the frame after the one with them. */
+    /** From the order to open until a shown window has drawn a frame with rows in it. */
     private double firstContent(Path log) throws Exception {
         onFx(Executors.callable(stage::show));
         Thread.sleep(SETTLING_MILLIS);
-        CountDownLatch framesWithRows = new CountDownLatch(2);
-        onFx(Executors.callable(() -> stage.getScene().addPreLayoutPulseListener(() -> {
+        CountDownLatch drawn = new CountDownLatch(1);
+        Runnable watch = () -> {
             if (find("#event-table") instanceof TableView<?> table
                     && !table.getItems().isEmpty()) {
-                framesWithRows.countDown();
+                // The snapshot waits behind the frame that has just been laid out.
+                Platform.runLater(() -> {
+                    new Rectangle(1, 1).snapshot(null, null);
+                    drawn.countDown();
+                });
             }
-        })));
+        };
+        onFx(Executors.callable(() -> stage.getScene().addPostLayoutPulseListener(watch)));
         long start = open(log);
-        framesWithRows.await();
+        drawn.await();
         double seconds = (System.nanoTime() - start) / 1e9;
         onFx(Executors.callable(stage::close));
         System.out.printf("%n%s: first rows drawn after %.2f s%n", log.getFileName(), seconds);

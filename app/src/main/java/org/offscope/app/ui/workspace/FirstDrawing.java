@@ -2,43 +2,45 @@ package org.offscope.app.ui.workspace;
 
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import javafx.animation.AnimationTimer;
 import javafx.application.Platform;
+import org.offscope.app.ui.common.Frames;
 
-/** Reading a large log takes every core, so it stands back until its first rows are on screen. */
-final class FirstDrawing extends AnimationTimer {
-    private static final long LONGEST_WAIT_MILLIS = 1_000;
-    /** One frame lays the rows out, and the next begins only when that one is drawn. */
-    private static final int FRAMES = 2;
+/** Reading a large log takes every core, so it stands back until its first rows and totals are on screen. */
+final class FirstDrawing {
+    private static final long LONGEST_WAIT_MILLIS = 2_000;
 
-    private final Jobs jobs;
-    private final CountDownLatch frames = new CountDownLatch(FRAMES);
+    private final Workspace workspace;
+    private final CountDownLatch drawn = new CountDownLatch(1);
 
-    private FirstDrawing(Jobs jobs) {
-        this.jobs = jobs;
+    private FirstDrawing(Workspace workspace) {
+        this.workspace = workspace;
     }
 
     /** Called by the reading job. */
     static void await(Workspace workspace) {
-        FirstDrawing drawing = new FirstDrawing(workspace.jobs());
-        Platform.runLater(() -> {
-            workspace.poll();
-            drawing.start();
-        });
+        FirstDrawing drawing = new FirstDrawing(workspace);
+        Platform.runLater(drawing::drawRows);
         try {
-            boolean _ = drawing.frames.await(LONGEST_WAIT_MILLIS, TimeUnit.MILLISECONDS);
+            boolean _ = drawing.drawn.await(LONGEST_WAIT_MILLIS, TimeUnit.MILLISECONDS);
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         } finally {
-            Platform.runLater(drawing::stop);
+            drawing.drawn.countDown();
         }
     }
 
-    @Override
-    public void handle(long now) {
-        boolean onlyTheReaderIsLeft = jobs.running().size() <= 1;
-        if (onlyTheReaderIsLeft) {
-            frames.countDown();
+    private void drawRows() {
+        workspace.poll();
+        Frames.afterNext(() -> {
+            workspace.indexesWait().set(false);
+            drawTotals();
+        });
+    }
+
+    private void drawTotals() {
+        boolean onlyTheReaderIsLeft = workspace.jobs().running().size() <= 1;
+        if (drawn.getCount() > 0) {
+            Frames.afterNext(onlyTheReaderIsLeft ? drawn::countDown : this::drawTotals);
         }
     }
 }

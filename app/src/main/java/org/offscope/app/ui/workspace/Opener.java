@@ -122,9 +122,11 @@ public final class Opener {
         String name = shortName(inputs.getFirst()) + (inputs.size() > 1 ? " and " + (inputs.size() - 1) + " more" : "");
         workspace.setTrace(builder.trace(), name, pathsOf(inputs));
         workspace.reading().set(true);
+        workspace.indexesWait().set(true);
         Runnable caughtUp = () -> {
             if (builder.trace().equals(workspace.trace())) {
                 workspace.poll();
+                workspace.indexesWait().set(false);
                 workspace.reading().set(false);
             }
         };

@@ -41,6 +41,7 @@ import org.offscope.trace.summary.Summary;
 
 /** The open images and the one open trace, with what several views derive from them. */
 public final class Workspace {
+    private final BooleanProperty indexesWait = new SimpleBooleanProperty();
     private final StringProperty complaint = new SimpleStringProperty("");
     private final StringProperty soughtAddress = new SimpleStringProperty("");
     private final Jobs jobs = new Jobs(complaint::set);
@@ -236,6 +237,11 @@ public final class Workspace {
         return live.get() || reading.get();
     }
 
+    /** While this is true, what {@link #derive} gives stays as it is, so that a log's first rows are drawn alone. */
+    BooleanProperty indexesWait() {
+        return indexesWait;
+    }
+
     /** Brings a tab to the front, and its group into sight. */
     public void show(View view) {
         frontTab(view.isBelow()).set(view);
@@ -265,7 +271,13 @@ public final class Workspace {
             value.set(empty);
             refresher.restart(indexer.apply(opened));
         });
-        revision.subscribe((_, _) -> refresher.refresh());
+        Runnable refresh = () -> {
+            if (!indexesWait.get()) {
+                refresher.refresh();
+            }
+        };
+        revision.subscribe((_, _) -> refresh.run());
+        indexesWait.subscribe((_, _) -> refresh.run());
         return value.getReadOnlyProperty();
     }
 
@@ -276,6 +288,7 @@ public final class Workspace {
         traceName = name;
         tracePaths = List.copyOf(paths);
         reading.set(false);
+        indexesWait.set(false);
         trace.set(opened);
         announceGrowth();
     }
