@@ -39,7 +39,7 @@ record DebugActions(Stage stage, Workspace workspace, Debugger debugger, Unsaved
     }
 
     Action runAgain(RunConfiguration run) {
-        return new Action(run.describe(), Feather.TERMINAL, "", run.directory(), () -> ask(run.toRequest()));
+        return new Action(run.title(), Feather.TERMINAL, "", run.directory(), () -> ask(run.toRequest()));
     }
 
     /** This window's last program, or else the open binary, or else the last program of any window. */

@@ -5,7 +5,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.animation.Animation;
 import javafx.animation.KeyFrame;
-import javafx.animation.PauseTransition;
 import javafx.animation.Timeline;
 import javafx.beans.binding.Bindings;
 import javafx.scene.Node;
@@ -22,6 +21,7 @@ import org.offscope.app.ui.clipping.ChartPictures;
 import org.offscope.app.ui.clipping.TableCopying;
 import org.offscope.app.ui.common.Action;
 import org.offscope.app.ui.common.Focus;
+import org.offscope.app.ui.common.Frames;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.help.Glossary;
 import org.offscope.app.ui.help.Help;
@@ -34,6 +34,7 @@ import org.offscope.app.ui.navigator.NavigatorView;
 import org.offscope.app.ui.settings.RecentFiles;
 import org.offscope.app.ui.settings.Store;
 import org.offscope.app.ui.stepping.ReplayBar;
+import org.offscope.app.ui.stepping.StepActions;
 import org.offscope.app.ui.stepping.Stepper;
 import org.offscope.app.ui.workspace.Destination;
 import org.offscope.app.ui.workspace.Opener;
@@ -44,7 +45,6 @@ import org.offscope.image.ImageFile;
 /** The frame: the toolbar, the panes or the welcome page, and the status bar. */
 final class MainWindow {
     private static final Duration POLL_INTERVAL = Duration.millis(150);
-    private static final Duration PANES_AFTER = Duration.millis(600);
 
     private final Workspace workspace = new Workspace();
     private final Debugger debugger = new Debugger(workspace);
@@ -88,7 +88,7 @@ final class MainWindow {
         root.getChildren().add(new DropZone(scene, opener));
         root.requestFocus(); // Or else the first text field has it, and hides its prompt.
         equip(scene);
-        fillMenus(panes, jump.action(), new ChartPictures(workspace, scene));
+        fillMenus(panes, new StepActions(debugger, stepper), jump.action(), new ChartPictures(workspace, scene));
 
         stage.getIcons().addAll(Theme.icon(32), Theme.icon(64));
         stage.titleProperty()
@@ -111,6 +111,7 @@ final class MainWindow {
     /** Opens files or starts a program. */
     void start(Startup startup) {
         switch (startup) {
+            case Startup.Open open when open.inputs().isEmpty() -> {}
             case Startup.Open open -> opener.open(_ -> open.inputs());
             case Startup.Demo _ -> files.demo().run().run();
             case Startup.Debug started -> debugger.begin(_ -> started.session());
@@ -129,7 +130,7 @@ final class MainWindow {
         });
     }
 
-    private void fillMenus(Panes panes, Action goTo, ChartPictures charts) {
+    private void fillMenus(Panes panes, StepActions steps, Action goTo, ChartPictures charts) {
         Action saveChart = new Action(
                 "Save the chart as PNG…",
                 Feather.IMAGE,
@@ -141,7 +142,7 @@ final class MainWindow {
             Focus.inside(navigator.getCenter());
         });
         menus.addFile(files, saveChart, store);
-        menus.addDebug(debug);
+        menus.addDebug(debug, steps);
         menus.addView(new ViewActions(workspace, panes, store), goTo, toNavigator);
         menus.add("_Help", List.of(List.of(help.keys(), help.glossary()), List.of(help.about())));
     }
@@ -179,20 +180,18 @@ final class MainWindow {
             }
         };
         welcome.visibleProperty().subscribe((_, _) -> addPanes.run());
-        PauseTransition afterFirstFrame = new PauseTransition(PANES_AFTER);
-        afterFirstFrame.setOnFinished(_ -> addPanes.run());
-        stage.setOnShown(_ -> afterFirstFrame.play());
+        stage.setOnShown(_ -> Frames.afterNext(addPanes));
         return both;
     }
 
     private List<Destination> destinations() {
         Stream<Destination> commands = menus.actions().stream()
                 .filter(action -> action.enabled().getValue())
-                .map(action -> action.asDestination("Command"));
-        Stream<Destination> recent = store.state().get().recent().stream()
-                .map(entry -> files.reopen(entry).asDestination("Recent"));
-        Stream<Destination> runs = store.settings().get().runs().stream()
-                .map(run -> debug.runAgain(run).asDestination("Run"));
+                .map(action -> Destination.of("Command", action));
+        Stream<Destination> recent =
+                store.state().get().recent().stream().map(entry -> Destination.of("Recent", files.reopen(entry)));
+        Stream<Destination> runs =
+                store.settings().get().runs().stream().map(run -> Destination.of("Run", debug.runAgain(run)));
         Stream<Destination> terms = Glossary.all().stream()
                 .map(term -> new Destination("Term", term.name(), term.meaning(), () -> help.showTerms(term.name())));
         return Stream.of(navigator.destinations().stream(), recent, runs, commands, terms)

@@ -16,6 +16,7 @@ import org.offscope.app.ui.findings.CopyReport;
 import org.offscope.app.ui.settings.Settings;
 import org.offscope.app.ui.settings.Store;
 import org.offscope.app.ui.settings.WindowState;
+import org.offscope.app.ui.stepping.StepActions;
 import org.offscope.app.ui.workspace.View;
 
 /** The menu bar, which also serves the shortcuts. */
@@ -70,12 +71,13 @@ final class Menus extends MenuBar {
         menu.getItems().add(1, recent);
     }
 
-    void addDebug(DebugActions debug) {
+    void addDebug(DebugActions debug, StepActions steps) {
         add(
                 "_Debug",
                 List.of(
                         List.of(debug.run(), debug.attach(), debug.restart()),
                         List.of(debug.resume(), debug.pause(), debug.next(), debug.finish()),
+                        List.of(steps.line(), steps.over(), steps.out(), steps.instruction()),
                         List.of(debug.toggleBreakpoint(), debug.deleteBreakpoints()),
                         List.of(debug.detach(), debug.stop())));
     }

@@ -34,7 +34,10 @@ final class Tabs extends TabPane {
             buildFrontTab(views);
         });
         sceneProperty().subscribe((_, _) -> {
-            getTabs().forEach(tab -> tab.setTooltip(Hover.tooltip(((View) tab.getUserData()).explanation())));
+            // Tooltips are slow to make, so they too wait until the tabs can be seen.
+            getTabs().stream()
+                    .filter(tab -> tab.getTooltip() == null)
+                    .forEach(tab -> tab.setTooltip(Hover.tooltip(((View) tab.getUserData()).explanation())));
             buildFrontTab(views);
         });
     }

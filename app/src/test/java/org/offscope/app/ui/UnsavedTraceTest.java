@@ -70,7 +70,7 @@ class UnsavedTraceTest extends LiveWindowTest {
 
         assertThat(stage().isShowing()).isFalse();
         startAgain(() -> {});
-        assertThat(textIn("#recent-programs")).contains("saxpy");
+        assertThat(textIn("#recent-programs").lines()).contains("saxpy");
         open(saved);
         awaitText("#status", "1 launch");
     }

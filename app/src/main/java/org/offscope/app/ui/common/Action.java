@@ -8,7 +8,6 @@ import javafx.scene.control.MenuItem;
 import javafx.scene.input.KeyCombination;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.javafx.FontIcon;
-import org.offscope.app.ui.workspace.Destination;
 
 /** Something the user can ask for, from a menu, a button or a key. {@code shortcut} may be empty. */
 public record Action(
@@ -43,8 +42,8 @@ public record Action(
         return shortcut.isEmpty() ? "" : KeyCombination.keyCombination(shortcut).getDisplayText();
     }
 
-    /** The entry for the Go to box. */
-    public Destination asDestination(String kind) {
-        return new Destination(kind, title, explanation + (shortcut.isEmpty() ? "" : "  " + keys()), run);
+    /** The same action under another name, for where there is more room or less. */
+    public Action titled(String other) {
+        return new Action(other, icon, shortcut, explanation, run, enabled);
     }
 }

@@ -53,7 +53,7 @@ public final class FindingsView extends BorderPane {
             }
         });
         for (ObservableValue<?> source :
-                List.of(checker.findings(), checker.picked(), checker.checked(), workspace.files())) {
+                List.of(checker.findings(), checker.picked(), checker.unchecked(), workspace.files())) {
             source.subscribe((_, _) -> show());
         }
         show();
@@ -84,9 +84,9 @@ public final class FindingsView extends BorderPane {
         if (checker.subject().name().isEmpty()) {
             return new EmptyState("Nothing to check", "Open a binary, a log or a recording, or run a program.");
         }
-        return checker.checked().get()
+        return checker.unchecked().get().isEmpty()
                 ? new EmptyState("No findings", String.join(" ", Findings.blindSpots(workspace.trace())))
-                : new EmptyState("Checking…", "");
+                : new EmptyState(checker.unchecked().get(), "");
     }
 
     private void showDetails(Finding finding) {

@@ -28,9 +28,7 @@ public record Help(Window owner, Supplier<List<Action>> commands) {
             new Entry("Menu", "Copy a whole table, or save a chart"),
             new Entry("Esc", "Stop lighting a buffer's events"),
             new Entry("W, S, A, D", "Timeline: zoom in and out, pan left and right"),
-            new Entry("F, Home", "Timeline: zoom to the selection, show everything"),
-            new Entry("F7, Shift+F7", "Step: by a line, by an instruction"),
-            new Entry("F8, Shift+F8", "Step: over calls, out of the function"));
+            new Entry("F, Home", "Timeline: zoom to the selection, show everything"));
 
     private record Entry(String name, String meaning) {}
 

@@ -34,7 +34,7 @@ public final class OverviewView extends BorderPane {
         for (ObservableValue<?> source : List.of(
                 workspace.summary(),
                 workspace.checker().findings(),
-                workspace.checker().checked(),
+                workspace.checker().unchecked(),
                 workspace.files(),
                 workspace.revision(),
                 workspace.debugKindWritten(),

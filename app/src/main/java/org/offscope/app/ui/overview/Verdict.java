@@ -76,9 +76,10 @@ final class Verdict extends VBox {
                 .flatMapToInt(run -> run.exitStatus().stream())
                 .filter(status -> status != 0)
                 .findFirst();
-        String clean = workspace.checker().checked().get()
+        String unchecked = workspace.checker().unchecked().get();
+        String clean = unchecked.isEmpty()
                 ? "No errors and no warnings" + (workspace.isLive() ? " so far. " : ". ")
-                : "Checking… ";
+                : unchecked + " ";
         String limits = String.join(" ", Findings.blindSpots(workspace.trace()));
         if (failure.isPresent()) {
             Controls.styled(this, "panel", "alarm");

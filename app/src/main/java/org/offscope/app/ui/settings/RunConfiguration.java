@@ -3,6 +3,8 @@ package org.offscope.app.ui.settings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.offscope.app.Display;
 import org.offscope.live.LaunchRequest;
 import org.offscope.live.virtual.DeviceChoice;
@@ -42,6 +44,13 @@ public record RunConfiguration(
                 .withContents(contents)
                 .withDevice(virtualDevice ? DeviceChoice.VIRTUAL : DeviceChoice.NATIVE)
                 .withHoldBeforeLoad(holdBeforeLoad);
+    }
+
+    /** The command without the program's folders, so that its name is seen however short the room. */
+    public String title() {
+        Stream<String> program = Stream.of(Display.fileName(command.getFirst()));
+        return Display.printable(
+                Stream.concat(program, command.stream().skip(1)).collect(Collectors.joining(" ")));
     }
 
     /** The command on one line. */

@@ -42,12 +42,18 @@ final class SourceViewModel {
     private final ReadOnlyIntegerWrapper line = new ReadOnlyIntegerWrapper();
     private final Map<String, Path> located = new HashMap<>();
     private final Refresher<Optional<SourceFile>> reading;
+    private String locatedFor = "";
 
     SourceViewModel(Workspace workspace) {
         this.workspace = workspace;
         reading = new Refresher<>(workspace.jobs(), "Reading the source", this::show);
         name.subscribe((_, _) -> read());
-        workspace.traceProperty().subscribe((_, _) -> name.set(null));
+        workspace.traceProperty().subscribe((_, _) -> {
+            if (!workspace.traceName().equals(locatedFor)) {
+                located.clear();
+            }
+            name.set(null);
+        });
         workspace.summary().subscribe((_, _) -> gather());
         workspace.files().subscribe((_, _) -> filesChanged());
         gather();
@@ -83,10 +89,11 @@ final class SourceViewModel {
         return line.getReadOnlyProperty();
     }
 
-    /** Shows {@code chosen} for the named file, and looks for the other files around it from now on. */
+    /** Shows {@code chosen} for the named file, and looks for the other files around it, until another program is opened. */
     void locate(Path chosen) {
         String wanted = Objects.requireNonNullElse(name.get(), String.valueOf(chosen.getFileName()));
         located.put(wanted, chosen);
+        locatedFor = workspace.traceName();
         name.set(wanted);
         gather();
         read();

@@ -1,8 +1,8 @@
 package org.offscope.app.ui.stepping;
 
 import java.util.List;
+import java.util.stream.Stream;
 import javafx.beans.binding.Bindings;
-import javafx.beans.value.ObservableValue;
 import javafx.geometry.Orientation;
 import javafx.scene.Node;
 import javafx.scene.control.CheckBox;
@@ -12,32 +12,27 @@ import javafx.scene.control.SplitPane;
 import javafx.scene.control.Tab;
 import javafx.scene.control.TabPane;
 import javafx.scene.control.TableView;
-import javafx.scene.input.KeyCombination;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
-import org.kordamp.ikonli.feather.Feather;
 import org.offscope.app.Display;
-import org.offscope.app.ui.common.Action;
 import org.offscope.app.ui.common.Columns;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
 import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Theme;
+import org.offscope.app.ui.live.Breakpoints;
 import org.offscope.app.ui.live.Debugger;
 import org.offscope.app.ui.workspace.Workspace;
-import org.offscope.live.SessionState;
 import org.offscope.live.virtual.KernelDebugger;
 import org.offscope.live.virtual.KernelStop;
 import org.offscope.virtual.KernelState;
 import org.offscope.virtual.KernelState.Value;
-import org.offscope.virtual.Stops.Step;
 import org.offscope.virtual.ThreadId;
 
 /** The Step tab: a stopped kernel's source, threads, call stack, registers and shared memory. */
 public final class StepView extends BorderPane {
-    private final Debugger debugger;
     private final Stepper stepper;
     private final StepViewModel model;
     private final ThreadGrid grid;
@@ -50,17 +45,16 @@ public final class StepView extends BorderPane {
             table("step-shared", "Shared memory", "This program has no shared variables.");
 
     public StepView(Workspace workspace, Debugger debugger, Stepper stepper) {
-        this.debugger = debugger;
         this.stepper = stepper;
         model = new StepViewModel(workspace, debugger.breakpoints(), stepper);
         grid = new ThreadGrid(thread -> stepper.give(kernels -> kernels.choose(thread)));
         setId("step");
         getStylesheets().add(Theme.stylesheet("step"));
-        setTop(buttons());
+        setTop(buttons(new StepActions(debugger, stepper)));
         setCenter(EmptyState.or(
                 Bindings.createObjectBinding(
                         this::emptiness, model.shown(), stepper.kernels(), stepper.replayable(), stepper.replaying()),
-                panes()));
+                panes(debugger.breakpoints())));
         model.shown().subscribe(this::show);
         stepper.stop().subscribe(this::showStatus);
         model.frame().subscribe((_, _) -> showRegisters());
@@ -86,80 +80,16 @@ public final class StepView extends BorderPane {
                 "Press Step to enter one. From there, a click beside a line sets a breakpoint.");
     }
 
-    private Node buttons() {
-        ObservableValue<Boolean> stopped = stepper.stop().map(_ -> true).orElse(false);
-        ObservableValue<Boolean> canStep = Bindings.createBooleanBinding(
-                () -> stepper.stop().get() != null
-                        || (stepper.replayable().get() != null
-                                && !stepper.replaying().get())
-                        || (stepper.kernels().get() != null && debugger.state().get() instanceof SessionState.Held),
-                stepper.stop(),
-                stepper.replayable(),
-                stepper.replaying(),
-                stepper.kernels(),
-                debugger.state());
-        ObservableValue<Boolean> running = Bindings.createBooleanBinding(
-                () -> stepper.kernels().get() != null
-                        && stepper.stop().get() == null
-                        && (stepper.replaying().get() || debugger.state().get() instanceof SessionState.Running),
-                stepper.stop(),
-                stepper.replaying(),
-                stepper.kernels(),
-                debugger.state());
-        List<Action> actions = List.of(
-                new Action(
-                        "Step",
-                        Feather.CORNER_RIGHT_DOWN,
-                        "F7",
-                        "Take the chosen thread to its next line, or enter a kernel.",
-                        () -> stepper.step(Step.LINE),
-                        canStep),
-                new Action(
-                        "Over",
-                        Feather.CORNER_UP_RIGHT,
-                        "F8",
-                        "Step, but not into calls.",
-                        () -> stepper.step(Step.OVER),
-                        stopped),
-                new Action(
-                        "Out",
-                        Feather.CORNER_LEFT_UP,
-                        "Shift+F8",
-                        "Run until this function returns.",
-                        () -> stepper.step(Step.OUT),
-                        stopped),
-                new Action(
-                        "Instruction",
-                        Feather.CHEVRON_DOWN,
-                        "Shift+F7",
-                        "Step by one PTX instruction.",
-                        () -> stepper.step(Step.INSTRUCTION),
-                        stopped),
-                new Action(
-                        "Continue",
-                        Feather.PLAY,
-                        "",
-                        "Run on to the next breakpoint.",
-                        () -> stepper.give(KernelDebugger::resume),
-                        stopped),
-                new Action(
-                        "Pause",
-                        Feather.PAUSE,
-                        "",
-                        "Stop the kernel that is running.",
-                        () -> stepper.give(KernelDebugger::pause),
-                        running));
+    private Node buttons(StepActions steps) {
         HBox bar = Controls.bar();
-        actions.forEach(action -> bar.getChildren().add(action.button("step")));
-        sceneProperty()
-                .subscribe(scene -> actions.stream()
-                        .filter(action -> scene != null && !action.shortcut().isEmpty())
-                        .forEach(action -> scene.getAccelerators()
-                                .put(KeyCombination.keyCombination(action.shortcut()), () -> {
-                                    if (action.enabled().getValue()) {
-                                        action.run().run();
-                                    }
-                                })));
+        Stream.of(
+                        steps.line().titled("Step"),
+                        steps.over().titled("Over"),
+                        steps.out().titled("Out"),
+                        steps.instruction().titled("Instruction"),
+                        steps.resume(),
+                        steps.pause())
+                .forEach(action -> bar.getChildren().add(action.button("step")));
         traceCalls.setId("step-trace-calls");
         traceCalls.disableProperty().bind(model.shown().map(_ -> false).orElse(true));
         traceCalls.setOnAction(_ -> stepper.setCallTrace(traceCalls.isSelected() ? chosen() : null));
@@ -178,7 +108,7 @@ public final class StepView extends BorderPane {
         return stop == null ? null : stop.state().chosen();
     }
 
-    private Node panes() {
+    private Node panes(Breakpoints breakpoints) {
         status.setId("step-status");
         details.setId("step-details");
         stack.setId("step-stack");
@@ -191,8 +121,7 @@ public final class StepView extends BorderPane {
         values.setAccessibleText("Registers and shared memory");
         values.getStyleClass().add("dense");
         SplitPane columns = new SplitPane(
-                stacked(new SourceList(model, debugger.breakpoints()), calls, 0.62),
-                stacked(Controls.page(grid), values, 0.36));
+                stacked(new SourceList(model, breakpoints), calls, 0.62), stacked(Controls.page(grid), values, 0.36));
         columns.setDividerPositions(0.55);
         BorderPane all = new BorderPane(columns);
         all.setTop(Controls.styled(new VBox(status, details), "step-heading"));

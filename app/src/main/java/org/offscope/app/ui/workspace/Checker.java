@@ -3,10 +3,13 @@ package org.offscope.app.ui.workspace;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
-import javafx.beans.property.ReadOnlyBooleanProperty;
-import javafx.beans.property.ReadOnlyBooleanWrapper;
+import javafx.beans.binding.Bindings;
+import javafx.beans.binding.StringBinding;
+import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
+import javafx.beans.property.SimpleBooleanProperty;
+import javafx.beans.value.ObservableStringValue;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.DeviceImage;
 import org.offscope.trace.Progress;
@@ -29,15 +32,17 @@ public final class Checker {
 
     private final Workspace workspace;
     private final ReadOnlyObjectWrapper<List<Finding>> findings = new ReadOnlyObjectWrapper<>(List.of());
-    private final ReadOnlyBooleanWrapper checked = new ReadOnlyBooleanWrapper();
+    private final BooleanProperty checked = new SimpleBooleanProperty();
     private final ReadOnlyObjectWrapper<@Nullable Finding> picked = new ReadOnlyObjectWrapper<>();
     private final Refresher<List<Finding>> refresher;
+    private final StringBinding unchecked;
     private Trace trace;
 
     Checker(Workspace workspace) {
         this.workspace = workspace;
         trace = workspace.trace();
         refresher = new Refresher<>(workspace.jobs(), "Checking", this::show);
+        unchecked = Bindings.createStringBinding(this::whyUnchecked, checked, refresher.busy());
         workspace.traceProperty().subscribe(opened -> {
             checked.set(false);
             findings.set(List.of());
@@ -64,9 +69,16 @@ public final class Checker {
         return trace;
     }
 
-    /** Whether what is open has been checked at least once, so that an empty list means something. */
-    public ReadOnlyBooleanProperty checked() {
-        return checked.getReadOnlyProperty();
+    /** Why an empty list means nothing yet; empty once what is open has been checked. */
+    public ObservableStringValue unchecked() {
+        return unchecked;
+    }
+
+    private String whyUnchecked() {
+        if (checked.get()) {
+            return "";
+        }
+        return refresher.busy().get() ? "Checking…" : "The check was stopped; open the file again for its findings.";
     }
 
     /** The finding that the user picked last, as it stands now. */

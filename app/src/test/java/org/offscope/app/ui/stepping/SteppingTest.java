@@ -2,12 +2,24 @@ package org.offscope.app.ui.stepping;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
 import org.offscope.app.ui.Startup;
 import org.offscope.app.ui.WindowTest;
 import org.offscope.trace.Aspect;
 
 class SteppingTest extends WindowTest {
+    @Test
+    void theKeysStepBeforeTheTabWasEverShown() {
+        begin(new Startup.Demo());
+
+        push(KeyCode.F7);
+        awaitText("#step-status", "block 0 thread 0 runs in kernel main:9");
+        push(KeyCode.F7);
+
+        awaitText("#step-status", "pipeline.c:10");
+    }
+
     @Test
     void theDemoReplaysWithAndWithoutTracingAndThenSteps() {
         begin(new Startup.Demo());

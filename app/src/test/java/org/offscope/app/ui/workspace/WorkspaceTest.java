@@ -35,18 +35,33 @@ class WorkspaceTest extends WindowTest {
     }
 
     @Test
+    void aCancelledCheckSaysSo() {
+        open(Fixtures.path("images/llvm19-gfx90a-modes-dwarf.exe"));
+        List<ImageFile> binaries = onFx(() -> workspace().files().get());
+        interact(() -> workspace().setBinaries(List.of(), List.of()));
+        settle();
+
+        interact(() -> {
+            workspace().setBinaries(binaries, List.of());
+            workspace().jobs().running().forEach(Jobs.Running::cancel);
+        });
+
+        awaitText("#verdict", "The check was stopped");
+    }
+
+    @Test
     void aBinaryIsNotCalledCleanBeforeItIsChecked() {
         open(Fixtures.path("images/llvm19-gfx90a-modes-dwarf.exe"));
         List<ImageFile> binaries = onFx(() -> workspace().files().get());
         interact(() -> workspace().setBinaries(List.of(), List.of()));
-        await(() -> workspace().checker().checked().get());
+        await(() -> workspace().checker().unchecked().get().isEmpty());
 
         boolean checkedAtOnce = onFx(() -> {
             workspace().setBinaries(binaries, List.of());
-            return workspace().checker().checked().get();
+            return workspace().checker().unchecked().get().isEmpty();
         });
 
         assertThat(checkedAtOnce).isFalse();
-        await(() -> workspace().checker().checked().get());
+        await(() -> workspace().checker().unchecked().get().isEmpty());
     }
 }
