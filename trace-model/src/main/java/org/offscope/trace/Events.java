@@ -69,6 +69,16 @@ public final class Events {
         return to;
     }
 
+    /** An index past {@code event} up to which every event has its lane. O(1), and so not always the furthest. */
+    public int sameLaneUntil(int event) {
+        boolean uniform = chunkOf(event) instanceof PackedChunk packed && packed.hasOneLane();
+        return (uniform ? event | (Chunk.ROWS - 1) : event) + 1;
+    }
+
+    Chunk chunkOf(int event) {
+        return chunks[event >>> Chunk.ROW_BITS];
+    }
+
     int added() {
         return added;
     }

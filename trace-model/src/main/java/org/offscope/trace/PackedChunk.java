@@ -26,6 +26,14 @@ final class PackedChunk implements Chunk {
         return columns[column].get(slotOfRow == null || Chunk.isByRow(column) ? row : slotOfRow[row]);
     }
 
+    boolean hasOneLane() {
+        return columns[LANE].isConstant();
+    }
+
+    short @Nullable [] slotOfRow() {
+        return slotOfRow;
+    }
+
     PackedChunk with(int column, int row, long value) {
         PackedColumn[] changed = columns.clone();
         boolean unshare = slotOfRow != null && !Chunk.isByRow(column);

@@ -51,6 +51,10 @@ final class PackedColumn {
         return words;
     }
 
+    boolean isConstant() {
+        return width == 0;
+    }
+
     long get(int row) {
         if (width == 0) {
             return base;

@@ -64,6 +64,22 @@ class EventsTest {
     }
 
     @Test
+    void repeatsShareACachedValueUntilOneOfThemChanges() {
+        TraceBuilder builder = new TraceBuilder();
+        builder.add(EventKind.ALLOCATE, 0);
+        int twin = builder.repeat(0, 0, Events.NONE, 1);
+        IntStream.range(0, 3 * Chunk.ROWS).forEach(_ -> builder.add(EventKind.ALLOCATE, 0));
+        RepeatCache<String> cache = new RepeatCache<>(builder.trace().events());
+
+        cache.put(0, "first");
+        assertThat(cache.get(twin)).isEqualTo("first");
+        assertThat(cache.get(twin + 1)).isNull();
+
+        builder.set(Column.BYTES, twin, 8);
+        assertThat(cache.get(twin)).isNull();
+    }
+
+    @Test
     void findCrossesChunksAndStopsAtItsLimit() {
         TraceBuilder builder = new TraceBuilder();
         int launch = 2 * Chunk.ROWS + 5;

@@ -1,35 +1,30 @@
 package org.offscope.trace.findings;
 
-import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import org.offscope.trace.SourceLocation;
-import org.offscope.trace.memory.Buffer;
 import org.offscope.trace.memory.Step;
 
 /** One buffer was given device memory, released and given it again, in a loop. */
 final class RepeatedAllocation implements Detector.OfMappings, Detector.OfReleases {
     private final Facts facts;
     private final Drafts drafts;
-    private final Map<Key, Integer> lastRelease = new RecentMap<>();
-
-    /** A freed address is soon handed out again, so a buffer without a name is the same one only at the same place. */
-    private record Key(Buffer buffer, int device, @Nullable SourceLocation place) {}
+    private final RecentRanges lastRelease = new RecentRanges();
 
     RepeatedAllocation(Facts facts) {
         this.facts = facts;
         this.drafts = facts.drafts(Rule.REPEATED_ALLOCATION);
     }
 
-    private Key keyOf(Stay stay) {
-        SourceLocation place = stay.buffer().name() == null ? Step.placeOf(facts.trace, stay.origin()) : null;
-        return new Key(stay.buffer(), stay.mapping.device(), place);
+    /** A freed address is soon handed out again, so a buffer without a name is the same one only at the same place. */
+    private long keyOf(Stay stay) {
+        String name = stay.buffer().name();
+        Object mark = name != null ? name : Step.placeOf(facts.trace, stay.origin());
+        return RecentRanges.keyOf(stay.buffer(), stay.mapping.device(), mark);
     }
 
     @Override
     public void mapped(Stay stay) {
-        Integer release = lastRelease.remove(keyOf(stay));
-        if (release != null) {
+        int release = (int) lastRelease.get(keyOf(stay));
+        if (release != RecentRanges.UNKNOWN) {
             drafts.of(stay.buffer(), stay.origin())
                     .repeat(stay.buffer().bytes())
                     .addTimeOf(facts.trace, stay.origin())

@@ -1,5 +1,6 @@
 package org.offscope.trace.findings;
 
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -12,21 +13,12 @@ import org.offscope.trace.memory.Step;
 /** Remembers the last copy of each range of host memory. */
 final class TransferHistory {
     private final Samples samples;
-    private final Map<Key, Last> latest = new RecentMap<>();
 
-    private record Key(
-            int rank,
-            int device,
-            long host,
-            long bytes,
-            @Nullable String nameIfNoAddress) {}
+    /** For each range, the hash of its name in the upper half, and below that the event and whether it came back. */
+    private final RecentRanges latest = new RecentRanges();
 
-    private record Last(
-            int event,
-            int item,
-            @Nullable String name,
-            boolean cameBack,
-            @Nullable Sample sample) {}
+    /** Under the same keys, what the last copy held. */
+    private final Map<Long, Sample> latestSamples = new HashMap<>();
 
     TransferHistory(Samples samples) {
         this.samples = samples;
@@ -34,43 +26,41 @@ final class TransferHistory {
 
     Transfer add(Step step, Buffer range, int device, Rank rank, @Nullable Stay stay, boolean deliberate) {
         boolean toDevice = step.kind() == Step.Kind.COPIED_TO_DEVICE;
-        String keyName = range.hostAddress() == Events.ABSENT ? range.name() : null;
-        Key key = new Key(rank.number, device, range.hostAddress(), range.bytes(), keyName);
-        Last last = latest.get(key);
+        long key = RecentRanges.keyOf(range, device, range.hostAddress() == Events.ABSENT ? range.name() : null);
+        long name = Objects.hashCode(range.name()) & Integer.MAX_VALUE;
+        long last = latest.get(key);
         Sample sample = samples.ofCopy(step.item(), toDevice, range);
+        Sample before = samples.isEmpty() ? null : latestSamples.remove(key);
         // Freed memory is reused, so without contents only an equal name makes it the same variable.
-        if (last != null && (sample == null || sample.value() == 0) && !Objects.equals(last.name(), range.name())) {
-            last = null;
-        }
-        Contents contents = compare(sample, last);
-        boolean cameBack = last != null && last.cameBack();
+        boolean follows = last != RecentRanges.UNKNOWN
+                && (last >>> Integer.SIZE == name || (sample != null && sample.value() != 0));
+        boolean cameBack = follows && (last & 1) != 0;
+        Contents contents = compare(sample, follows ? before : null, cameBack);
         boolean nowCameBack = !toDevice && (contents != Contents.SAME || cameBack);
-        latest.put(key, new Last(step.event(), step.item(), range.name(), nowCameBack, sample));
-        int previous = last == null ? Events.NONE : last.event();
+        latest.put(key, name << Integer.SIZE | (long) step.event() << 1 | (nowCameBack ? 1 : 0));
+        if (sample != null) {
+            latestSamples.put(key, sample);
+        }
+        int previous = follows ? (int) last >>> 1 : Events.NONE;
         return new Transfer(
                 step.event(), step.item(), range, rank, stay, toDevice, previous, cameBack, deliberate, contents);
     }
 
-    private Contents compare(@Nullable Sample sample, @Nullable Last last) {
+    private Contents compare(@Nullable Sample sample, @Nullable Sample before, boolean cameBack) {
         if (sample == null) {
             return Contents.UNKNOWN;
         }
         return switch (sample.kind()) {
             case SENT_UNCHANGED, RECEIVED_UNCHANGED -> Contents.SAME;
-            case SENT -> last != null && deviceEndedWith(sample, last) ? Contents.SAME : Contents.OTHER;
-            case SENT_CHANGED -> last != null && sentBefore(sample, last) ? Contents.RESTORED : Contents.OTHER;
+            case SENT -> before != null && deviceEndedWith(sample, before) ? Contents.SAME : Contents.OTHER;
+            case SENT_CHANGED ->
+                before != null && !cameBack && before.value() == sample.value() ? Contents.RESTORED : Contents.OTHER;
             default -> Contents.OTHER;
         };
     }
 
-    private static boolean sentBefore(Sample sample, Last last) {
-        return !last.cameBack() && last.sample() != null && last.sample().value() == sample.value();
-    }
-
     /** A buffer that the device overwrites has to be sent afresh, even with the bytes of last time. */
-    private boolean deviceEndedWith(Sample sample, Last last) {
-        return last.sample() != null
-                && last.sample().value() == sample.value()
-                && !samples.lostSince(sample, last.item());
+    private boolean deviceEndedWith(Sample sample, Sample before) {
+        return before.value() == sample.value() && !samples.lostSince(sample, before.item());
     }
 }

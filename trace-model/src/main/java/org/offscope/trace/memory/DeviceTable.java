@@ -16,28 +16,29 @@ final class DeviceTable {
 
     final int number;
 
-    private final NavigableMap<Long, Mapping> byHost = new TreeMap<>();
+    private final NavigableMap<Long, LiveMapping> byHost = new TreeMap<>();
 
     /** A cache of {@link #byHost}: nearly every line of a log names the very start of a mapping. */
-    private final @Nullable Mapping[] recent = new Mapping[1 << RECENT_BITS];
+    private final @Nullable LiveMapping[] recent = new LiveMapping[1 << RECENT_BITS];
 
     /** Null for as long as host addresses were all that mappings had and were asked for by. */
     private @Nullable OtherKeys otherKeys;
 
     private static final class OtherKeys {
-        final NavigableMap<Long, Mapping> byDevice = new TreeMap<>();
+        final NavigableMap<Long, LiveMapping> byDevice = new TreeMap<>();
 
         /** Keyed by origin, so that the newest of a name is last. Those with no name are under the empty one. */
-        final Map<String, NavigableMap<Integer, Mapping>> byName = new HashMap<>();
+        final Map<String, NavigableMap<Integer, LiveMapping>> byName = new HashMap<>();
 
-        void add(Mapping mapping) {
+        void add(LiveMapping live) {
+            Mapping mapping = live.mapping;
             if (mapping.deviceAddress() != Events.ABSENT) {
-                byDevice.put(mapping.deviceAddress(), mapping);
+                byDevice.put(mapping.deviceAddress(), live);
             }
-            named(mapping.buffer().name()).put(mapping.origin(), mapping);
+            named(mapping.buffer().name()).put(mapping.origin(), live);
         }
 
-        NavigableMap<Integer, Mapping> named(@Nullable String name) {
+        NavigableMap<Integer, LiveMapping> named(@Nullable String name) {
             return byName.computeIfAbsent(name == null ? "" : name, _ -> new TreeMap<>());
         }
     }
@@ -50,38 +51,39 @@ final class DeviceTable {
         return number == other || number == Lane.UNKNOWN || other == Lane.UNKNOWN;
     }
 
-    void add(Mapping mapping) {
-        long host = mapping.buffer().hostAddress();
+    void add(LiveMapping live) {
+        long host = live.mapping.buffer().hostAddress();
         if (host == Events.ABSENT || otherKeys != null) {
-            otherKeys().add(mapping);
+            otherKeys().add(live);
         }
         if (host != Events.ABSENT) {
-            byHost.put(host, mapping);
-            recent[slot(host)] = mapping;
+            byHost.put(host, live);
+            recent[slot(host)] = live;
         }
     }
 
-    void remove(Mapping mapping) {
+    void remove(LiveMapping live) {
+        Mapping mapping = live.mapping;
         long host = mapping.buffer().hostAddress();
-        Mapping removed = byHost.remove(host);
-        if (removed != null && removed.origin() != mapping.origin()) {
+        LiveMapping removed = byHost.remove(host);
+        if (removed != null && !removed.equals(live)) {
             byHost.put(host, removed);
         }
         recent[slot(host)] = null;
         if (otherKeys != null) {
-            otherKeys.byDevice.remove(mapping.deviceAddress(), mapping);
+            otherKeys.byDevice.remove(mapping.deviceAddress(), live);
             otherKeys.named(mapping.buffer().name()).remove(mapping.origin());
         }
     }
 
     @Nullable
-    Mapping atHost(long address) {
-        Mapping cached = recent[slot(address)];
-        if (cached != null && cached.buffer().hostAddress() == address) {
+    LiveMapping atHost(long address) {
+        LiveMapping cached = recent[slot(address)];
+        if (cached != null && cached.mapping.buffer().hostAddress() == address) {
             return cached;
         }
-        Map.Entry<Long, Mapping> floor = byHost.floorEntry(address);
-        if (floor == null || !floor.getValue().buffer().holds(address)) {
+        Map.Entry<Long, LiveMapping> floor = byHost.floorEntry(address);
+        if (floor == null || !floor.getValue().mapping.buffer().holds(address)) {
             return null;
         }
         recent[slot(floor.getKey())] = floor.getValue();
@@ -89,17 +91,19 @@ final class DeviceTable {
     }
 
     @Nullable
-    Mapping atDevice(long address) {
-        Map.Entry<Long, Mapping> floor = otherKeys().byDevice.floorEntry(address);
+    LiveMapping atDevice(long address) {
+        Map.Entry<Long, LiveMapping> floor = otherKeys().byDevice.floorEntry(address);
         boolean holds = floor != null
                 && MemoryEvents.within(
-                        address, floor.getKey(), floor.getValue().buffer().bytes());
+                        address,
+                        floor.getKey(),
+                        floor.getValue().mapping.buffer().bytes());
         return floor != null && holds ? floor.getValue() : null;
     }
 
     @Nullable
-    Mapping newest(@Nullable String name) {
-        Map.Entry<Integer, Mapping> last = otherKeys().named(name).lastEntry();
+    LiveMapping newest(@Nullable String name) {
+        Map.Entry<Integer, LiveMapping> last = otherKeys().named(name).lastEntry();
         return last == null ? null : last.getValue();
     }
 
@@ -107,7 +111,7 @@ final class DeviceTable {
         if (otherKeys == null) {
             otherKeys = new OtherKeys();
             byHost.values().stream()
-                    .sorted(Comparator.comparingInt(Mapping::origin))
+                    .sorted(Comparator.comparingInt(live -> live.mapping.origin()))
                     .forEach(otherKeys::add);
         }
         return otherKeys;

@@ -1,14 +1,13 @@
 package org.offscope.trace.memory;
 
-import java.util.EnumSet;
-import java.util.Set;
 import org.offscope.trace.EventKind;
 
 /** What one process's source has shown so far. A missing line means something only if its kind is printed at all. */
 final class Evidence {
     private static final int DOUBT_LASTS_REGIONS = 16;
 
-    private final Set<EventKind> kinds = EnumSet.noneOf(EventKind.class);
+    /** As {@link EventKind#mask} gives them. */
+    private long kinds;
 
     /** While above 0, threads lately shared one lane, so a line may belong to another construct than the last. */
     private int doubtfulRegions;
@@ -17,17 +16,17 @@ final class Evidence {
     boolean allocatesMappings;
 
     void add(EventKind kind) {
-        kinds.add(kind);
+        kinds |= 1L << kind.ordinal();
     }
 
     void addAll(Evidence other) {
-        kinds.addAll(other.kinds);
+        kinds |= other.kinds;
         allocatesMappings |= other.allocatesMappings;
         doubtfulRegions = Math.max(doubtfulRegions, other.doubtfulRegions);
     }
 
     boolean has(EventKind kind) {
-        return kinds.contains(kind);
+        return (kinds >>> kind.ordinal() & 1) != 0;
     }
 
     /** A construct begins; {@code interrupts} says whether the last of its lane had not reached its kernel. */

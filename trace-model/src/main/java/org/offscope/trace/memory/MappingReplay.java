@@ -11,6 +11,7 @@ import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
 import org.offscope.trace.Lane;
+import org.offscope.trace.RepeatCache;
 import org.offscope.trace.Trace;
 
 /**
@@ -20,6 +21,15 @@ import org.offscope.trace.Trace;
  * ends, since only then is it known that no copy follows. For one thread at a time.
  */
 public final class MappingReplay {
+    private static final long MATTERS = ~EventKind.mask(
+            EventKind.CALL,
+            EventKind.ASSERTION,
+            EventKind.IMAGE_LOAD,
+            EventKind.DEBUG_KIND,
+            EventKind.NOTE,
+            EventKind.OUTPUT,
+            EventKind.NOT_UNDERSTOOD);
+
     private static final Comparator<TableEntry> TABLE_ORDER = Comparator.comparing(
             TableEntry::mapping,
             Comparator.comparingInt((Mapping mapping) -> mapping.buffer().rank())
@@ -29,6 +39,7 @@ public final class MappingReplay {
     private final Trace trace;
     private final Consumer<Step> listener;
     private final Map<Integer, ProcessReplay> byRank = new HashMap<>();
+    private final RepeatCache<Told> repeats;
     private int position;
     private @Nullable Current current;
 
@@ -41,6 +52,7 @@ public final class MappingReplay {
     public MappingReplay(Trace trace, Consumer<Step> listener) {
         this.trace = trace;
         this.listener = listener;
+        this.repeats = new RepeatCache<>(trace.events());
     }
 
     MappingReplay(Trace trace, Checkpoint from, Consumer<Step> listener) {
@@ -63,17 +75,28 @@ public final class MappingReplay {
     /** Applies the events before {@code end} that are not applied yet. */
     public void advanceTo(int end) {
         Events events = trace.events();
-        for (; position < end; position++) {
+        while (position < end) {
+            int stop = Math.min(end, events.sameLaneUntil(position));
+            int first = events.find(MATTERS, position, stop);
+            if (first < stop) {
+                apply(events, first, stop);
+            }
+            position = stop;
+        }
+    }
+
+    /** The events are of one lane. */
+    private void apply(Events events, int first, int stop) {
+        int id = events.id(Column.LANE, first);
+        if (current == null || current.laneId() != id) {
+            Lane lane = trace.lanes().get(id);
+            current = new Current(id, lane, process(lane.rank()));
+        }
+        for (position = first; position < stop; position++) {
             EventKind kind = events.kind(position);
-            if (!matters(kind)) {
-                continue;
+            if ((MATTERS >>> kind.ordinal() & 1) != 0) {
+                current.process().apply(position, kind, current.lane());
             }
-            int id = events.id(Column.LANE, position);
-            if (current == null || current.laneId() != id) {
-                Lane lane = trace.lanes().get(id);
-                current = new Current(id, lane, process(lane.rank()));
-            }
-            current.process().apply(position, kind, current.lane());
         }
     }
 
@@ -94,7 +117,7 @@ public final class MappingReplay {
     int weight() {
         int weight = 0;
         for (ProcessReplay process : byRank.values()) {
-            weight += process.entries().size() + 8;
+            weight += process.size() + 8;
         }
         return weight;
     }
@@ -119,13 +142,6 @@ public final class MappingReplay {
     }
 
     private ProcessReplay process(int rank) {
-        return byRank.computeIfAbsent(rank, _ -> new ProcessReplay(trace, listener));
-    }
-
-    private static boolean matters(EventKind kind) {
-        return switch (kind) {
-            case CALL, ASSERTION, IMAGE_LOAD, DEBUG_KIND, NOTE, OUTPUT, NOT_UNDERSTOOD -> false;
-            default -> true;
-        };
+        return byRank.computeIfAbsent(rank, _ -> new ProcessReplay(trace, repeats, listener));
     }
 }

@@ -15,9 +15,13 @@ final class MemoryEvents {
     static boolean concernsMemory(Events events, int event) {
         return switch (events.kind(event)) {
             case COPY_TO_DEVICE, COPY_FROM_DEVICE, COPY_ON_DEVICE, ALLOCATE, RELEASE, MAPPING_FOUND, TABLE_ROW -> true;
-            case MAP_ITEM -> !type(events, event).has(NOT_MAPPED);
+            case MAP_ITEM -> isMapped(type(events, event));
             default -> false;
         };
+    }
+
+    static boolean isMapped(MapType item) {
+        return !item.has(NOT_MAPPED);
     }
 
     static MapType type(Events events, int item) {

@@ -3,7 +3,6 @@ package org.offscope.trace.memory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Construct;
 import org.offscope.trace.Events;
@@ -14,6 +13,8 @@ import org.offscope.trace.MapType;
  * it maps its items, and after the kernel it unmaps them. A data construct has one.
  */
 final class OpenRegion {
+    private static final int BEST_SCORE = 5;
+
     final int event;
     final int device;
     final Construct construct;
@@ -55,6 +56,10 @@ final class OpenRegion {
 
         boolean hasAddress() {
             return asked.hostAddress() != Events.ABSENT;
+        }
+
+        private boolean isOf(@Nullable Mapping other) {
+            return mapping != null && other != null && mapping.origin() == other.origin();
         }
 
         private Item copy() {
@@ -111,7 +116,7 @@ final class OpenRegion {
     /** Binds the item that a line on a mapping answers, if there is one left. */
     @Nullable
     Item answer(Buffer told, Mapping mapping) {
-        Item item = best(told, mapping, candidate -> !candidate.answered);
+        Item item = best(told, mapping, false);
         if (item != null) {
             item.answered = true;
             item.mapping = mapping;
@@ -123,7 +128,7 @@ final class OpenRegion {
     @Nullable
     Item released(Mapping mapping) {
         for (Item item : items) {
-            if (item.answered && mapping.equals(item.mapping)) {
+            if (item.answered && item.isOf(mapping)) {
                 return item;
             }
         }
@@ -133,7 +138,7 @@ final class OpenRegion {
     /** Marks the item that a copy serves, if there is one left. */
     @Nullable
     Item copied(Buffer told, @Nullable Mapping mapping) {
-        Item item = best(told, mapping, candidate -> !candidate.copied && wantsCopy(candidate));
+        Item item = best(told, mapping, true);
         if (item != null) {
             item.copied = true;
         }
@@ -141,12 +146,13 @@ final class OpenRegion {
     }
 
     /** Of equally good items the first wins in the runtime's order, which is backwards on leaving. */
-    private @Nullable Item best(Buffer told, @Nullable Mapping mapping, Predicate<Item> eligible) {
+    private @Nullable Item best(Buffer told, @Nullable Mapping mapping, boolean forCopy) {
         Item best = null;
         int bestScore = 0;
-        for (int i = 0; i < items.size(); i++) {
+        for (int i = 0; i < items.size() && bestScore < BEST_SCORE; i++) {
             Item item = items.get(leaving ? items.size() - 1 - i : i);
-            int score = eligible.test(item) ? score(item, told, mapping) : 0;
+            boolean eligible = forCopy ? !item.copied && wantsCopy(item) : !item.answered;
+            int score = eligible ? score(item, told, mapping) : 0;
             if (score > bestScore) {
                 best = item;
                 bestScore = score;
@@ -161,9 +167,9 @@ final class OpenRegion {
         if (item.hasAddress() && told.hostAddress() != Events.ABSENT) {
             // The runtime pads a struct's start, and one allocation may serve several items.
             boolean overlaps = told.holds(item.asked.hostAddress()) || item.asked.holds(told.hostAddress());
-            return overlaps ? (sameSize ? 5 : 4) : 0;
+            return overlaps ? (sameSize ? BEST_SCORE : 4) : 0;
         } else if (item.mapping != null) {
-            return item.mapping.equals(mapping) ? (sameSize ? 5 : 4) : 0;
+            return item.isOf(mapping) ? (sameSize ? BEST_SCORE : 4) : 0;
         }
         String name = told.name() == null && mapping != null ? mapping.buffer().name() : told.name();
         if (name != null && Objects.equals(name, item.asked.name())) {

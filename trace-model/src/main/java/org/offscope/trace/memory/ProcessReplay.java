@@ -1,6 +1,5 @@
 package org.offscope.trace.memory;
 
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +11,7 @@ import org.offscope.trace.Construct;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
 import org.offscope.trace.Lane;
+import org.offscope.trace.RepeatCache;
 import org.offscope.trace.Trace;
 import org.offscope.trace.memory.OpenRegion.Item;
 import org.offscope.trace.memory.Step.Count;
@@ -21,8 +21,9 @@ import org.offscope.trace.memory.Step.Kind;
 final class ProcessReplay {
     private final Trace trace;
     private final Events events;
+    private final RepeatCache<Told> repeats;
     private final Consumer<Step> listener;
-    private final MappingTable table = new MappingTable();
+    private final MappingTable table;
     private final Evidence evidence = new Evidence();
     private final RegionTracker regions;
 
@@ -39,29 +40,36 @@ final class ProcessReplay {
             int printedTable,
             Set<Integer> listed) {}
 
-    ProcessReplay(Trace trace, Consumer<Step> listener) {
+    ProcessReplay(Trace trace, RepeatCache<Told> repeats, Consumer<Step> listener) {
         this.trace = trace;
         this.events = trace.events();
+        this.repeats = repeats;
+        this.table = new MappingTable(events);
         this.listener = listener;
-        this.regions = new RegionTracker(trace, table, evidence, listener);
+        this.regions = new RegionTracker(events, table, evidence, listener);
     }
 
     Saved save() {
         Evidence seen = new Evidence();
         seen.addAll(evidence);
-        return new Saved(List.copyOf(entries()), seen, regions.save(), printedTable, Set.copyOf(listed));
+        return new Saved(entries(), seen, regions.save(), printedTable, Set.copyOf(listed));
     }
 
     void restore(Saved saved) {
-        saved.entries().forEach(table::put);
+        saved.entries().forEach(entry -> table.add(entry.mapping(), entry.references(), entry.inferred()));
         evidence.addAll(saved.evidence());
         regions.restore(saved.regions());
         printedTable = saved.printedTable();
         listed.addAll(saved.listed());
     }
 
-    Collection<TableEntry> entries() {
-        return table.entries();
+    List<TableEntry> entries() {
+        return table.entries().stream().map(LiveMapping::snapshot).toList();
+    }
+
+    /** How many mappings are live. */
+    int size() {
+        return table.entries().size();
     }
 
     Evidence evidence() {
@@ -75,22 +83,31 @@ final class ProcessReplay {
         evidence.add(kind);
         switch (kind) {
             case REGION -> regions.open(event, lane);
-            case MAP_ITEM -> regions.addItem(event, lane);
             case LAUNCH -> regions.leaveAt(lane, event);
             case ERROR, FALLBACK -> regions.abandon(lane);
-            case ALLOCATE -> allocate(event, lane);
-            case MAPPING_FOUND -> found(event, lane);
-            case COPY_TO_DEVICE -> copy(event, lane, Kind.COPIED_TO_DEVICE);
-            case COPY_FROM_DEVICE -> copy(event, lane, Kind.COPIED_FROM_DEVICE);
-            case COPY_ON_DEVICE -> copy(event, lane, Kind.COPIED_ON_DEVICE);
-            case RELEASE -> release(event, lane);
             case TABLE -> {
                 regions.close(lane);
                 printedTable = event;
             }
-            case TABLE_ROW -> tableRow(event, lane);
+            case MAP_ITEM -> regions.addItem(event, read(event, lane), lane);
+            case ALLOCATE -> allocate(event, read(event, lane), lane);
+            case MAPPING_FOUND -> found(event, read(event, lane), lane);
+            case COPY_TO_DEVICE -> copy(event, read(event, lane), lane, Kind.COPIED_TO_DEVICE);
+            case COPY_FROM_DEVICE -> copy(event, read(event, lane), lane, Kind.COPIED_FROM_DEVICE);
+            case COPY_ON_DEVICE -> copy(event, read(event, lane), lane, Kind.COPIED_ON_DEVICE);
+            case RELEASE -> release(event, read(event, lane), lane);
+            case TABLE_ROW -> tableRow(event, read(event, lane), lane);
             default -> {}
         }
+    }
+
+    private Told read(int event, Lane lane) {
+        Told told = repeats.get(event);
+        if (told == null || told.buffer().rank() != lane.rank()) {
+            told = Told.of(trace, event, lane.rank());
+            repeats.put(event, told);
+        }
+        return told;
     }
 
     void finishEntering() {
@@ -102,34 +119,33 @@ final class ProcessReplay {
         regions.settle();
     }
 
-    private void allocate(int event, Lane lane) {
-        Buffer told = Buffer.of(trace, event, lane.rank());
+    private void allocate(int event, Told told, Lane lane) {
+        Buffer buffer = told.buffer();
         boolean hasHost = told.hostAddress() != Events.ABSENT;
         evidence.allocatesMappings |= hasHost;
         OpenRegion region = regions.of(lane);
-        if (region != null && region.event == events.id(Column.PARENT, event) && isBlock(region, told)) {
-            region.blockBytes += told.bytes();
+        if (region != null && isBlock(region, buffer) && region.event == events.id(Column.PARENT, event)) {
+            region.blockBytes += buffer.bytes();
             return;
         }
-        Mapping stale = hasHost ? table.atHost(lane.device(), told.hostAddress()) : null;
+        LiveMapping stale = hasHost ? table.atHost(lane.device(), told.hostAddress()) : null;
         // A log may have lost the line of a release. A recording has not, and its sizes include padding.
         if (stale != null
-                && stale.device() == lane.device()
+                && stale.mapping.device() == lane.device()
                 && events.get(Column.START_NANOS, event) == Events.ABSENT) {
             remove(stale, event, null, true);
         }
-        Mapping mapping = new Mapping(told, lane.device(), events.get(Column.DEVICE_ADDRESS, event), event);
-        boolean mapsItems = region != null && !region.leaving && (hasHost || told.name() != null);
-        Item item = region != null && mapsItems ? region.answer(told, mapping) : null;
-        long references = events.get(Column.REFERENCES, event);
-        boolean inferred = references == Events.ABSENT && item != null;
-        table.put(new TableEntry(mapping, inferred ? 1 : references, inferred));
-        emit(Kind.CREATED, event, mapping, item, new Count(0, inferred ? 1 : references));
+        Mapping mapping = new Mapping(buffer, lane.device(), told.deviceAddress(), event);
+        boolean mapsItems = region != null && !region.leaving && (hasHost || buffer.name() != null);
+        Item item = region != null && mapsItems ? region.answer(buffer, mapping) : null;
+        boolean inferred = told.references() == Events.ABSENT && item != null;
+        long references = inferred ? 1 : told.references();
+        table.add(mapping, references, inferred);
+        emit(Kind.CREATED, event, mapping, item, new Count(0, references));
     }
 
     /** Whether a recorded allocation is libgomp's block for a construct, which is no mapping itself. */
     private boolean isBlock(OpenRegion region, Buffer told) {
-
         return !evidence.allocatesMappings
                 && told.name() == null
                 && told.bytes() > 0
@@ -137,52 +153,48 @@ final class ProcessReplay {
                 && events.get(Column.START_NANOS, region.event) != Events.ABSENT;
     }
 
-    private void found(int event, Lane lane) {
-        long detail = events.get(Column.DETAIL, event);
-        long change = detail == Events.ABSENT ? 0 : detail;
+    private void found(int event, Told told, Lane lane) {
+        long change = told.detail();
         if (change < 0) {
             regions.leave(lane);
         }
-        long printed = events.get(Column.REFERENCES, event);
-        TableEntry entry = table.entry(find(event, lane));
-        if (entry == null) {
-            if (printed == 0 || events.get(Column.BYTES, event) <= 0) {
+        long printed = told.references();
+        LiveMapping live = table.find(told, lane.device());
+        if (live == null) {
+            if (printed == 0 || told.buffer().bytes() <= 0) {
                 return;
             }
-            entry = firstSeen(event, lane, printed > 0 ? printed - change : printed);
+            live = firstSeen(event, told, lane, printed > 0 ? printed - change : printed);
         }
-        Mapping mapping = entry.mapping();
-        Count count = count(entry, printed, change);
-        if (count.after() != entry.references() || entry.inferred()) {
-            table.put(new TableEntry(mapping, count.after(), false));
-        }
+        Count count = count(live, printed, change);
+        live.count(count.after(), false);
         OpenRegion region = regions.of(lane);
-        Item item = region == null ? null : itemFound(region, event, mapping, change);
+        Item item = region == null ? null : itemFound(region, told, live.mapping);
         if (region != null && item != null && region.wantsCopy(item) && wouldSkip(region, count)) {
-            item.held = step(Kind.COUNT_CHANGED, event, mapping, item, count, false);
+            item.held = step(Kind.COUNT_CHANGED, event, live.mapping, item, count, false);
         } else if (count.changed()) {
-            emit(Kind.COUNT_CHANGED, event, mapping, item, count);
+            emit(Kind.COUNT_CHANGED, event, live.mapping, item, count);
         }
         if (count.after() == 0 && !evidence.has(EventKind.ALLOCATE)) {
-            remove(mapping, event, item, true);
+            remove(live, event, item, true);
         }
     }
 
-    private static Count count(TableEntry entry, long printed, long change) {
+    private static Count count(LiveMapping live, long printed, long change) {
         if (printed < 0) {
             return new Count(printed, printed);
-        } else if (change < 0 && printed == 1 && entry.references() == 1 && !entry.inferred()) {
-            return new Count(1, 0); // LLVM 13 and 14 print the count before its last decrement.
         }
-        return new Count(printed - change, printed);
+        // LLVM 13 and 14 print the count before its last decrement.
+        boolean printedBefore = change < 0 && printed == 1 && live.references == 1 && !live.inferred;
+        return new Count(printedBefore ? 1 : printed - change, printedBefore ? 0 : printed);
     }
 
-    private @Nullable Item itemFound(OpenRegion region, int event, Mapping mapping, long change) {
+    private static @Nullable Item itemFound(OpenRegion region, Told told, Mapping mapping) {
+        long change = told.detail();
         // A line with neither a change nor a name is the runtime looking up an address for itself.
-        boolean lookUp =
-                change == 0 && region.construct != Construct.UPDATE && events.id(Column.NAME, event) == Events.NONE;
+        boolean lookUp = change == 0 && region.construct != Construct.UPDATE && !told.hasName();
         boolean fits = region.leaving ? change <= 0 : change >= 0 && !lookUp;
-        return fits ? region.answer(Buffer.of(trace, event, mapping.buffer().rank()), mapping) : null;
+        return fits ? region.answer(told.buffer(), mapping) : null;
     }
 
     /** By OpenMP's rules only the first reference copies in, and only the last copies back. */
@@ -194,16 +206,16 @@ final class ProcessReplay {
                 || (region.leaving ? count.after() > 0 && count.before() > 1 : count.after() > 1);
     }
 
-    private void copy(int event, Lane lane, Kind kind) {
+    private void copy(int event, Told told, Lane lane, Kind kind) {
         if (kind == Kind.COPIED_FROM_DEVICE) {
             regions.leave(lane);
         }
-        Buffer told = Buffer.of(trace, event, lane.rank());
-        Mapping mapping = find(event, lane);
+        LiveMapping live = table.find(told, lane.device());
+        Mapping mapping = live == null ? null : live.mapping;
         OpenRegion region = regions.of(lane);
         Item item = null;
         if (region != null && serves(region, kind)) {
-            item = region.copied(told, mapping);
+            item = region.copied(told.buffer(), mapping);
         }
         if (region != null && item != null) {
             regions.emitHeld(item);
@@ -213,10 +225,10 @@ final class ProcessReplay {
                 && region.blockBytes > 0
                 && !region.leaving
                 && region.event == events.id(Column.PARENT, event)) {
-            region.gatheredBytes += Math.max(0, told.bytes());
+            region.gatheredBytes += Math.max(0, told.buffer().bytes());
             return;
         }
-        Buffer buffer = mapping == null ? told : mapping.buffer();
+        Buffer buffer = mapping == null ? told.buffer() : mapping.buffer();
         listener.accept(new Step(kind, event, buffer, mapping, eventOf(item), Count.UNKNOWN, false));
     }
 
@@ -225,14 +237,14 @@ final class ProcessReplay {
         return copy == ofPhase || region.construct == Construct.UPDATE;
     }
 
-    private void release(int event, Lane lane) {
-        Mapping mapping = find(event, lane);
+    private void release(int event, Told told, Lane lane) {
+        LiveMapping live = table.find(told, lane.device());
         // GCC's AMD plugin says only that something was freed. Constructs nest, so it is most likely the newest.
-        boolean guessed = mapping == null && isAnonymous(event);
+        boolean guessed = live == null && told.isAnonymous();
         if (guessed) {
-            mapping = table.newest(lane.device(), null);
+            live = table.newest(lane.device(), null);
         }
-        if (mapping == null || regions.isInBlock(mapping)) {
+        if (live == null || regions.isInBlock(live.mapping)) {
             if (events.get(Column.PARENT, event) != Events.ABSENT) {
                 regions.leaveAt(lane, event);
             }
@@ -240,47 +252,32 @@ final class ProcessReplay {
         }
         regions.leave(lane);
         OpenRegion region = regions.of(lane);
-        Item item = region != null && region.leaving ? region.released(mapping) : null;
+        Item item = region != null && region.leaving ? region.released(live.mapping) : null;
         if (item != null) {
             regions.emitHeld(item);
         }
-        remove(mapping, event, item, guessed);
+        remove(live, event, item, guessed);
     }
 
-    private boolean isAnonymous(int event) {
-        return events.get(Column.HOST_ADDRESS, event) == Events.ABSENT
-                && events.get(Column.DEVICE_ADDRESS, event) == Events.ABSENT
-                && MemoryEvents.name(trace, event) == null;
-    }
-
-    private void tableRow(int event, Lane lane) {
-        long references = events.get(Column.REFERENCES, event);
-        TableEntry entry = table.entry(find(event, lane));
-        if (entry != null && !isCreated(entry.mapping()) && !describes(event, entry.mapping())) {
-            remove(entry.mapping(), printedTable == Events.NONE ? event : printedTable, null, true);
-            entry = null;
+    private void tableRow(int event, Told told, Lane lane) {
+        long references = told.references();
+        LiveMapping live = table.find(told, lane.device());
+        if (live != null && !told.describes(live.mapping) && !table.isCreated(live.mapping)) {
+            remove(live, printedTable == Events.NONE ? event : printedTable, null, true);
+            live = null;
         }
-        if (entry == null) {
-            entry = firstSeen(event, lane, references);
-        } else if (entry.references() != 0 && (entry.references() != references || entry.inferred())) {
-            table.put(new TableEntry(entry.mapping(), references, false));
-            Count count = new Count(entry.references(), references);
+        if (live == null) {
+            live = firstSeen(event, told, lane, references);
+        } else if (live.references != 0 && (live.references != references || live.inferred)) {
+            Count count = new Count(live.references, references);
+            live.count(references, false);
             if (count.changed()) {
-                emit(Kind.COUNT_CHANGED, event, entry.mapping(), null, count);
+                emit(Kind.COUNT_CHANGED, event, live.mapping, null, count);
             }
         }
         if (!evidence.has(EventKind.ALLOCATE)) {
-            listed.add(entry.mapping().origin());
+            listed.add(live.mapping.origin());
         }
-    }
-
-    private boolean isCreated(Mapping mapping) {
-        return events.kind(mapping.origin()) == EventKind.ALLOCATE;
-    }
-
-    private boolean describes(int row, Mapping mapping) {
-        return events.get(Column.HOST_ADDRESS, row) == mapping.buffer().hostAddress()
-                && events.get(Column.BYTES, row) == mapping.buffer().bytes();
     }
 
     /** In a log without creations and removals, a mapping has ended once a table leaves it out. */
@@ -290,10 +287,9 @@ final class ProcessReplay {
         }
         if (!evidence.has(EventKind.ALLOCATE)) {
             int device = trace.laneOf(printedTable).device();
-            for (TableEntry entry : List.copyOf(entries())) {
-                Mapping mapping = entry.mapping();
-                if (mapping.device() == device && !listed.contains(mapping.origin())) {
-                    remove(mapping, printedTable, null, false);
+            for (LiveMapping live : List.copyOf(table.entries())) {
+                if (live.mapping.device() == device && !listed.contains(live.mapping.origin())) {
+                    remove(live, printedTable, null, false);
                 }
             }
         }
@@ -301,59 +297,16 @@ final class ProcessReplay {
         printedTable = Events.NONE;
     }
 
-    private TableEntry firstSeen(int event, Lane lane, long references) {
-        long address = events.get(Column.DEVICE_ADDRESS, event);
-        Mapping mapping = new Mapping(Buffer.of(trace, event, lane.rank()), lane.device(), address, event);
-        TableEntry entry = new TableEntry(mapping, references, false);
-        table.put(entry);
+    private LiveMapping firstSeen(int event, Told told, Lane lane, long references) {
+        Mapping mapping = new Mapping(told.buffer(), lane.device(), told.deviceAddress(), event);
+        LiveMapping live = table.add(mapping, references, false);
         emit(Kind.FIRST_SEEN, event, mapping, null, new Count(Events.ABSENT, references));
-        return entry;
+        return live;
     }
 
-    private void remove(Mapping mapping, int event, @Nullable Item item, boolean inferred) {
-        table.remove(mapping);
-        listener.accept(step(Kind.RELEASED, event, mapping, item, new Count(Events.ABSENT, 0), inferred));
-    }
-
-    private @Nullable Mapping find(int event, Lane lane) {
-        long host = events.get(Column.HOST_ADDRESS, event);
-        Mapping mapping = host == Events.ABSENT ? null : table.atHost(lane.device(), host);
-        if (mapping != null) {
-            return mapping;
-        }
-        long address = events.get(Column.DEVICE_ADDRESS, event);
-        if (address != Events.ABSENT && host != Events.ABSENT) {
-            // A line that threads tore may carry another's device number, but two addresses do not agree by chance.
-            mapping = table.atHost(Lane.UNKNOWN, host);
-            if (mapping != null
-                    && address - mapping.deviceAddress()
-                            == host - mapping.buffer().hostAddress()) {
-                return mapping;
-            }
-        }
-        if (address != Events.ABSENT) {
-            mapping = table.atDevice(lane.device(), address);
-            if (mapping == null && host == Events.ABSENT) {
-                return addressedLate(address);
-            }
-            // Device memory is reused, so a mapping of other host memory is one whose end went untold.
-            boolean other = mapping != null && host != Events.ABSENT && !isCreated(mapping);
-            return other ? null : mapping;
-        }
-        String name = MemoryEvents.name(trace, event);
-        return name == null || host != Events.ABSENT ? null : table.newest(lane.device(), name);
-    }
-
-    /** In a live program an allocation is published before it returns its address. */
-    private @Nullable Mapping addressedLate(long address) {
-        for (TableEntry entry : entries()) {
-            Mapping mapping = entry.mapping();
-            if (mapping.deviceAddress() == Events.ABSENT
-                    && events.get(Column.DEVICE_ADDRESS, mapping.origin()) == address) {
-                return mapping;
-            }
-        }
-        return null;
+    private void remove(LiveMapping live, int event, @Nullable Item item, boolean inferred) {
+        table.remove(live);
+        listener.accept(step(Kind.RELEASED, event, live.mapping, item, new Count(Events.ABSENT, 0), inferred));
     }
 
     private void emit(Kind kind, int event, Mapping mapping, @Nullable Item item, Count count) {

@@ -12,7 +12,6 @@ import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
 import org.offscope.trace.Lane;
 import org.offscope.trace.MapType;
-import org.offscope.trace.Trace;
 import org.offscope.trace.memory.OpenRegion.Item;
 import org.offscope.trace.memory.Step.Count;
 import org.offscope.trace.memory.Step.Kind;
@@ -22,7 +21,6 @@ import org.offscope.trace.memory.Step.Kind;
  * were skipped, and the counts that the source left out.
  */
 final class RegionTracker {
-    private final Trace trace;
     private final Events events;
     private final MappingTable table;
     private final Evidence evidence;
@@ -34,9 +32,8 @@ final class RegionTracker {
 
     private int latestThread;
 
-    RegionTracker(Trace trace, MappingTable table, Evidence evidence, Consumer<Step> listener) {
-        this.trace = trace;
-        this.events = trace.events();
+    RegionTracker(Events events, MappingTable table, Evidence evidence, Consumer<Step> listener) {
+        this.events = events;
         this.table = table;
         this.evidence = evidence;
         this.listener = listener;
@@ -76,17 +73,17 @@ final class RegionTracker {
         }
     }
 
-    void addItem(int event, Lane lane) {
+    void addItem(int event, Told told, Lane lane) {
         OpenRegion region = of(lane);
         if (region == null
                 || evidence.threadsInterleave()
-                || region.event != events.id(Column.PARENT, event)
-                || !MemoryEvents.concernsMemory(events, event)) {
+                || !MemoryEvents.isMapped(told.type())
+                || region.event != events.id(Column.PARENT, event)) {
             return;
         }
-        Item item = new Item(event, Buffer.of(trace, event, lane.rank()), MemoryEvents.type(events, event));
+        Item item = new Item(event, told.buffer(), told.type());
         if (item.hasAddress()) {
-            item.mapping = table.atHost(region.device, item.asked.hostAddress());
+            item.mapping = lookUp(region, item);
         }
         region.items.add(item);
     }
@@ -120,7 +117,7 @@ final class RegionTracker {
         Mapping mapping = new Mapping(item.asked, region.device, events.get(Column.DEVICE_ADDRESS, origin), origin);
         item.mapping = mapping;
         item.answered = true;
-        table.put(new TableEntry(mapping, 1, true));
+        table.add(mapping, 1, true);
         listener.accept(new Step(Kind.CREATED, origin, item.asked, mapping, item.event, new Count(0, 1), true));
         return mapping;
     }
@@ -236,19 +233,19 @@ final class RegionTracker {
         if (item.mapping == null) {
             item.mapping = lookUp(region, item);
         }
-        TableEntry entry = table.entry(item.mapping);
+        LiveMapping entry = table.entry(item.mapping);
         if (entry == null) {
             inferCreation(region, item);
             return;
         }
-        Mapping mapping = entry.mapping();
-        long before = entry.references();
+        Mapping mapping = entry.mapping;
+        long before = entry.references;
         long after = before;
         if (before > 0 && !counted.contains(mapping)) {
             counted.add(mapping);
             after = region.leaving && item.type.has(MapType.DELETE) ? 0 : before + (region.leaving ? -1 : 1);
             if (after == 0 && isInBlock(mapping)) {
-                table.remove(mapping);
+                table.remove(entry);
                 listener.accept(new Step(
                         Kind.RELEASED,
                         region.evidenceFor(item),
@@ -261,7 +258,7 @@ final class RegionTracker {
             }
             // Had any other count reached 0, the source would have told of the release.
             after = Math.max(1, after);
-            table.put(new TableEntry(mapping, after, true));
+            entry.count(after, true);
         }
         Count count = new Count(before, after);
         boolean isNew = !region.leaving && mapping.origin() > region.event;
@@ -294,11 +291,14 @@ final class RegionTracker {
     }
 
     private @Nullable Mapping lookUp(OpenRegion region, Item item) {
-        if (item.hasAddress()) {
-            return table.atHost(region.device, item.asked.hostAddress());
-        }
         String name = item.asked.name();
-        return name == null ? null : table.newest(region.device, name);
+        LiveMapping live = null;
+        if (item.hasAddress()) {
+            live = table.atHost(region.device, item.asked.hostAddress());
+        } else if (name != null) {
+            live = table.newest(region.device, name);
+        }
+        return live == null ? null : live.mapping;
     }
 
     /** A clause that neither copied nor met a mapping. Only an address, or a log that hides nothing, shows that. */
