@@ -5,6 +5,9 @@ import org.offscope.trace.Events;
 
 /** Slices of one track that do not overlap, sorted by start. Immutable, but for durations that arrive late. */
 public final class Row {
+    /** From so many slices in a column, its edge is found from the marks. */
+    private static final int CROWD = 16;
+
     private final Events events;
     private final Axis axis;
     private final TrackKind kind;
@@ -108,26 +111,44 @@ public final class Row {
         return before <= after ? next - 1 : next;
     }
 
-    /** Tells the painter of every column that holds anything, left to right. O(pixels log n). */
+    /**
+     * Tells the painter of every column that holds anything, left to right, and of each slice once. Between two crowded
+     * columns, a few slices may be counted to the wrong one. O(pixels log n).
+     */
     public void paint(Viewport view, Painter painter) {
         long stop = view.firstIn(view.pixels());
+        long width = (long) (view.span() / view.pixels());
         int index = firstReaching((long) Math.floor(view.from()));
         int lastCount = 0;
-        while (index < size && start(index) < stop) {
-            int left = Math.min(view.column(start(index)), view.pixels() - 1);
-            int next = slices.starts.firstAtLeast(view.firstIn(left + 1), index + 1, size, (long) index + lastCount);
-            lastCount = next - index;
+        for (int left = columnOf(index, view, stop); left < view.pixels(); ) {
+            long edge = view.firstIn(left + 1);
+            long guess = (long) index + lastCount;
+            int next =
+                    lastCount >= CROWD && edge < stop ? slices.nearlyFirstFrom(edge, width, size, guess) : Events.NONE;
+            int nextColumn = left + 1;
+            if (next <= index) {
+                next = slices.starts.firstAtLeast(edge, index + 1, size, guess);
+                nextColumn = Math.max(left + 1, columnOf(next, view, stop));
+            }
             int last = next - 1;
             // Only the last slice of a column can reach beyond it, and not if the next column is taken.
-            boolean crowded = next < size && view.column(start(next)) <= left + 1;
-            int right = crowded ? left + 1 : Math.max(left + 1, view.column(end(last)));
+            int right = nextColumn == left + 1 ? left + 1 : Math.max(left + 1, view.column(end(last)));
             if (last > index && right > left + 1) {
                 painter.paint(left, left + 1, last - 1, last - index);
                 painter.paint(left + 1, right, last, 1);
             } else {
                 painter.paint(left, right, last, next - index);
             }
+            lastCount = next - index;
             index = next;
+            left = nextColumn;
         }
+    }
+
+    /** The column that a slice starts in, or the one past the last. */
+    private int columnOf(int index, Viewport view, long stop) {
+        return index < size && start(index) < stop
+                ? Math.min(view.column(start(index)), view.pixels() - 1)
+                : view.pixels();
     }
 }

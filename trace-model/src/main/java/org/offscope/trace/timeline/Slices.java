@@ -5,7 +5,13 @@ import org.offscope.trace.Events;
 
 /** The growing store behind a {@link Row}: slices sorted by start. */
 final class Slices {
+    /** The number of slices from one mark to the next. */
+    private static final int STRIDE = 16;
+
     final Series starts = new Series();
+
+    /** The start of every {@link #STRIDE}th slice. Unlike all starts, those of a frame fit in the processor's cache. */
+    private final Series marks = new Series();
 
     /** Each event's index above its {@link Category}. */
     final Series tags = new Series();
@@ -20,8 +26,26 @@ final class Slices {
         if (alike == tags.size() && (alike == 0 || Category.ofBits(tags.get(0)) == category)) {
             alike++;
         }
+        if (starts.size() % STRIDE == 0) {
+            marks.add(start);
+        }
         starts.add(start);
         tags.add((long) event << Category.BITS | category.ordinal());
+    }
+
+    /**
+     * Of the first {@code size} slices, one that stands in for the first at or after a position, if they crowd on both
+     * sides of it; or else {@link Events#NONE}. The slices in between all start less than {@code reach} away.
+     */
+    int nearlyFirstFrom(long position, long reach, int size, long guess) {
+        int count = Math.ceilDiv(size, STRIDE);
+        int mark = marks.firstAtLeast(position, 0, count, guess / STRIDE + 1);
+        if (mark == 0 || mark == count) {
+            return Events.NONE;
+        }
+        long before = marks.get(mark - 1);
+        long gap = marks.get(mark) - before;
+        return gap < reach ? mark * STRIDE - (int) ((STRIDE - 1.0) * (before + gap - position) / gap) : Events.NONE;
     }
 
     int event(int index) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -96,6 +97,33 @@ class TimelineIndexTest {
         assertThat(painted).isEqualTo(expected);
         assertThat(counts.stream().mapToInt(Integer::intValue).sum()).isEqualTo(visible);
         assertThat(counts.size()).isLessThanOrEqualTo(view.pixels());
+    }
+
+    @Property(tries = 60, seed = "4")
+    void aCrowdedColumnGetsOnlySlicesFromItOrItsNeighbours(@ForAll long seed) {
+        Random random = new Random(seed);
+        TraceBuilder builder = new TraceBuilder();
+        for (long i = 0, now = 0; i < 20_000; i++, now += 1 + random.nextInt(random.nextInt(300) == 0 ? 4000 : 9)) {
+            add(builder, EventKind.LAUNCH, 0, now, 0);
+        }
+        Row row = layOut(builder, Axis.TIME).tracks().getFirst().rows().getFirst();
+        Viewport view =
+                new Viewport(0, 1.0 + row.start(row.size() - 1) + random.nextInt(999), 20 + random.nextInt(999));
+        BitSet expected = new BitSet();
+        IntStream.range(0, row.size()).forEach(i -> expected.set(view.column(row.start(i))));
+
+        BitSet painted = new BitSet();
+        List<Integer> columns = new ArrayList<>();
+        row.paint(view, (left, right, index, count) -> {
+            painted.set(left, right);
+            columns.addAll(Collections.nCopies(count, left));
+            assertThat(columns.size()).isEqualTo(index + 1);
+        });
+
+        assertThat(painted).isEqualTo(expected);
+        assertThat(columns.size()).isEqualTo(row.size());
+        assertThat(IntStream.range(0, row.size()).filter(i -> Math.abs(columns.get(i) - view.column(row.start(i))) > 1))
+                .isEmpty();
     }
 
     @Property(tries = 40, seed = "3")

@@ -24,13 +24,18 @@ final class SliceStrip implements Row.Painter {
     private static final int SHADED_FROM = 8;
 
     private static final int SHADES = 8;
-    private static final int FIELDS = 4;
 
     final Set<Category> categories = EnumSet.noneOf(Category.class);
     final List<Wide> wide = new ArrayList<>();
     final int[] pixels;
-    private final int[] runs;
-    private int filled;
+    private final Row row;
+    private final BufferHighlight.@Nullable Cursor lit;
+    private final int[][] shades;
+
+    /** For the columns that are drawn alone, how many slices they hold and the ordinal of their category. */
+    private final int[] counts;
+
+    private final byte[] ordinals;
     private int fullest;
 
     /** A slice with room for words. */
@@ -38,32 +43,15 @@ final class SliceStrip implements Row.Painter {
 
     /** Draws over a copy of {@code blank}, in the colours of {@link #shades}. */
     SliceStrip(Row row, Viewport view, @Nullable Lit lit, int[] blank, int[][] shades) {
+        this.row = row;
+        this.lit = lit == null ? null : lit.cursor(row);
+        this.shades = shades;
         pixels = blank.clone();
-        // A column is told of twice at most.
-        runs = new int[2 * FIELDS * (view.pixels() + 1)];
+        counts = new int[view.pixels()];
+        ordinals = new byte[view.pixels()];
         row.paint(view, this);
-        BufferHighlight.Cursor cursor = lit == null ? null : lit.cursor(row);
-        for (int at = 0; at < filled; at += FIELDS) {
-            int left = runs[at];
-            int right = runs[at + 1];
-            int index = runs[at + 2];
-            int count = runs[at + 3];
-            int litIndex = cursor == null ? index : cursor.lastIn(index + 1 - count, index + 1);
-            boolean dimmed = litIndex == Events.NONE;
-            boolean shaded = lit == null && right - left == 1 && fullest >= SHADED_FROM;
-            int shade = shaded ? 1 + (int) ((SHADES - 1L) * count / fullest) : SHADES;
-            Category category = row.category(dimmed ? index : litIndex);
-            categories.add(category);
-            // A gap tells neighbours apart, where there is room for one.
-            int end = right - left > 3 ? right - 1 : right;
-            Arrays.fill(
-                    pixels,
-                    FramePainter.GUTTER + left,
-                    FramePainter.GUTTER + end,
-                    shades[category.ordinal()][dimmed ? 0 : shade]);
-            if (right - left >= LEAST_CAPTIONED_PIXELS) {
-                wide.add(new Wide(row.event(index), left, right, dimmed, row.isUnfinished(index)));
-            }
+        if (lit == null && fullest >= SHADED_FROM) {
+            shade();
         }
     }
 
@@ -79,10 +67,31 @@ final class SliceStrip implements Row.Painter {
 
     @Override
     public void paint(int left, int right, int index, int count) {
-        runs[filled++] = left;
-        runs[filled++] = right;
-        runs[filled++] = index;
-        runs[filled++] = count;
+        int litIndex = lit == null ? index : lit.lastIn(index + 1 - count, index + 1);
+        boolean dimmed = litIndex == Events.NONE;
+        Category category = row.category(dimmed ? index : litIndex);
+        categories.add(category);
         fullest = Math.max(fullest, count);
+        int colour = shades[category.ordinal()][dimmed ? 0 : SHADES];
+        if (right - left == 1) {
+            pixels[FramePainter.GUTTER + left] = colour;
+            counts[left] = count;
+            ordinals[left] = (byte) category.ordinal();
+            return;
+        }
+        // A gap tells neighbours apart, where there is room for one.
+        int end = right - left > 3 ? right - 1 : right;
+        Arrays.fill(pixels, FramePainter.GUTTER + left, FramePainter.GUTTER + end, colour);
+        if (right - left >= LEAST_CAPTIONED_PIXELS) {
+            wide.add(new Wide(row.event(index), left, right, dimmed, row.isUnfinished(index)));
+        }
+    }
+
+    private void shade() {
+        for (int x = 0; x < counts.length; x++) {
+            if (counts[x] > 0) {
+                pixels[FramePainter.GUTTER + x] = shades[ordinals[x]][1 + (int) ((SHADES - 1.0) * counts[x] / fullest)];
+            }
+        }
     }
 }
