@@ -1,6 +1,5 @@
 package org.offscope.trace;
 
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RepeatCache<T> {
     private final Events events;
-    private final @Nullable Object[] bySlot = new Object[Chunk.ROWS];
+    private @Nullable Object[] bySlot = {};
     private @Nullable Chunk chunk;
 
     /** Null while the chunk can still change, or has no repeats. */
@@ -38,7 +37,7 @@ public final class RepeatCache<T> {
         if (!holder.equals(chunk)) {
             chunk = holder;
             slotOfRow = holder instanceof PackedChunk packed ? packed.slotOfRow() : null;
-            Arrays.fill(bySlot, null);
+            bySlot = new Object[slotOfRow == null ? 0 : Chunk.ROWS];
         }
         return slotOfRow == null ? -1 : slotOfRow[event & (Chunk.ROWS - 1)];
     }

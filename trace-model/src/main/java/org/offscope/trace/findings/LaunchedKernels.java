@@ -47,6 +47,7 @@ final class LaunchedKernels {
         final int first;
         long count;
         int widest;
+        private long mostBlocks = Events.ABSENT;
         int resources = Events.NONE;
 
         private Launched(int first) {
@@ -81,16 +82,21 @@ final class LaunchedKernels {
 
     void launched(int event) {
         Events events = trace.events();
-        Launched kernel = byId.computeIfAbsent(events.id(Column.KERNEL, event), _ -> new Launched(event));
-        if (kernel.count++ == 0) {
+        int id = events.id(Column.KERNEL, event);
+        long blocks = events.get(Column.BLOCKS, event);
+        Launched kernel = byId.get(id);
+        if (kernel == null) {
+            kernel = new Launched(event);
+            byId.put(id, kernel);
             long mode = events.get(Column.DETAIL, event);
             // The host plugin reports every launch with a grid as Generic.
-            boolean hasGrid = events.get(Column.BLOCKS, event) != Events.ABSENT;
-            sawGpu |= hasGrid
+            sawGpu |= blocks != Events.ABSENT
                     && (mode != 1
                             || GPU_LINE.matcher(RawText.line(trace, event)).find());
         }
-        if (events.get(Column.BLOCKS, event) > events.get(Column.BLOCKS, kernel.widest)) {
+        kernel.count++;
+        if (blocks > kernel.mostBlocks) {
+            kernel.mostBlocks = blocks;
             kernel.widest = event;
         }
     }

@@ -2,7 +2,8 @@ package org.offscope.trace.findings;
 
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.offscope.image.DeviceImage;
 import org.offscope.trace.Progress;
 import org.offscope.trace.Trace;
@@ -15,13 +16,13 @@ public final class LogFollower implements AutoCloseable {
     /** Later lines may still add to the newest events, and a failure is read together with what follows it. */
     private static final int LAG = 1 << 14;
 
-    private static final long PAUSE_NANOS = 2_000_000;
+    private static final long PAUSE_MILLIS = 25;
 
     private final Trace trace;
     private final List<DeviceImage> images;
     private final Scan scan;
     private final CompletableFuture<Void> following;
-    private volatile boolean reading = true;
+    private final CountDownLatch read = new CountDownLatch(1);
 
     public LogFollower(Trace trace, List<DeviceImage> images) {
         this.trace = trace;
@@ -32,9 +33,15 @@ public final class LogFollower implements AutoCloseable {
     }
 
     private void follow() {
-        while (reading) {
-            scan.advance(LAG, Progress.NONE);
-            LockSupport.parkNanos(PAUSE_NANOS);
+        // Reading keeps two cores busy. Between them this does only enough to be compiled by the time it is alone.
+        boolean hasOwnCore = Runtime.getRuntime().availableProcessors() > 2;
+        try {
+            boolean goOn;
+            do {
+                goOn = scan.advance(LAG) && hasOwnCore;
+            } while (!read.await(goOn ? 0 : PAUSE_MILLIS, TimeUnit.MILLISECONDS));
+        } catch (InterruptedException _) {
+            // The rest is left to finish().
         }
     }
 
@@ -47,6 +54,6 @@ public final class LogFollower implements AutoCloseable {
 
     @Override
     public void close() {
-        reading = false;
+        read.countDown();
     }
 }

@@ -60,19 +60,20 @@ final class Scan {
         ofReports = Detector.among(detectors, Detector.OfReports.class, Detector.OfReports[]::new);
         reach = new Reach(facts);
         stays = new StayTracker(facts, reach, detectors);
-        replay = new MappingReplay(trace, stays::step);
+        replay = MappingReplay.withoutCounts(trace, stays::step);
         boolean mergesVariables = facts.recorded && trace.tells(Aspect.COPIES) && !trace.tells(Aspect.MAPPINGS);
         clauses = mergesVariables ? new ClauseReplay(facts, stays::step, this::asked, this::used) : null;
     }
 
-    /** Takes in the events that are published, but for the last {@code lag}. */
-    void advance(int lag, Progress progress) {
+    /** Takes in some more of the events that are published, but for the last {@code lag}. False if there were none. */
+    boolean advance(int lag) {
         // A recording's samples were taken in at the start, so its later events are left for another scan.
         facts.size = facts.recorded ? facts.size : events.size();
-        while (position < facts.size - lag) {
-            progress.report(position, facts.size);
-            takeIn(position + Math.min(STRIDE, facts.size - lag - position));
+        int count = Math.min(STRIDE, facts.size - lag - position);
+        if (count > 0) {
+            takeIn(position + count);
         }
+        return count > 0;
     }
 
     private void takeIn(int end) {
@@ -94,7 +95,9 @@ final class Scan {
 
     /** Takes in the rest, and asks for the findings. Only once. */
     List<Finding> finish(Progress progress) {
-        advance(0, progress);
+        do {
+            progress.report(position, facts.size);
+        } while (advance(0));
         catchUp(facts.size);
         replay.settle();
         return detectors.stream()

@@ -37,6 +37,7 @@ public final class MappingReplay {
                     .thenComparingInt(Mapping::origin));
 
     private final Trace trace;
+    private final boolean tellsCounts;
     private final Consumer<Step> listener;
     private final Map<Integer, ProcessReplay> byRank = new HashMap<>();
     private final RepeatCache<Told> repeats;
@@ -50,6 +51,16 @@ public final class MappingReplay {
     record Checkpoint(int position, Map<Integer, ProcessReplay.Saved> byRank) {}
 
     public MappingReplay(Trace trace, Consumer<Step> listener) {
+        this(trace, true, listener);
+    }
+
+    /** A quicker replay, for a listener that has no use for {@link Step.Kind#COUNT_CHANGED}. It may still hear some. */
+    public static MappingReplay withoutCounts(Trace trace, Consumer<Step> listener) {
+        return new MappingReplay(trace, false, listener);
+    }
+
+    private MappingReplay(Trace trace, boolean tellsCounts, Consumer<Step> listener) {
+        this.tellsCounts = tellsCounts;
         this.trace = trace;
         this.listener = listener;
         this.repeats = new RepeatCache<>(trace.events());
@@ -142,6 +153,6 @@ public final class MappingReplay {
     }
 
     private ProcessReplay process(int rank) {
-        return byRank.computeIfAbsent(rank, _ -> new ProcessReplay(trace, repeats, listener));
+        return byRank.computeIfAbsent(rank, _ -> new ProcessReplay(trace, repeats, tellsCounts, listener));
     }
 }

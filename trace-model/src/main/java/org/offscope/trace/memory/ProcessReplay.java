@@ -22,6 +22,7 @@ final class ProcessReplay {
     private final Trace trace;
     private final Events events;
     private final RepeatCache<Told> repeats;
+    private final boolean tellsCounts;
     private final Consumer<Step> listener;
     private final MappingTable table;
     private final Evidence evidence = new Evidence();
@@ -40,11 +41,12 @@ final class ProcessReplay {
             int printedTable,
             Set<Integer> listed) {}
 
-    ProcessReplay(Trace trace, RepeatCache<Told> repeats, Consumer<Step> listener) {
+    ProcessReplay(Trace trace, RepeatCache<Told> repeats, boolean tellsCounts, Consumer<Step> listener) {
         this.trace = trace;
         this.events = trace.events();
         this.repeats = repeats;
         this.table = new MappingTable(events);
+        this.tellsCounts = tellsCounts;
         this.listener = listener;
         this.regions = new RegionTracker(events, table, evidence, listener);
     }
@@ -166,27 +168,21 @@ final class ProcessReplay {
             }
             live = firstSeen(event, told, lane, printed > 0 ? printed - change : printed);
         }
-        Count count = count(live, printed, change);
-        live.count(count.after(), false);
-        OpenRegion region = regions.of(lane);
-        Item item = region == null ? null : itemFound(region, told, live.mapping);
-        if (region != null && item != null && region.wantsCopy(item) && wouldSkip(region, count)) {
-            item.held = step(Kind.COUNT_CHANGED, event, live.mapping, item, count, false);
-        } else if (count.changed()) {
-            emit(Kind.COUNT_CHANGED, event, live.mapping, item, count);
-        }
-        if (count.after() == 0 && !evidence.has(EventKind.ALLOCATE)) {
-            remove(live, event, item, true);
-        }
-    }
-
-    private static Count count(LiveMapping live, long printed, long change) {
-        if (printed < 0) {
-            return new Count(printed, printed);
-        }
         // LLVM 13 and 14 print the count before its last decrement.
         boolean printedBefore = change < 0 && printed == 1 && live.references == 1 && !live.inferred;
-        return new Count(printedBefore ? 1 : printed - change, printedBefore ? 0 : printed);
+        long before = printedBefore || printed < 0 ? printed : printed - change;
+        long after = printedBefore ? 0 : printed;
+        live.count(after, false);
+        OpenRegion region = regions.of(lane);
+        Item item = region == null ? null : itemFound(region, told, live.mapping);
+        if (region != null && item != null && region.wantsCopy(item) && wouldSkip(region, before, after)) {
+            item.held = step(Kind.COUNT_CHANGED, event, live.mapping, item, new Count(before, after), false);
+        } else if (tellsCounts && new Count(before, after).changed()) {
+            emit(Kind.COUNT_CHANGED, event, live.mapping, item, new Count(before, after));
+        }
+        if (after == 0 && !evidence.has(EventKind.ALLOCATE)) {
+            remove(live, event, item, true);
+        }
     }
 
     private static @Nullable Item itemFound(OpenRegion region, Told told, Mapping mapping) {
@@ -198,12 +194,11 @@ final class ProcessReplay {
     }
 
     /** By OpenMP's rules only the first reference copies in, and only the last copies back. */
-    private static boolean wouldSkip(OpenRegion region, Count count) {
+    private static boolean wouldSkip(OpenRegion region, long before, long after) {
         if (region.construct == Construct.UPDATE) {
             return false;
         }
-        return count.after() == Events.INFINITE_REFERENCES
-                || (region.leaving ? count.after() > 0 && count.before() > 1 : count.after() > 1);
+        return after == Events.INFINITE_REFERENCES || (region.leaving ? after > 0 && before > 1 : after > 1);
     }
 
     private void copy(int event, Told told, Lane lane, Kind kind) {

@@ -198,7 +198,8 @@ final class RegionTracker {
         boolean countsAreTold = evidence.has(EventKind.MAPPING_FOUND);
         // A construct changes a mapping's count once, however many of its items lie in it.
         List<Mapping> counted = countsAreTold ? List.of() : answeredMappings(region);
-        for (Item item : region.items) {
+        for (int i = 0; i < region.items.size(); i++) {
+            Item item = region.items.get(i);
             if (item.answered) {
                 skipIfHeld(region, item);
             } else if (!evidence.threadsInterleave()) {

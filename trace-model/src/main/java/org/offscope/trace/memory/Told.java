@@ -14,9 +14,10 @@ record Told(Buffer buffer, boolean hasName, long deviceAddress, long references,
     static Told of(Trace trace, int event, int rank) {
         Events events = trace.events();
         long detail = events.get(Column.DETAIL, event);
+        Buffer buffer = Buffer.of(trace, event, rank);
         return new Told(
-                Buffer.of(trace, event, rank),
-                events.id(Column.NAME, event) != Events.NONE,
+                buffer,
+                buffer.name() != null || events.id(Column.NAME, event) != Events.NONE,
                 events.get(Column.DEVICE_ADDRESS, event),
                 events.get(Column.REFERENCES, event),
                 detail == Events.ABSENT ? 0 : detail);

@@ -38,11 +38,9 @@ public record Subject(String name, Trace trace, List<ImageFile> files) {
         return withBinaries(inputs, builder.trace()).withRuns(inputs, builder, progress);
     }
 
-    /** As {@link #load} and then {@link #findings}, but with a core to spare, logs are checked while they are read. */
+    /** As {@link #load} and then {@link #findings}, but logs are checked while they are read. */
     public static Checked check(List<Input> inputs) throws IOException {
-        // Reading keeps two cores busy, and a third thread between them slows it by more than it saves.
-        if (Runtime.getRuntime().availableProcessors() <= 2
-                || inputs.stream().anyMatch(input -> input.kind() == Input.Kind.RECORDING)) {
+        if (inputs.stream().anyMatch(input -> input.kind() == Input.Kind.RECORDING)) {
             Subject subject = load(inputs, Progress.NONE);
             return new Checked(subject, subject.findings(Progress.NONE));
         }

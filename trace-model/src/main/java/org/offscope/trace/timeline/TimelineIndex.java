@@ -51,7 +51,7 @@ public final class TimelineIndex {
         this.trace = trace;
         this.events = trace.events();
         this.axis = axis;
-        this.replay = new MappingReplay(trace, this::changeMemory);
+        this.replay = MappingReplay.withoutCounts(trace, this::changeMemory);
     }
 
     /** Takes in all events published since the last call. If cancelled, it keeps what it has done. */
