@@ -44,7 +44,7 @@ final class WarmUp {
     }
 
     /** The arguments are {@code headless} or {@code window}, and the folder {@code packaging/training}. */
-    static void main(String[] args) throws IOException, InterruptedException {
+    static void main(String[] args) throws IOException {
         String binary = Path.of(args[1], "pipeline").toString();
         String log = Path.of(args[1], "pipeline-simulated.log").toString();
         String recording = Demo.unpack().recording().toString();

@@ -10,7 +10,7 @@ import picocli.CommandLine.Command;
 @Command(name = "demo", description = "Open the bundled example. It needs no compiler and no GPU.")
 final class DemoCommand implements Callable<Integer> {
     @Override
-    public Integer call() throws IOException, InterruptedException {
+    public Integer call() throws IOException {
         WindowLauncher.run(new Startup.Demo());
         return 0;
     }

@@ -42,7 +42,7 @@ final class OpenCommand implements Callable<Integer> {
     List<Path> files = new ArrayList<>();
 
     @Override
-    public Integer call() throws IOException, InterruptedException {
+    public Integer call() throws IOException {
         if (!files.isEmpty() && files.getFirst().toString().matches("[a-z]+") && Files.notExists(files.getFirst())) {
             throw new InputException(files.getFirst() + ": no such file or command; see 'offscope --help'.");
         }

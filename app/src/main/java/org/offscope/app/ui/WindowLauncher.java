@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import javafx.animation.KeyFrame;
@@ -43,12 +43,12 @@ public final class WindowLauncher {
     }
 
     /** Returns when the user closes the window. */
-    public static void run(Startup startup) throws InputException, InterruptedException {
+    public static void run(Startup startup) throws InputException {
         run(startup, () -> Store.of(System.getenv()), (_, _) -> {});
     }
 
     /** Opens a log and then the demo, shows each tab in turn and closes the window again. */
-    public static void rehearse(Path log) throws IOException, InterruptedException {
+    public static void rehearse(Path log) throws IOException {
         Path scratch = Files.createTempDirectory("offscope-settings");
         scratch.toFile().deleteOnExit();
         scratch.resolve("state.json").toFile().deleteOnExit();
@@ -66,41 +66,33 @@ public final class WindowLauncher {
     }
 
     private static void run(Startup startup, Supplier<Store> loading, BiConsumer<Stage, MainWindow> then)
-            throws InputException, InterruptedException {
+            throws InputException {
         requireDisplay();
         // The settings are read while JavaFX starts.
         CompletableFuture<Store> store = CompletableFuture.supplyAsync(loading);
-        CountDownLatch closed = new CountDownLatch(1);
         try {
-            Platform.startup(() -> show(startup, store.join(), then, closed));
-        } catch (RuntimeException | LinkageError failure) {
+            Offscope.run(stage -> show(stage, startup, store.join(), then));
+        } catch (RuntimeException | LinkageError thrown) {
+            Throwable failure = Objects.requireNonNullElse(thrown.getCause(), thrown);
             String cause = String.valueOf(failure.getMessage()).contains("DISPLAY")
                     ? "cannot open the display " + display() + "; check DISPLAY, or "
                     : "cannot start the window (" + failure.getMessage()
                             + "); it needs GTK 3 and a font, so install them, or ";
             throw new InputException(cause + WITHOUT_WINDOW, failure);
         }
-        closed.await();
         store.join().close();
     }
 
-    private static void show(Startup startup, Store store, BiConsumer<Stage, MainWindow> then, CountDownLatch closed) {
-        Stage stage = new Stage();
-        try {
-            MainWindow window = new MainWindow(stage, store);
-            Thread.currentThread().setUncaughtExceptionHandler((_, failure) -> {
-                System.err.println("offscope: " + Failures.sentence(failure));
-                window.workspace().complaint().set(Failures.sentence(failure));
-            });
-            stage.addEventHandler(WindowEvent.WINDOW_HIDDEN, _ -> closed.countDown());
-            stage.show();
-            // Opening files would hold up the first frame.
-            Frames.afterNext(() -> window.start(startup));
-            then.accept(stage, window);
-        } finally {
-            if (!stage.isShowing()) {
-                closed.countDown();
-            }
-        }
+    private static void show(Stage stage, Startup startup, Store store, BiConsumer<Stage, MainWindow> then) {
+        MainWindow window = new MainWindow(stage, store);
+        Thread.currentThread().setUncaughtExceptionHandler((_, failure) -> {
+            System.err.println("offscope: " + Failures.sentence(failure));
+            window.workspace().complaint().set(Failures.sentence(failure));
+        });
+        stage.addEventHandler(WindowEvent.WINDOW_HIDDEN, _ -> Platform.exit());
+        stage.show();
+        // Opening files would hold up the first frame.
+        Frames.afterNext(() -> window.start(startup));
+        then.accept(stage, window);
     }
 }
