@@ -35,7 +35,8 @@ final class Scan {
     private static final Comparator<Finding> GRAVEST_FIRST = Comparator.comparing(Finding::severity)
             .thenComparing(Finding::rule)
             .thenComparing(Finding::confidence)
-            .thenComparingLong(finding -> -finding.bytes().orElse(0));
+            .thenComparingLong(finding -> -finding.bytes().orElse(0))
+            .thenComparingLong(finding -> -finding.count());
 
     private final Facts facts;
     private final Trace trace;

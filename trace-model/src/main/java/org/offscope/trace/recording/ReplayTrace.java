@@ -7,6 +7,7 @@ import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
 import org.offscope.trace.Lane;
+import org.offscope.trace.Run;
 import org.offscope.trace.SourceLocation;
 import org.offscope.trace.Trace;
 import org.offscope.trace.TraceBuilder;
@@ -28,7 +29,10 @@ public final class ReplayTrace {
         builder.notice("A replay: each launch ran again from the memory that was saved for it, without the program.");
         builder.tell(Aspect.LAUNCHES);
         original.images().forEach(builder::addImage);
-        original.runs().forEach(builder::addRun);
+        // A replay has a DebugKind of its own, which its events tell.
+        original.runs()
+                .forEach(run -> builder.addRun(
+                        new Run(run.command(), run.directory(), run.pid(), run.rank(), null, run.exitStatus())));
     }
 
     /** It grows as launches are replayed. */

@@ -44,7 +44,7 @@ public final class CopyReport {
             workspace.complaint().set("there is nothing to report; open a file or run a program first.");
             return;
         }
-        boolean incomplete = workspace.isIncomplete();
+        boolean incomplete = workspace.incomplete().get();
         String version = "Offscope " + Version.number();
         workspace
                 .jobs()

@@ -72,7 +72,8 @@ final class KernelTableViewModel {
     }
 
     ObservableValue<@Nullable EmptyState> empty() {
-        EmptyState none = new EmptyState("No kernels", "Open a program or library to compare all of its kernels.");
+        EmptyState none = new EmptyState(
+                "No device image is open", "Open a program or library to compare its kernels' modes and registers.");
         return all.map(rows -> rows.isEmpty() ? none : null);
     }
 

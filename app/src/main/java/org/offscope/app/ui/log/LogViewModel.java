@@ -120,8 +120,10 @@ final class LogViewModel {
     }
 
     void setCapacity(int rows) {
+        // Before the first layout there was no room for the lines above the mark.
+        boolean placeAnew = capacity == 1 && mark != NO_MARK;
         capacity = Math.max(1, rows);
-        scrollTo(page.get().start());
+        scrollTo(placeAnew ? 0 : page.get().start());
         revealMark();
     }
 

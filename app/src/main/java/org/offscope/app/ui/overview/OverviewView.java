@@ -38,7 +38,7 @@ public final class OverviewView extends BorderPane {
                 workspace.files(),
                 workspace.revision(),
                 workspace.debugKindWritten(),
-                workspace.liveProperty(),
+                workspace.incomplete(),
                 workspace.reading(),
                 workspace.frontTab(false))) {
             source.subscribe((_, _) -> showSoon());

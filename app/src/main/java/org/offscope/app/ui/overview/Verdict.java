@@ -78,7 +78,7 @@ final class Verdict extends VBox {
                 .findFirst();
         String unchecked = workspace.checker().unchecked().get();
         String clean = unchecked.isEmpty()
-                ? "No errors and no warnings" + (workspace.isLive() ? " so far. " : ". ")
+                ? "No errors and no warnings" + (workspace.incomplete().get() ? " so far. " : ". ")
                 : unchecked + " ";
         String limits = String.join(" ", Findings.blindSpots(workspace.trace()));
         if (failure.isPresent()) {

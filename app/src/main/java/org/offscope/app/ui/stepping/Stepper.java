@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import javafx.application.Platform;
+import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanWrapper;
 import javafx.beans.property.ReadOnlyObjectProperty;
@@ -39,7 +40,7 @@ public final class Stepper {
     private final ReadOnlyObjectWrapper<@Nullable KernelStop> stop = new ReadOnlyObjectWrapper<>();
     private final ReadOnlyObjectWrapper<@Nullable Trace> replayable = new ReadOnlyObjectWrapper<>();
     private final ReadOnlyBooleanWrapper showsReplay = new ReadOnlyBooleanWrapper();
-    private final ReadOnlyBooleanWrapper replaying = new ReadOnlyBooleanWrapper();
+    private final BooleanProperty replaying;
     private @Nullable Replay replay;
     private @Nullable ThreadId callTrace;
     private String recordingName = "";
@@ -50,6 +51,7 @@ public final class Stepper {
         this.beforeReplacing = beforeReplacing;
         this.workspace = workspace;
         this.debugger = debugger;
+        this.replaying = workspace.replaying();
         workspace.traceProperty().subscribe((_, opened) -> forgetReplayUnlessShown(opened));
         debugger.session().subscribe((_, session) -> {
             if (!showsReplay.get()) {
@@ -83,7 +85,7 @@ public final class Stepper {
 
     /** Whether a replay has begun and not ended. */
     ReadOnlyBooleanProperty replaying() {
-        return replaying.getReadOnlyProperty();
+        return replaying;
     }
 
     void give(Order order) {

@@ -54,8 +54,7 @@ public final class Checker {
             checked.set(false);
             restart();
         });
-        workspace.liveProperty().subscribe((_, _) -> restart());
-        workspace.reading().subscribe((_, _) -> restart());
+        workspace.incomplete().subscribe((_, _) -> restart());
         workspace.revision().subscribe((_, _) -> refresher.refresh());
     }
 
@@ -124,7 +123,8 @@ public final class Checker {
     }
 
     private void restart() {
-        refresher.restart(new Checks(workspace.trace(), workspace.images(), workspace.isIncomplete()));
+        refresher.restart(new Checks(
+                workspace.trace(), workspace.images(), workspace.incomplete().get()));
     }
 
     /** Checks one trace again and again as it grows. It never runs twice at once. */

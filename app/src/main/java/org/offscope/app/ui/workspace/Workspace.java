@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import javafx.beans.binding.BooleanBinding;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyLongProperty;
@@ -19,6 +20,7 @@ import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
+import javafx.beans.value.ObservableBooleanValue;
 import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.DebugKind;
@@ -66,6 +68,8 @@ public final class Workspace {
     private final BooleanProperty lowerTabsShown = new SimpleBooleanProperty();
     private final BooleanProperty reading = new SimpleBooleanProperty();
     private final BooleanProperty live = new SimpleBooleanProperty();
+    private final BooleanProperty replaying = new SimpleBooleanProperty();
+    private final BooleanBinding incomplete = live.or(reading).or(replaying);
     private final Map<String, Integer> tracedBySymbol = new HashMap<>();
     private KernelJoin join = new KernelJoin(List.of());
     private List<ImageFile> binaries = List.of();
@@ -232,9 +236,14 @@ public final class Workspace {
         return reading;
     }
 
+    /** Whether the trace is that of a replay that has begun and not ended. */
+    public BooleanProperty replaying() {
+        return replaying;
+    }
+
     /** Whether more events are to come, so that the trace's end means nothing yet. */
-    public boolean isIncomplete() {
-        return live.get() || reading.get();
+    public ObservableBooleanValue incomplete() {
+        return incomplete;
     }
 
     /** While this is true, what {@link #derive} gives stays as it is, so that a log's first rows are drawn alone. */

@@ -6,6 +6,7 @@ import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
 import org.offscope.app.ui.Startup;
 import org.offscope.app.ui.WindowTest;
+import org.offscope.app.ui.workspace.View;
 import org.offscope.trace.Aspect;
 
 class SteppingTest extends WindowTest {
@@ -18,6 +19,20 @@ class SteppingTest extends WindowTest {
         push(KeyCode.F7);
 
         awaitText("#step-status", "pipeline.c:10");
+    }
+
+    @Test
+    void aReplayThatStandsStillOrWasStoppedIsNoFailure() {
+        begin(new Startup.Demo());
+        clickOn("#replay-step");
+        awaitText("#step-status", "block 0 thread 0");
+
+        showTab(View.OVERVIEW);
+        awaitText("#verdict", "No errors and no warnings so far.");
+
+        clickOn(inside("#replay-bar", "Stop"));
+        awaitText("#overview", "The replay was stopped");
+        awaitText("#verdict", "No errors and no warnings.");
     }
 
     @Test

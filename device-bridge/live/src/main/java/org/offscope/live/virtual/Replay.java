@@ -108,9 +108,13 @@ public final class Replay {
         }
         result.beginLaunch(event);
         program.debugKind().ifPresent(kind -> result.add(new DeviceRecord.DebugKindSeen(kind.bits())));
-        boolean succeeded =
-                new Execution(launch, number, debugger, host).complete().isEmpty();
-        result.endLaunch();
+        boolean succeeded;
+        try {
+            succeeded = new Execution(launch, number, debugger, host).complete().isEmpty();
+        } finally {
+            // Left open, a launch that the user stopped would be reported as a crash.
+            result.endLaunch();
+        }
         host.catchUp();
         return succeeded;
     }
