@@ -64,6 +64,7 @@ public final class ReplayTrace {
     /** Ends the launch that was begun last. */
     public void endLaunch() {
         changed = true;
+        builder.set(Column.ENDED, launch, 1);
         output.launchEnded(launch);
         launch = Events.NONE;
     }

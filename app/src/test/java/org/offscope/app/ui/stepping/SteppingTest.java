@@ -42,6 +42,7 @@ class SteppingTest extends WindowTest {
         clickOn(inside("#replay-bar", "Replay"));
         awaitText("#replay-bar", "The replay has ended");
         assertThat(workspace().trace().tells(Aspect.CALLS)).isFalse();
+        awaitText("#verdict", "No errors and no warnings.");
 
         clickOn("#switch-function-tracing");
         clickOn("#replay-all");
