@@ -2,19 +2,41 @@ package org.offscope.trace.log;
 
 import static org.offscope.trace.log.Cursor.NOT_FOUND;
 
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Events;
 
 /** What the device runtime prints: {@code FILE:LINE: Thread N Entering FUNCTION}, and failed assertions. */
 final class FunctionTraceLines {
     private static final int BLANKS_PER_LEVEL = 2;
+    private static final String FOLDER = "/openmp/lib";
+    private static final String RUNTIME_FOLDER = "/openmp/libomptarget/DeviceRTL/";
+    private static final Pattern IN_RUNTIME_FOLDER = Pattern.compile(RUNTIME_FOLDER + "[^ :]*(:[0-9]*(:( .*)?)?)?");
 
     private FunctionTraceLines() {}
 
-    static @Nullable Line read(Cursor text, int lineStart) {
-        Token call = call(text.copy(), lineStart);
-        Token token = call != null ? call : assertion(text);
+    static @Nullable Line read(Cursor whole, int lineStart) {
+        Token call = call(whole.copy(), lineStart);
+        Token token = call != null ? call : assertion(whole.copy());
+        if (token == null && isBrokenOff(whole)) {
+            token = Token.Plain.NOT_UNDERSTOOD;
+        }
         return token == null ? null : Line.of(token);
+    }
+
+    static boolean namesRuntimeSource(String line) {
+        return line.contains(FOLDER);
+    }
+
+    /** Whether a line starts with a place in the device runtime's source, or with as much of one as it has room for. */
+    private static boolean isBrokenOff(Cursor text) {
+        int folder = text.find(FOLDER);
+        if (folder == NOT_FOUND || text.slice(text.position(), folder).contains(" ")) {
+            return false;
+        }
+        String rest = text.slice(folder, text.end()).text();
+        return RUNTIME_FOLDER.startsWith(rest)
+                || IN_RUNTIME_FOLDER.matcher(rest).matches();
     }
 
     private static @Nullable Token call(Cursor text, int lineStart) {

@@ -90,12 +90,28 @@ public record Wrapping(int width, boolean atBlanks) {
     /** Whether a {@code line}, whose last row is {@code piece}, goes on in the {@code next} row of the file. */
     boolean continues(String line, String piece, String next) {
         int blank = next.indexOf(' ');
+        int firstWord = blank < 0 ? next.length() : blank + 1;
         // A terminal drops the blanks that a row ends in.
-        int needed = atBlanks ? 1 + (blank < 0 ? next.length() : blank + 1) : 2;
+        int needed = atBlanks ? 1 + firstWord : 2;
         boolean full = piece.length() + needed > width && (atBlanks || piece.length() <= width);
-        return !next.isEmpty()
-                && (full || (piece.length() > width / 2 && read(line).token() == Plain.NOT_UNDERSTOOD))
-                && !startsAnew(next);
+        boolean beginsCall = FunctionTraceLines.namesRuntimeSource(next);
+        if (line.isBlank()) {
+            // An indent is left on a row of its own if the path after it does not fit.
+            return beginsCall && !line.isEmpty() && line.length() + firstWord >= width;
+        }
+        boolean broken = piece.length() > width / 2 && read(line).token() == Plain.NOT_UNDERSTOOD;
+        if (piece.length() == width
+                && line.strip().startsWith("/")
+                && !line.strip().contains(" ")) {
+            return true; // A path, cut too early to tell whose it is.
+        }
+        // The end of a path, with the rest of its call, looks like a whole call.
+        boolean endsCall = broken && !beginsCall && FunctionTraceLines.namesRuntimeSource(line);
+        return !next.isBlank() && (full || broken) && (!startsAnew(next) || (endsCall && isCall(next)));
+    }
+
+    private static boolean isCall(String text) {
+        return read(text).token() instanceof Token.Call;
     }
 
     /** What stood between a piece and the rest of its line. */

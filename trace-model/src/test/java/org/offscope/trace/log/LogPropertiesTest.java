@@ -26,6 +26,7 @@ import org.offscope.trace.Events;
 import org.offscope.trace.Progress;
 import org.offscope.trace.Trace;
 import org.offscope.trace.TraceBuilder;
+import org.offscope.trace.Traces;
 import org.offscope.trace.input.Input;
 import org.offscope.trace.input.TraceLoader;
 import org.offscope.trace.summary.Summary;
@@ -63,6 +64,11 @@ class LogPropertiesTest {
     @Provide
     Arbitrary<String> infoLogs() throws IOException {
         return logs().filter(name -> name.startsWith("logs/llvm") && !name.contains("threads"));
+    }
+
+    @Provide
+    Arbitrary<String> functionTraces() throws IOException {
+        return logs().filter(name -> name.startsWith("function-traces/") && !name.contains("runaway"));
     }
 
     private static String mapLines(String text, UnaryOperator<String> change) {
@@ -141,6 +147,29 @@ class LogPropertiesTest {
         TraceLoader.load(List.of(Input.ofText("pasted", text.replaceAll(piece, "$1\n"))), builder, Progress.NONE);
 
         assertThat(Logs.totals(builder.trace())).isEqualTo(Logs.totals(Logs.read(text)));
+    }
+
+    @Property(seed = "13", tries = 80)
+    void functionTracesBrokenAtAnyWidthKeepTheirCallsAndDepths(@ForAll("functionTraces") String name, @ForAll long seed)
+            throws IOException {
+        Random random = new Random(seed);
+        int width = 72 + random.nextInt(70);
+        String piece = random.nextBoolean() ? "(.{%d})(?=.)" : "(?=.{%d}.)(.{0,%2$d} |.{%1$d})";
+        String text = Logs.text(name);
+        TraceBuilder builder = new TraceBuilder();
+
+        TraceLoader.load(
+                List.of(Input.ofText("pasted", text.replaceAll(piece.formatted(width, width - 1), "$1\n"))),
+                builder,
+                Progress.NONE);
+
+        assertThat(depths(builder.trace())).isNotEmpty().isEqualTo(depths(Logs.read(text)));
+    }
+
+    private static List<Long> depths(Trace trace) {
+        return IntStream.of(Traces.eventsOf(trace, EventKind.CALL))
+                .mapToObj(call -> trace.events().get(Column.DETAIL, call))
+                .toList();
     }
 
     @Example
