@@ -129,6 +129,7 @@
             <useModulePath>false</useModulePath>
             <argLine>${test.jvm}</argLine>
             <environmentVariables>
+              <LC_ALL>C.UTF-8</LC_ALL>
               <XDG_CONFIG_HOME>${project.build.directory}/settings</XDG_CONFIG_HOME>
               <XDG_STATE_HOME>${project.build.directory}/settings</XDG_STATE_HOME>
             </environmentVariables>

@@ -18,7 +18,8 @@ struct file_header {
   uint64_t run_token;
   _Atomic uint32_t last_id;
   _Atomic uint32_t stop_errno;
-  uint64_t reserved[2];
+  uint32_t interruption; /* Written by the debugger alone. */
+  uint32_t reserved[3];
 };
 
 /* A record's first word: | complete:1 | payload words:23 | type:8 | */

@@ -30,6 +30,7 @@ public final class Trace {
     final NavigableMap<Integer, SavedLaunchBytes> savedLaunches = new ConcurrentSkipListMap<>();
 
     volatile boolean simulated;
+    volatile boolean interrupted;
 
     Trace() {}
 
@@ -56,6 +57,11 @@ public final class Trace {
     /** Whether something other than a real device ran the kernels. A notice says what. */
     public boolean isSimulated() {
         return simulated;
+    }
+
+    /** Whether a recording stops short of where its program would have, through no fault of the program. A notice says why. */
+    public boolean isInterrupted() {
+        return interrupted;
     }
 
     /** Whether any source of this trace is able to tell {@code aspect}. */

@@ -111,6 +111,12 @@ public final class TraceBuilder {
         trace.notices.intern(sentence);
     }
 
+    /** Declares what {@link Trace#isInterrupted} tells; {@code sentence} says why, and becomes a notice. */
+    public void markInterrupted(String sentence) {
+        trace.interrupted = true;
+        notice(sentence);
+    }
+
     /** Declares that no real device ran the kernels; {@code sentence} says what did, and becomes a notice. */
     public void markSimulated(String sentence) {
         trace.simulated = true;

@@ -14,6 +14,7 @@ import org.offscope.app.ui.live.Debugger;
 import org.offscope.app.ui.live.RunDialog;
 import org.offscope.app.ui.settings.RunConfiguration;
 import org.offscope.app.ui.settings.Store;
+import org.offscope.app.ui.stepping.StepActions;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.live.Agent;
 import org.offscope.live.LaunchRequest;
@@ -23,7 +24,8 @@ import org.offscope.live.SessionState.Held;
 import org.offscope.trace.TracedKernel;
 
 /** Starting and controlling a program. */
-record DebugActions(Stage stage, Workspace workspace, Debugger debugger, UnsavedTrace unsaved, Store store) {
+record DebugActions(
+        Stage stage, Workspace workspace, Debugger debugger, StepActions steps, UnsavedTrace unsaved, Store store) {
     /** Adds each program that is started, here or from the command line, to the saved runs. */
     void rememberRuns() {
         debugger.session()
@@ -75,16 +77,18 @@ record DebugActions(Stage stage, Workspace workspace, Debugger debugger, Unsaved
 
     Action resume() {
         return order(
-                "Continue",
-                Feather.PLAY,
-                "F5",
-                "Run on to the next breakpoint.",
-                Session::resume,
-                Held.class::isInstance);
+                        "Continue",
+                        Feather.PLAY,
+                        "F5",
+                        "Run on to the next breakpoint.",
+                        Session::resume,
+                        Held.class::isInstance)
+                .or(steps.resume());
     }
 
     Action pause() {
-        return order("Pause", Feather.PAUSE, "F6", "Hold at the next launch.", Session::pause, DebugActions::isRunning);
+        return order("Pause", Feather.PAUSE, "F6", "Hold at the next launch.", Session::pause, DebugActions::isRunning)
+                .or(steps.pause());
     }
 
     Action next() {

@@ -70,10 +70,10 @@ final class MainWindow {
                 unsaved::beforeLosing,
                 paths -> store.state().change(state -> state.withRecent(RecentFiles.of(paths))));
         files = new FileActions(stage, workspace, opener, unsaved);
-        debug = new DebugActions(stage, workspace, debugger, unsaved, store);
+        Stepper stepper = new Stepper(workspace, debugger, unsaved::beforeLosing);
+        debug = new DebugActions(stage, workspace, debugger, new StepActions(debugger, stepper), unsaved, store);
         help = new Help(stage, menus::actions);
         debug.rememberRuns();
-        Stepper stepper = new Stepper(workspace, debugger, unsaved::beforeLosing);
 
         Panes panes = new Panes(workspace, navigator, new Views(workspace, debugger, stepper)::build);
         JumpBox jump = new JumpBox(workspace, this::destinations);
@@ -88,7 +88,7 @@ final class MainWindow {
         root.getChildren().add(new DropZone(scene, opener));
         root.requestFocus(); // Or else the first text field has it, and hides its prompt.
         equip(scene);
-        fillMenus(panes, new StepActions(debugger, stepper), jump.action(), new ChartPictures(workspace, scene));
+        fillMenus(panes, jump.action(), new ChartPictures(workspace, scene));
 
         stage.getIcons().addAll(Theme.icon(32), Theme.icon(64));
         stage.titleProperty()
@@ -130,7 +130,7 @@ final class MainWindow {
         });
     }
 
-    private void fillMenus(Panes panes, StepActions steps, Action goTo, ChartPictures charts) {
+    private void fillMenus(Panes panes, Action goTo, ChartPictures charts) {
         Action saveChart = new Action(
                 "Save the chart as PNG…",
                 Feather.IMAGE,
@@ -142,7 +142,7 @@ final class MainWindow {
             Focus.inside(navigator.getCenter());
         });
         menus.addFile(files, saveChart, store);
-        menus.addDebug(debug, steps);
+        menus.addDebug(debug);
         menus.addView(new ViewActions(workspace, panes, store), goTo, toNavigator);
         menus.add("_Help", List.of(List.of(help.keys(), help.glossary()), List.of(help.about())));
     }

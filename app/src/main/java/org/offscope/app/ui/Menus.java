@@ -71,7 +71,8 @@ final class Menus extends MenuBar {
         menu.getItems().add(1, recent);
     }
 
-    void addDebug(DebugActions debug, StepActions steps) {
+    void addDebug(DebugActions debug) {
+        StepActions steps = debug.steps();
         add(
                 "_Debug",
                 List.of(

@@ -71,7 +71,7 @@ final class UnsavedTrace {
 
     private String consequence() {
         Session session = debugger.session().get();
-        String lost = "It is in no file, and is lost if you go on without saving.";
+        String lost = "It is in no file, and cannot be saved once you go on.";
         if (session == null || !workspace.isLive()) {
             return lost;
         }

@@ -19,6 +19,7 @@ import org.offscope.live.SessionState.Running;
 import org.offscope.live.SessionState.Starting;
 import org.offscope.live.virtual.KernelStop;
 import org.offscope.trace.TracedKernel;
+import org.offscope.trace.recording.Interruption;
 import org.offscope.trace.recording.OpenLaunch;
 
 /**
@@ -142,6 +143,9 @@ final class Controller {
         if (isInControl()) {
             control.set(Word.HOLD_BEFORE_LOAD, false);
             control.set(Word.STEP, false);
+            if (control.isSet(Word.PRIVATE_RECORDING)) {
+                target.recording().mark(Interruption.DETACHED);
+            }
             control.set(Word.PAUSED, control.isSet(Word.PRIVATE_RECORDING));
             forgetHold();
             enter(new Detached());

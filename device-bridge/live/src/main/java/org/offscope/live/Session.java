@@ -17,6 +17,7 @@ import org.offscope.live.virtual.VirtualDevice;
 import org.offscope.trace.Run;
 import org.offscope.trace.Trace;
 import org.offscope.trace.TracedKernel;
+import org.offscope.trace.recording.Interruption;
 import org.offscope.trace.recording.RecordedState;
 import org.offscope.virtual.Stops;
 
@@ -205,6 +206,7 @@ public final class Session implements AutoCloseable {
     /** Kills the program and the processes it started. */
     public void kill() {
         if (!target.hasEnded()) {
+            target.recording().mark(Interruption.KILLED);
             ProcessHandle.of(pid()).ifPresent(program -> {
                 List<ProcessHandle> descendants = program.descendants().toList();
                 program.destroyForcibly();
@@ -281,7 +283,7 @@ public final class Session implements AutoCloseable {
 
     /** Saves everything recorded so far, at any time before {@link #close}. */
     public void saveRecording(Path file) throws IOException {
-        target.recording().saveTo(file);
+        target.recording().saveTo(file, target.hasEnded());
     }
 
     /** Detaches from a program that is still there, and discards a private recording. It never kills, but a

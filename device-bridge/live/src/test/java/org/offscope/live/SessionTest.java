@@ -302,7 +302,10 @@ class SessionTest {
         }
 
         assertThat(launches(Traces.load(folder.resolve("held.offscope")))).isEqualTo(7);
-        assertThat(Traces.load(folder.resolve("held.offscope")).notices()).isEmpty();
+        assertThat(Traces.load(folder.resolve("held.offscope")).notices())
+                .singleElement()
+                .asString()
+                .contains("saved before the program ended");
         assertThat(launches(Traces.load(folder.resolve("whole.offscope")))).isEqualTo(20);
         assertThat(folder.toFile().list()).hasSize(2);
     }

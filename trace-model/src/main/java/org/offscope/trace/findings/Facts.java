@@ -34,7 +34,7 @@ final class Facts {
 
     final boolean recorded;
 
-    /** Whether the program is still running, so that what is open may yet be closed. */
+    /** Whether the program is still running or was not seen to its end, so that what is open may yet be closed. */
     final boolean running;
 
     private @Nullable Rank latest;
@@ -44,7 +44,7 @@ final class Facts {
         this.events = trace.events();
         this.size = events.size();
         this.images = images;
-        this.running = running;
+        this.running = running || trace.isInterrupted();
         this.recorded = !trace.runs().isEmpty();
         this.samples = new Samples(trace);
         this.kernels = new LaunchedKernels(trace, images);

@@ -69,8 +69,8 @@ public final class Findings {
         if (trace.events().size() == 0) {
             return List.of();
         } else if (!trace.tells(Aspect.COPIES)) {
-            return List.of(
-                    "The input does not show copies, so most checks on data were left out. " + Words.LOG_MORE + ".");
+            String advice = trace.runs().isEmpty() ? " " + Words.LOG_MORE + "." : "";
+            return List.of("The input does not show copies, so most checks on data were left out." + advice);
         } else if (trace.samples().isEmpty()) {
             return List.of(
                     "Buffers were not compared, so lost results and stale copies can go unseen; 'offscope record --contents' compares them.");

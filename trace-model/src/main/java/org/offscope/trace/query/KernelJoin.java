@@ -63,13 +63,13 @@ public final class KernelJoin {
         if (name != null) {
             List<ImageKernel> alike = byIdentity.getOrDefault(name.identity(), List.of());
             List<DeviceImage> exactIn = alike.stream()
-                    .filter(found -> found.kernel().name().equals(name))
+                    .filter(found -> hasSymbol(found, name))
                     .map(ImageKernel::image)
                     .toList();
             // Static functions of two files can share a name and a line; then the symbol or the file decides.
             List<ImageKernel> kept = alike.stream()
                     .filter(found -> exactIn.contains(found.image())
-                            ? found.kernel().name().equals(name)
+                            ? hasSymbol(found, name)
                             : location == null || mayBeIn(found.kernel(), location))
                     .toList();
             if (kept.isEmpty()) {
@@ -78,6 +78,15 @@ public final class KernelJoin {
             return new Match(kept, exactIn.contains(kept.getFirst().image()) ? Basis.SYMBOL : Basis.FUNCTION_AND_LINE);
         }
         return location == null || location.line() == 0 ? Match.NONE : matchLine(location);
+    }
+
+    /** PTX has no dots in names, so GCC's device code spells {@code f._omp_fn.0} with dollar signs. */
+    private static boolean hasSymbol(ImageKernel found, KernelName name) {
+        return found.kernel()
+                .name()
+                .symbol()
+                .replace('$', '.')
+                .equals(name.symbol().replace('$', '.'));
     }
 
     private Match matchLine(SourceLocation location) {

@@ -4,6 +4,7 @@ import static org.offscope.trace.recording.RecordingFormat.ALLOCATED_AT;
 import static org.offscope.trace.recording.RecordingFormat.END_AT;
 import static org.offscope.trace.recording.RecordingFormat.HEADER_SIZE;
 import static org.offscope.trace.recording.RecordingFormat.HEADER_SIZE_AT;
+import static org.offscope.trace.recording.RecordingFormat.INTERRUPTION_AT;
 import static org.offscope.trace.recording.RecordingFormat.MAGIC;
 import static org.offscope.trace.recording.RecordingFormat.STOP_ERRNO_AT;
 import static org.offscope.trace.recording.RecordingFormat.U32;
@@ -33,8 +34,8 @@ public final class RecordingFile implements Closeable {
     private final MemorySegment header;
 
     private RecordingFile(Path path) throws IOException {
-        file = new RandomAccessFile(path.toFile(), "r");
-        header = map(HEADER_SIZE, Arena.ofAuto());
+        file = new RandomAccessFile(path.toFile(), "rw");
+        header = file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, HEADER_SIZE, Arena.ofAuto());
     }
 
     /** Makes an empty file a recording without records, and opens it. */
@@ -68,17 +69,22 @@ public final class RecordingFile implements Closeable {
         return header.get(U32, STOP_ERRNO_AT) != 0;
     }
 
+    /** Notes that the recording will not end as its program would have. */
+    public void mark(Interruption why) {
+        header.set(U32, INTERRUPTION_AT, why.code());
+    }
+
     /** Maps the first {@code size} bytes. */
     public MemorySegment map(long size, Arena arena) throws IOException {
         return file.getChannel().map(FileChannel.MapMode.READ_ONLY, 0, size, arena);
     }
 
     /** Writes the records so far as a recording of their own. An existing file is replaced only by a whole copy. */
-    public synchronized void saveTo(Path target) throws IOException {
+    public synchronized void saveTo(Path target, boolean programEnded) throws IOException {
         Path part = target.resolveSibling(".offscope-" + UUID.randomUUID() + ".part");
         try {
             try (OutputStream out = Files.newOutputStream(part, StandardOpenOption.CREATE_NEW)) {
-                copy(out, end());
+                copy(out, end(), programEnded);
             }
             Files.move(part, target, StandardCopyOption.ATOMIC_MOVE);
         } finally {
@@ -86,14 +92,18 @@ public final class RecordingFile implements Closeable {
         }
     }
 
-    private void copy(OutputStream out, long end) throws IOException {
+    private void copy(OutputStream out, long end, boolean programEnded) throws IOException {
         byte[] buffer = new byte[COPY_BYTES];
         file.seek(0);
         for (long at = 0; at < end; at += COPY_BYTES) {
             int size = (int) Math.min(COPY_BYTES, end - at);
             file.readFully(buffer, 0, size);
             if (at == 0) {
-                setEnd(MemorySegment.ofArray(buffer), end);
+                MemorySegment copied = MemorySegment.ofArray(buffer);
+                setEnd(copied, end);
+                if (!programEnded && copied.get(U32, INTERRUPTION_AT) == 0) {
+                    copied.set(U32, INTERRUPTION_AT, Interruption.SAVED_EARLY.code());
+                }
             }
             out.write(buffer, 0, size);
         }

@@ -20,6 +20,7 @@ public final class RecordingFormat {
     static final int END_AT = 16;
     static final int ALLOCATED_AT = 24;
     static final int STOP_ERRNO_AT = 44;
+    static final int INTERRUPTION_AT = 48;
     static final int HEADER_SIZE = 64;
 
     // A record's first word: | complete:1 | payload words:23 | type:8 |

@@ -87,11 +87,15 @@ public final class RecordingReader {
         readRecords(file, Long.MAX_VALUE, progress);
         state.finish();
         if (position < file.get(U64, END_AT)) {
-            builder.notice(name + " is cut short; it was read up to its last whole record.");
+            builder.markInterrupted(name + " is cut short; it was read up to its last whole record.");
         }
         int stopErrno = file.get(U32, STOP_ERRNO_AT);
         if (stopErrno != 0) {
-            builder.notice(name + ": " + stopReason(stopErrno));
+            builder.markInterrupted(name + ": " + stopReason(stopErrno));
+        }
+        int interruption = file.get(U32, RecordingFormat.INTERRUPTION_AT);
+        if (interruption != 0) {
+            builder.markInterrupted(name + ": " + Interruption.describe(interruption));
         }
         if (damaged > 0) {
             builder.notice(name + ": damaged records were skipped (" + damaged + "), so totals may be too low.");

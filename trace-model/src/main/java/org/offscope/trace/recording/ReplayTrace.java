@@ -2,6 +2,7 @@ package org.offscope.trace.recording;
 
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.OptionalInt;
 import org.offscope.trace.Aspect;
 import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
@@ -29,10 +30,10 @@ public final class ReplayTrace {
         builder.notice("A replay: each launch ran again from the memory that was saved for it, without the program.");
         builder.tell(Aspect.LAUNCHES);
         original.images().forEach(builder::addImage);
-        // A replay has a DebugKind of its own, which its events tell.
+        // A replay has no exit status, and a DebugKind of its own, which its events tell.
         original.runs()
                 .forEach(run -> builder.addRun(
-                        new Run(run.command(), run.directory(), run.pid(), run.rank(), null, run.exitStatus())));
+                        new Run(run.command(), run.directory(), run.pid(), run.rank(), null, OptionalInt.empty())));
     }
 
     /** It grows as launches are replayed. */

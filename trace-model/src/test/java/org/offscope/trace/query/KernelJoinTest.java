@@ -41,6 +41,18 @@ class KernelJoinTest {
     }
 
     @Test
+    void gccsSymbolIsTheSameWithDotsOrDollarSigns() throws IOException {
+        List<DeviceImage> ptx =
+                ImageReader.read(Traces.fixture("images/gcc12-sm80-modes.exe")).images();
+        String onHost = ptx.getFirst().kernels().getFirst().name().symbol().replace('$', '.');
+
+        assertThat(new KernelJoin(ptx)
+                        .match(new TracedKernel(KernelName.parse(onHost), null))
+                        .basis())
+                .isEqualTo(Basis.SYMBOL);
+    }
+
+    @Test
     void aLogWithoutNamesIsJoinedByLineUnlessItsFileIsAnother() {
         KernelJoin gpu = new KernelJoin(List.of(images.getLast()));
 

@@ -1,6 +1,7 @@
 package org.offscope.app.ui.common;
 
 import java.util.Locale;
+import javafx.beans.binding.Bindings;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.control.Button;
@@ -40,6 +41,18 @@ public record Action(
     /** The shortcut as this system writes it; empty if there is none. */
     public String keys() {
         return shortcut.isEmpty() ? "" : KeyCombination.keyCombination(shortcut).getDisplayText();
+    }
+
+    /** This action, which does the other's work at times when only that is possible. */
+    public Action or(Action other) {
+        return new Action(
+                title,
+                icon,
+                shortcut,
+                explanation,
+                () -> (enabled.getValue() ? run : other.run).run(),
+                Bindings.createBooleanBinding(
+                        () -> enabled.getValue() || other.enabled.getValue(), enabled, other.enabled));
     }
 
     /** The same action under another name, for where there is more room or less. */

@@ -1,5 +1,7 @@
 package org.offscope.app.ui.diff;
 
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import javafx.beans.property.SimpleObjectProperty;
@@ -32,13 +34,16 @@ public final class DiffView extends BorderPane {
             "Compare two builds, runs or ranks",
             "Choose a binary, a log or a recording for B. A side that is left empty stands for what is open.");
 
+    private final Workspace workspace;
     private final DiffViewModel model;
     private final TextField a = new TextField();
     private final TextField b = new TextField();
     private final CheckBox all = new CheckBox("Show unchanged");
     private final TableView<DiffRow> table = new TableView<>();
+    private boolean sidesAreUsers;
 
     public DiffView(Workspace workspace) {
+        this.workspace = workspace;
         model = new DiffViewModel(workspace);
         setId("diff");
         getStylesheets().add(Theme.stylesheet("findings"));
@@ -56,9 +61,8 @@ public final class DiffView extends BorderPane {
         table.getColumns().add(column("B", row -> valueCell(row, row.b(), "new")));
         model.diff().subscribe(_ -> show());
         all.selectedProperty().subscribe((_, _) -> show());
-        // What is open may be one of the sides, and an old result would then mislead.
-        workspace.traceProperty().subscribe((_, _) -> forgetIfOpenSide());
-        workspace.files().subscribe((_, _) -> forgetIfOpenSide());
+        workspace.traceProperty().subscribe((_, _) -> followWhatIsOpen());
+        workspace.files().subscribe(_ -> followWhatIsOpen());
     }
 
     private void addSide(HBox bar, String name, TextField path) {
@@ -89,12 +93,20 @@ public final class DiffView extends BorderPane {
     }
 
     private void compare() {
+        sidesAreUsers = !a.getText().isBlank() || !b.getText().isBlank();
+        workspace.complaint().set("");
         model.compare(a.getText(), b.getText());
     }
 
-    private void forgetIfOpenSide() {
-        if (a.getText().isBlank() || b.getText().isBlank()) {
-            model.compare("", "");
+    /** Until the user chooses the sides, they are the open binaries if there are just two. */
+    private void followWhatIsOpen() {
+        if (!sidesAreUsers) {
+            List<Path> builds = workspace.binaryPaths();
+            a.setText(builds.size() == 2 ? builds.getFirst().toString() : "");
+            b.setText(builds.size() == 2 ? builds.getLast().toString() : "");
+        }
+        if (!sidesAreUsers || a.getText().isBlank() || b.getText().isBlank()) {
+            model.compare(a.getText(), b.getText());
         }
     }
 

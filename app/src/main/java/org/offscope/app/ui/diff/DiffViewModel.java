@@ -2,11 +2,14 @@ package org.offscope.app.ui.diff;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
-import org.offscope.app.ui.workspace.Job;
+import org.offscope.app.ui.workspace.Refresher;
+import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.trace.Progress;
 import org.offscope.trace.diff.Diff;
@@ -17,10 +20,15 @@ import org.offscope.trace.report.Subject;
 final class DiffViewModel {
     private final Workspace workspace;
     private final ReadOnlyObjectWrapper<Optional<Diff>> diff = new ReadOnlyObjectWrapper<>(Optional.empty());
-    private Job running = Job.NONE;
+    private final Refresher<Diff> comparing;
+    private boolean hasOpenSide;
+    private long comparedRevision;
 
     DiffViewModel(Workspace workspace) {
         this.workspace = workspace;
+        comparing = new Refresher<>(workspace.jobs(), "Comparing", result -> diff.set(Optional.of(result)));
+        workspace.revision().subscribe((_, _) -> catchUp());
+        workspace.frontTab(false).subscribe((_, _) -> catchUp());
     }
 
     ReadOnlyObjectProperty<Optional<Diff>> diff() {
@@ -29,24 +37,37 @@ final class DiffViewModel {
 
     /** A blank path stands for what is open. */
     void compare(String a, String b) {
-        running.cancel();
+        comparing.stop();
+        hasOpenSide = a.isBlank() || b.isBlank();
+        comparedRevision = workspace.revision().get();
         diff.set(Optional.empty());
         Subject open = workspace.checker().subject();
         if ((a.isBlank() && b.isBlank()) || (open.name().isEmpty() && (a.isBlank() || b.isBlank()))) {
             return;
         }
-        workspace.complaint().set("");
-        running = workspace
-                .jobs()
-                .submit(
-                        "Comparing",
-                        progress -> Diff.of(load(a, open, progress), load(b, open, progress), progress),
-                        result -> diff.set(Optional.of(result)));
+        // A file is read once, however often the open side grows.
+        Map<String, Subject> read = new HashMap<>();
+        comparing.restart(progress -> Diff.of(
+                a.isBlank() ? open : load(a, read, progress), b.isBlank() ? open : load(b, read, progress), progress));
     }
 
-    private static Subject load(String path, Subject open, Progress progress) throws IOException {
-        return path.isBlank()
-                ? open
-                : Subject.load(List.of(Input.of(Path.of(path.strip()).toAbsolutePath())), progress);
+    /** Compares again if the open side has grown, but only while the result can be seen. */
+    private void catchUp() {
+        long revision = workspace.revision().get();
+        if (hasOpenSide
+                && revision != comparedRevision
+                && workspace.frontTab(false).get() == View.COMPARE) {
+            comparedRevision = revision;
+            comparing.refresh();
+        }
+    }
+
+    private static Subject load(String path, Map<String, Subject> read, Progress progress) throws IOException {
+        Subject subject = read.get(path);
+        if (subject == null) {
+            subject = Subject.load(List.of(Input.of(Path.of(path.strip()).toAbsolutePath())), progress);
+            read.put(path, subject);
+        }
+        return subject;
     }
 }

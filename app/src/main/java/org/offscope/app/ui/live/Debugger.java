@@ -216,6 +216,8 @@ public final class Debugger {
             workspace.selection().event(held.event());
         } else if (next instanceof SessionState.HeldBeforeLoad) {
             readBack();
+        } else if (next instanceof SessionState.Running && state.get() instanceof SessionState.Held) {
+            workspace.complaint().set(""); // A refusal was about the hold that has just ended.
         }
         state.set(next);
     }

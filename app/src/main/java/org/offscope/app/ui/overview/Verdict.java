@@ -74,7 +74,7 @@ final class Verdict extends VBox {
         List<DeviceImage> images = workspace.images();
         OptionalInt failure = workspace.trace().runs().stream()
                 .flatMapToInt(run -> run.exitStatus().stream())
-                .filter(status -> status != 0)
+                .filter(status -> status != 0 && !workspace.trace().isInterrupted())
                 .findFirst();
         String unchecked = workspace.checker().unchecked().get();
         String clean = unchecked.isEmpty()

@@ -1,5 +1,6 @@
 package org.offscope.app.ui.stepping;
 
+import javafx.application.Platform;
 import javafx.css.PseudoClass;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
@@ -41,6 +42,7 @@ final class SourceList extends ListView<String> {
             reveal();
         });
         model.line().subscribe((_, _) -> reveal());
+        heightProperty().subscribe((_, _) -> Platform.runLater(this::reveal));
         breakpoints.all().subscribe((_, _) -> refresh());
         setOnKeyPressed(key -> {
             if (key.getCode() == KeyCode.SPACE && !getSelectionModel().isEmpty()) {

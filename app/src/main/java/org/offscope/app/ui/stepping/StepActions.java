@@ -48,7 +48,7 @@ public record StepActions(Debugger debugger, Stepper stepper) {
                 Step.INSTRUCTION);
     }
 
-    Action resume() {
+    public Action resume() {
         return new Action(
                 "Continue",
                 Feather.PLAY,
@@ -58,7 +58,7 @@ public record StepActions(Debugger debugger, Stepper stepper) {
                 stopped());
     }
 
-    Action pause() {
+    public Action pause() {
         ObservableValue<Boolean> running = Bindings.createBooleanBinding(
                 () -> stepper.kernels().get() != null
                         && stepper.stop().get() == null

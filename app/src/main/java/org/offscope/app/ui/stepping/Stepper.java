@@ -135,6 +135,7 @@ public final class Stepper {
                     recording.savedLaunches().lastKey());
         }
         cancelReplay();
+        workspace.complaint().set("");
         Replay next = new Replay(
                 recording,
                 List.copyOf(recording

@@ -1,11 +1,13 @@
 package org.offscope.app.ui.values;
 
 import java.util.List;
+import javafx.beans.binding.Bindings;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
 import org.offscope.app.Display;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
@@ -28,7 +30,11 @@ public final class ArgumentsView extends BorderPane {
         setId("arguments");
         getStylesheets().add(Theme.stylesheet("values"));
         setCenter(EmptyState.or(
-                model.shown().map(shown -> shown.isEmpty() ? ValuesView.NOT_HELD : null), Controls.page(content)));
+                Bindings.<@Nullable EmptyState>createObjectBinding(
+                        () -> model.shown().get().isEmpty() ? ValuesView.notHeld(debugger) : null,
+                        model.shown(),
+                        debugger.state()),
+                Controls.page(content)));
         content.disableProperty().bind(debugger.running());
         model.shown().subscribe(shown -> shown.ifPresent(this::show));
         workspace.files().subscribe((_, _) -> model.shown().get().ifPresent(this::show));

@@ -30,7 +30,10 @@ import org.offscope.live.ValueType;
 
 /** The Values tab: one mapped buffer or global of a held launch, on the host and on the device. */
 public final class ValuesView extends BorderPane {
-    static final EmptyState NOT_HELD = new EmptyState(
+    private static final EmptyState IN_KERNEL = new EmptyState(
+            "The program is stopped inside a kernel",
+            "The Step tab has its registers, and 'print' in the Console reads device memory. This tab fills again after Finish (F11).");
+    private static final EmptyState NOT_HELD = new EmptyState(
             "No launch is held",
             "Arguments and memory can be read only from a running program. "
                     + "Run or attach to one, then set a breakpoint or press Next (F10).");
@@ -81,7 +84,11 @@ public final class ValuesView extends BorderPane {
         if (model.contents().get().samples() != null) {
             return null;
         }
-        return debugger.state().get() instanceof SessionState.HeldInRegion ? NOTHING_MAPPED : NOT_HELD;
+        return debugger.state().get() instanceof SessionState.HeldInRegion ? NOTHING_MAPPED : notHeld(debugger);
+    }
+
+    static EmptyState notHeld(Debugger debugger) {
+        return debugger.state().get() instanceof SessionState.HeldInKernel ? IN_KERNEL : NOT_HELD;
     }
 
     private Node bar() {

@@ -94,6 +94,7 @@ public final class Opener {
 
     /** Closes everything, and stops following a growing log. */
     public void closeAll() {
+        workspace.complaint().set("");
         opening.cancel();
         workspace.setTrace(new TraceBuilder().trace(), "", List.of());
         workspace.setBinaries(List.of(), List.of());

@@ -97,6 +97,15 @@ class FindingsViewTest extends WindowTest {
         awaitText("#diff", "Vector registers\n16\n10  (-6)");
     }
 
+    @Test
+    void twoOpenBuildsAreComparedWithEachOther() {
+        open(Fixtures.path("images/llvm19-gfx90a-modes-dwarf.exe"), Fixtures.path("images/llvm22-gfx1201-modes.exe"));
+
+        showTab(View.COMPARE);
+
+        awaitText("#diff", "6 differences");
+    }
+
     private EventKind selectedKind() {
         return onFx(() ->
                 workspace().trace().events().kind(workspace().selection().get().event()));

@@ -11,7 +11,7 @@ import org.offscope.trace.Aspect;
 
 class SteppingTest extends WindowTest {
     @Test
-    void theKeysStepBeforeTheTabWasEverShown() {
+    void theKeysDriveAReplayBeforeTheTabWasEverShown() {
         begin(new Startup.Demo());
 
         push(KeyCode.F7);
@@ -19,6 +19,8 @@ class SteppingTest extends WindowTest {
         push(KeyCode.F7);
 
         awaitText("#step-status", "pipeline.c:10");
+        push(KeyCode.F5);
+        awaitText("#replay-bar", "The replay has ended");
     }
 
     @Test
