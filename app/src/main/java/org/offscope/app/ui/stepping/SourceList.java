@@ -1,6 +1,5 @@
 package org.offscope.app.ui.stepping;
 
-import javafx.application.Platform;
 import javafx.css.PseudoClass;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
@@ -11,6 +10,7 @@ import javafx.scene.layout.Region;
 import org.jspecify.annotations.Nullable;
 import org.offscope.app.Display;
 import org.offscope.app.ui.common.Controls;
+import org.offscope.app.ui.common.Frames;
 import org.offscope.app.ui.live.Breakpoints;
 import org.offscope.virtual.source.SourceLine;
 
@@ -40,9 +40,10 @@ final class SourceList extends ListView<String> {
                                     + " was not found; put it beside the program or the recording.");
             getItems().setAll(source.lines());
             reveal();
+            // Until it has been laid out with these lines, the list misjudges how far it can scroll.
+            Frames.afterNext(this::reveal);
         });
         model.line().subscribe((_, _) -> reveal());
-        heightProperty().subscribe((_, _) -> Platform.runLater(this::reveal));
         breakpoints.all().subscribe((_, _) -> refresh());
         setOnKeyPressed(key -> {
             if (key.getCode() == KeyCode.SPACE && !getSelectionModel().isEmpty()) {
