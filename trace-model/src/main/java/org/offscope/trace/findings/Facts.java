@@ -97,8 +97,11 @@ final class Facts {
         return !trace.notices().contains(LogNotes.TORN_NOTICE);
     }
 
-    /** The signal that ended a recorded rank, or 0. */
+    /** The signal that ended a recorded rank, or 0. After an interruption it says nothing of what was left open. */
     int signalOf(Rank rank) {
+        if (trace.isInterrupted()) {
+            return 0;
+        }
         int status = trace.runs().stream()
                 .filter(run -> run.rank() == rank.number)
                 .mapToInt(run -> run.exitStatus().orElse(0))

@@ -20,6 +20,9 @@ import org.offscope.trace.summary.Summary;
 final class Verdict extends VBox {
     private static final int LISTED = 4;
 
+    /** The status after SIGKILL, which is how Stop ends a program. */
+    private static final int KILLED = 137;
+
     private final Workspace workspace;
 
     Verdict(Workspace workspace) {
@@ -74,7 +77,8 @@ final class Verdict extends VBox {
         List<DeviceImage> images = workspace.images();
         OptionalInt failure = workspace.trace().runs().stream()
                 .flatMapToInt(run -> run.exitStatus().stream())
-                .filter(status -> status != 0 && !workspace.trace().isInterrupted())
+                .filter(status ->
+                        status != 0 && !(status == KILLED && workspace.trace().isInterrupted()))
                 .findFirst();
         String unchecked = workspace.checker().unchecked().get();
         String clean = unchecked.isEmpty()
