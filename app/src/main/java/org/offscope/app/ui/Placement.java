@@ -27,6 +27,9 @@ final class Placement {
                 Math.min(Math.max(saved.height(), SMALLEST_HEIGHT), screen.getHeight() - TITLE_BAR));
         panes.arrange(saved);
         stage.setScene(scene);
+        // JavaFX's own centring races with the window manager, and can leave the title bar above the screen.
+        stage.setX(screen.getMinX() + (screen.getWidth() - scene.getWidth()) / 2);
+        stage.setY(screen.getMinY() + (screen.getHeight() - TITLE_BAR - scene.getHeight()) / 3);
         stage.setMaximized(saved.maximized());
         stage.addEventHandler(WindowEvent.WINDOW_HIDING, _ -> {
             Layout now = stage.isMaximized()
