@@ -1,5 +1,7 @@
 package org.offscope.virtual;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.KernelName;
 import org.offscope.virtual.source.SourceLine;
@@ -17,7 +19,18 @@ public record Place(
         int ptxLine,
         @Nullable SourceLine source,
         boolean exact) {
+    /** Where the suffixes start that clang and GCC add to a kernel's symbol for the functions they split it into. */
+    private static final Pattern PART = Pattern.compile("_debug__|_omp_outlined|\\$impl");
+
     String functionLabel() {
+        Matcher part = PART.matcher(function);
+        while (KernelName.parse(function).function() == null && part.find()) {
+            KernelName kernel = KernelName.parse(function.substring(0, part.start()));
+            if (kernel.function() != null) {
+                boolean outlined = function.indexOf("_omp_outlined", part.start()) >= 0;
+                return (outlined ? "an outlined part" : "the body") + " of kernel " + kernel.label();
+            }
+        }
         return labelOf(function);
     }
 
