@@ -213,7 +213,9 @@ final class Controller {
         long pause = SHORTEST_POLL_NANOS;
         while (!closed && !target.hasEnded()) {
             follower.advance();
-            boolean announced = control.isSet(Word.HOLD_SERIAL) && control.get(Word.HOLD_SERIAL) != seenSerial;
+            // Read once: the agent clears it as a hold ends, and a 0 between two reads would pass for a new hold.
+            int serial = control.get(Word.HOLD_SERIAL);
+            boolean announced = serial != 0 && serial != seenSerial;
             if (announced) {
                 receive(new Hold(control));
             }
