@@ -65,6 +65,11 @@ public enum EventKind {
         return mask;
     }
 
+    /** Whether a {@link #mask} holds this kind. */
+    public boolean isIn(long mask) {
+        return (mask >>> ordinal() & 1) != 0;
+    }
+
     /** The name for people. */
     public String title() {
         return title;

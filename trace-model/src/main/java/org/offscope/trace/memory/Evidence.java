@@ -26,7 +26,7 @@ final class Evidence {
     }
 
     boolean has(EventKind kind) {
-        return (kinds >>> kind.ordinal() & 1) != 0;
+        return kind.isIn(kinds);
     }
 
     /** A construct begins; {@code interrupts} says whether the last of its lane had not reached its kernel. */

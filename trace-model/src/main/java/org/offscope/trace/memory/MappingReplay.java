@@ -105,7 +105,7 @@ public final class MappingReplay {
         }
         for (position = first; position < stop; position++) {
             EventKind kind = events.kind(position);
-            if ((MATTERS >>> kind.ordinal() & 1) != 0) {
+            if (kind.isIn(MATTERS)) {
                 current.process().apply(position, kind, current.lane());
             }
         }
