@@ -5,10 +5,12 @@ WINDOW_PACKAGES = $(FONT_PACKAGES) libgtk-3-0 libxtst6 libgl1
 AGENT_PACKAGES = gcc libc6-dev
 DISPLAY_PACKAGES = $(WINDOW_PACKAGES) xvfb python3
 
+C_SOURCE = device-bridge/live/src/main/c
+
 PREFIX ?= /usr/local
 export PREFIX
 
-.PHONY: agent bench build demo install uninstall package test test-package test-virtual lint format clean
+.PHONY: agent bench build demo gpu-kit install uninstall package test test-package test-virtual lint format clean
 
 build:
 	@scripts/install-packages $(WINDOW_PACKAGES) $(AGENT_PACKAGES)
@@ -18,6 +20,11 @@ build:
 agent:
 	@scripts/build-agent build/agent
 	@ls -d "$$PWD/build/agent/liboffscope-agent.so"
+
+# One folder that tries Offscope on a real GPU; see docs/gpu-kit.md.
+gpu-kit:
+	@scripts/install-toolchains
+	@scripts/build-gpu-kit
 
 demo: build
 	@./offscope demo
@@ -38,7 +45,9 @@ test: lint
 	@scripts/install-toolchains
 	scripts/build-test-programs
 	scripts/mvn clean verify
+	scripts/test-sanitized
 	scripts/test-launcher
+	scripts/test-gpu-kit
 	scripts/test-package quick
 
 test-package: package
@@ -59,8 +68,9 @@ test-virtual:
 	scripts/mvn -Dquick -pl device-bridge/live -am test -Dtest='Virtual*Test' -Dsurefire.failIfNoSpecifiedTests=false
 
 lint:
-	@scripts/install-packages shellcheck
-	shellcheck offscope .ci/run $$(grep -lE '^#!.*sh$$' scripts/*)
+	@scripts/install-packages shellcheck $(AGENT_PACKAGES)
+	shellcheck offscope .ci/run $$(grep -rlE '^#!.*sh$$' scripts packaging $(C_SOURCE))
+	$(MAKE) --no-print-directory -C $(C_SOURCE) layers
 	scripts/mvn --quiet spotless:check
 
 format:

@@ -32,6 +32,8 @@
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:EnumOrdinal:OFF</errorprone>
     <!-- -Werror stops at the first class with a warning; -Dlint.strict=-g lists them all. -->
     <lint.strict>-Werror</lint.strict>
+    <protocol.headers>${maven.multiModuleProjectDirectory}/device-bridge/live/src/main/c/protocol</protocol.headers>
+    <protocol.classes>${project.build.directory}/generated-sources/protocol</protocol.classes>
     <test.jvm>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</test.jvm>
   </properties>
 
@@ -121,6 +123,11 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.5.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>

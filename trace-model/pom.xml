@@ -25,4 +25,33 @@
       <artifactId>zstd-jni</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>generate-protocol</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <sourceRoot>${protocol.classes}</sourceRoot>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>${maven.multiModuleProjectDirectory}/scripts/GenerateProtocol.java</argument>
+                <argument>${protocol.classes}</argument>
+                <argument>${protocol.headers}/recording.h</argument>
+                <argument>org.offscope.trace.recording.RecordingProtocol</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

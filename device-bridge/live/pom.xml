@@ -23,6 +23,39 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>generate-protocol</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <sourceRoot>${protocol.classes}</sourceRoot>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>${maven.multiModuleProjectDirectory}/scripts/GenerateProtocol.java</argument>
+                <argument>${protocol.classes}</argument>
+                <argument>${protocol.headers}/control.h</argument>
+                <argument>org.offscope.live.ControlProtocol</argument>
+                <argument>${protocol.headers}/driver.h</argument>
+                <argument>org.offscope.live.virtual.DriverProtocol</argument>
+                <argument>${protocol.headers}/attach.h</argument>
+                <argument>org.offscope.live.attach.AttachProtocol</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <profile>
       <!-- Windows cannot run the script, and has no use for the agent. -->
@@ -37,7 +70,6 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.5.0</version>
             <executions>
               <execution>
                 <id>build-agent</id>

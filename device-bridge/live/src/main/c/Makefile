@@ -1,37 +1,45 @@
-# Builds the agent, the relay and the stand-in driver into OUT. It needs only a C compiler and glibc's headers, so this
-# folder can also be copied to a cluster and built there. Without a compiler it says so and succeeds: everything else in
-# Offscope works.
+# Builds the agent, the relay, the stand-in driver and the signal forwarder into OUT. It needs only a C compiler and
+# glibc's headers, so this folder can also be copied to a cluster and built there. Without a compiler it says so and
+# succeeds: everything else in Offscope works.
 
 OUT ?= .
+# Such as -fsanitize=address, for all that runs outside Offscope's own process.
+SANITIZE ?=
+
+# The agent's folders, lowest first. A file calls only into its own folder and earlier ones; "make layers" checks that.
+LAYERS = common agent/host agent/recording agent/device agent/events agent/runtimes agent/hooks
+
 # The wrappers of dlsym and dlopen rely on the tail calls of -O2, so it comes after the user's flags.
-FLAGS = -std=c11 -Wall -Wextra -Werror -D_GNU_SOURCE $(CFLAGS) -O2 -foptimize-sibling-calls
+FLAGS = -std=c11 -Wall -Wextra -Werror -D_GNU_SOURCE -I. -Iagent -include common/glibc.h $(CFLAGS) -O2 -foptimize-sibling-calls
+LIBRARY = -shared -fPIC -fvisibility=hidden -Wl,-z,defs,-z,nodelete,-Bsymbolic
+OLD_GLIBC = -Wl,--no-as-needed -l:libdl.so.2 -l:libpthread.so.0
 # Inlining across files makes recording a launch cheaper; one partition keeps glibc.h's symbol version with its use.
 WHOLE = -flto -flto-partition=one
 WHOLE := $(shell $(CC) $(WHOLE) -Werror -shared -x c /dev/null -o /dev/null 2>/dev/null && echo $(WHOLE))
-COMMON = $(wildcard common/*) Makefile
+HEADERS = $(wildcard protocol/* common/*.h) Makefile
 
-.PHONY: all
+.PHONY: all layers
 ifeq ($(and $(filter Linux,$(shell uname -s)),$(shell command -v $(firstword $(CC)))),)
 all:
 	@echo "offscope: live debugging needs Linux and a C compiler, so the agent is not built." >&2
 else
-all: $(OUT)/liboffscope-agent.so $(OUT)/liboffscope-driver.so $(OUT)/offscope-relay
+all: $(addprefix $(OUT)/,liboffscope-agent.so liboffscope-driver.so liboffscope-signals.so offscope-relay)
 endif
 
-# Each is renamed into place, since overwriting a library crashes the programs that have it loaded.
-$(OUT)/liboffscope-agent.so: $(wildcard agent/*) $(COMMON)
-	mkdir -p $(OUT)
-	$(CC) $(FLAGS) $(WHOLE) -fno-plt -include agent/glibc.h -shared -fPIC -fvisibility=hidden -Wl,-z,defs,-z,nodelete,-Bsymbolic \
-		$(filter %.c,$^) -Wl,--no-as-needed -l:libdl.so.2 -o $@.part
-	mv $@.part $@
+# Usage: $(call link,FLAGS). It is renamed into place, since overwriting a library crashes the programs that have it loaded.
+link = mkdir -p $(OUT) && $(CC) $(FLAGS) $(filter %.c,$^) $(1) -o $@.part && mv $@.part $@
 
-$(OUT)/liboffscope-driver.so: $(wildcard driver/*) agent/glibc.h Makefile
-	mkdir -p $(OUT)
-	$(CC) $(FLAGS) -include agent/glibc.h -DFIRST_DLSYM -shared -fPIC -pthread -fvisibility=hidden \
-		-Wl,-z,defs,-z,nodelete,-Bsymbolic $(filter %.c,$^) -Wl,--no-as-needed -l:libdl.so.2 -o $@.part
-	mv $@.part $@
+$(OUT)/liboffscope-agent.so: $(wildcard $(LAYERS:=/*)) $(HEADERS)
+	$(call link,$(WHOLE) $(SANITIZE) -fno-plt $(LIBRARY) $(OLD_GLIBC))
 
-$(OUT)/offscope-relay: $(wildcard relay/*) $(COMMON)
-	mkdir -p $(OUT)
-	$(CC) $(FLAGS) $(filter %.c,$^) -o $@.part
-	mv $@.part $@
+$(OUT)/liboffscope-driver.so: $(wildcard driver/*) $(HEADERS)
+	$(call link,$(SANITIZE) -DFIRST_DLSYM $(LIBRARY) $(OLD_GLIBC))
+
+$(OUT)/liboffscope-signals.so: signals/forward.c common/system.c $(HEADERS)
+	$(call link,$(LIBRARY))
+
+$(OUT)/offscope-relay: $(wildcard relay/* common/*) $(HEADERS)
+	$(call link,$(SANITIZE) $(OLD_GLIBC))
+
+layers:
+	@CC="$(CC) $(FLAGS) -O0" ./check-layers $(LAYERS)

@@ -1,7 +1,7 @@
 /* A lock for short sections that a forked child can reset, and that a signal handler cannot deadlock on. */
 #pragma once
 
-#include "system.h"
+#include "common/system.h"
 
 #include <sched.h>
 #include <stdatomic.h>

@@ -1,6 +1,6 @@
-#include "records.h"
+#include "common/records.h"
 
-#include "writer.h"
+#include "common/writer.h"
 
 #include <string.h>
 
@@ -176,8 +176,22 @@ void record_operation_begin(struct stamp stamp, const struct operation *operatio
   RECORD(RECORD_OPERATION_BEGIN, put_stamp(to, stamp), put_operation(to, operation));
 }
 
-void record_operation_end(struct stamp stamp, const void *allocated) {
-  RECORD(RECORD_OPERATION_END, put_stamp(to, stamp), put(to, (uintptr_t)allocated));
+/* The usual value is left out: a reader takes a missing last field for 0. */
+INLINE void put_completion(struct fields *to, enum completion completion) {
+  if (completion != COMPLETION_DONE)
+    put(to, completion);
+}
+
+void record_launch_end(struct stamp stamp, enum completion completion) {
+  RECORD(RECORD_LAUNCH_END, put_stamp(to, stamp), put_completion(to, completion));
+}
+
+void record_operation_end(struct stamp stamp, const void *allocated, enum completion completion) {
+  RECORD(RECORD_OPERATION_END, put_stamp(to, stamp), put(to, (uintptr_t)allocated), put_completion(to, completion));
+}
+
+void record_device_time(uint32_t thread, int64_t nanos) {
+  RECORD(RECORD_DEVICE_TIME, put(to, thread), put_signed(to, nanos));
 }
 
 void record_debug_kind_written(struct stamp stamp, int device, uint32_t value) {

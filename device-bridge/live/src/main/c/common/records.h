@@ -1,8 +1,8 @@
 /* One function per record type. They encode what they are given and consult nothing else. */
 #pragma once
 
-#include "format.h"
-#include "system.h"
+#include "common/system.h"
+#include "protocol/recording.h"
 
 #include <stddef.h>
 
@@ -27,6 +27,7 @@ struct site_description {
   size_t count;
   const void *types; /* int64_t each, or uint16_t with SITE_GCC. */
   const char *const *names;
+  const void *caller; /* What the entry point returns to, where the location may have to be found from that. */
 };
 
 static inline uint64_t site_type(const struct site_description *site, size_t item) {
@@ -75,9 +76,12 @@ void record_region_begin(struct stamp stamp, uint32_t site, const struct region_
 /* The kernel and the device are given only for a launch outside its region. */
 void record_launch_begin(struct stamp stamp, unsigned flags, uint32_t kernel, int device);
 void record_operation_begin(struct stamp stamp, const struct operation *operation);
-void record_operation_end(struct stamp stamp, const void *allocated);
+void record_launch_end(struct stamp stamp, enum completion completion);
+void record_operation_end(struct stamp stamp, const void *allocated, enum completion completion);
+/* For the thread's earliest COMPLETION_TIMED that has had none. Negative if the device's clock could not be read. */
+void record_device_time(uint32_t thread, int64_t nanos);
 /* The fields come ready from the virtual device. */
 void record_device(struct stamp stamp, const void *fields, size_t size);
 void record_debug_kind_written(struct stamp stamp, int device, uint32_t value);
-/* A region's or a launch's end, or a fallback. */
+/* A region's end, or a fallback. */
 void record_moment(enum record_type type, struct stamp stamp);

@@ -1,4 +1,4 @@
-#include "system.h"
+#include "common/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 void complain(const char *format, ...) {
@@ -47,39 +47,12 @@ int launcher_rank(void) {
   return -1;
 }
 
-static bool is_regular(const char *path) {
-  struct statx status;
-  return statx(AT_FDCWD, path, 0, STATX_TYPE, &status) == 0 && S_ISREG(status.stx_mode);
-}
-
-bool expand_recording_name(const char *pattern, int pid, char name[PATH_MAX]) {
-  char path[PATH_MAX + 16] = "";
-  if (*pattern != '/' && !getcwd(path, PATH_MAX))
-    return false;
-  size_t length = strlen(path);
-  if (length > 0)
-    path[length++] = '/';
-  for (const char *at = pattern; *at && length < PATH_MAX; at++) {
-    if (at[0] == '%' && (at[1] == 'r' || at[1] == 'p')) {
-      int number = *++at == 'p' ? pid : launcher_rank();
-      length += (size_t)snprintf(path + length, 16, "%d", number < 0 ? 0 : number);
-    } else {
-      path[length++] = *at;
-      at += at[0] == '%' && at[1] == '%';
-    }
-  }
-  if (length >= PATH_MAX) {
-    errno = ENAMETOOLONG;
-    return false;
-  }
-  /* The file is replaced by renaming, which must reach through a link and never take a device's name. */
-  if (realpath(path, name)) {
-    errno = EINVAL;
-    return is_regular(name);
-  }
-  memcpy(name, path, length + 1);
-  strrchr(path, '/')[1] = '\0';
-  return access(path, W_OK) == 0;
+bool fits_file_size_limit(uint64_t bytes) {
+  struct rlimit limit;
+  bool fits = getrlimit(RLIMIT_FSIZE, &limit) != 0 || bytes <= limit.rlim_cur;
+  if (!fits)
+    errno = EFBIG;
+  return fits;
 }
 
 uint64_t inode_of(int descriptor) {
@@ -106,4 +79,10 @@ int reopen_descriptor(int pid, int descriptor) {
 
 void sleep_micros(long micros) {
   nanosleep(&(struct timespec){.tv_nsec = micros * 1000}, NULL);
+}
+
+uint64_t system_nanos(clockid_t clock) {
+  struct timespec now;
+  clock_gettime(clock, &now);
+  return (uint64_t)now.tv_sec * 1000000000u + (uint64_t)now.tv_nsec;
 }

@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <time.h>
+
+#define EXPORT __attribute__((visibility("default")))
 
 /* A tiny launch runs so much of the runtime that each call and jump added to it misses the processor's caches. So a
  * function on the way of every launch takes in all that it calls, apart from what is marked as rare. */
@@ -23,8 +26,8 @@ uint32_t mask_in_environment(const char *variable);
 /* The MPI rank that the job launcher gave this process, or -1. */
 int launcher_rank(void);
 
-/* Makes an absolute name from one with %r, %p and %%. Fails, with errno, unless a regular file could have it. */
-bool expand_recording_name(const char *pattern, int pid, char name[PATH_MAX]);
+/* Fails with errno where growing a file to that size would kill the process with SIGXFSZ. */
+bool fits_file_size_limit(uint64_t bytes);
 
 /* 0 if the descriptor is not open. */
 uint64_t inode_of(int descriptor);
@@ -36,3 +39,5 @@ int move_high(int descriptor, bool close_on_exec);
 int reopen_descriptor(int pid, int descriptor);
 
 void sleep_micros(long micros);
+
+uint64_t system_nanos(clockid_t clock);

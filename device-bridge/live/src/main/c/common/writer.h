@@ -2,7 +2,7 @@
  * Any number of threads and processes on one machine may append to the same file. */
 #pragma once
 
-#include "format.h"
+#include "protocol/recording.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -10,11 +10,9 @@
 /* Gives an empty file its header. */
 bool writer_begin_file(int descriptor, uint64_t run_token);
 
-/* Whether a file is a recording that was begun with this token. */
-bool writer_is_of_run(int descriptor, uint64_t run_token);
-
-/* Takes over a descriptor of a recording. The path opens it again should the program close that descriptor. */
-bool writer_open(int descriptor, const char *path);
+/* Takes over a descriptor of a recording. The path opens it again should the program close that descriptor. `lost` is
+ * shared by the file's writers; the first to find the file emptied or overwritten sets it and says so. */
+bool writer_open(int descriptor, const char *path, _Atomic uint32_t *lost);
 
 /* An id that no other thread or process of this file gets. */
 uint32_t writer_new_id(void);
@@ -29,6 +27,10 @@ struct open_record writer_begin(enum record_type type, size_t payload_bytes);
 
 /* Marks a record whose payload has been filled in as whole. */
 void writer_commit(struct open_record record);
+
+/* For a handler of SIGBUS. If the address is the recording's, ends the recording so that the access can be repeated,
+ * and returns true. */
+bool writer_absorb_fault(const void *address);
 
 /* Gives back the space after the last record, unless another process is writing. Appending may still follow. */
 void writer_trim(void);

@@ -1,4 +1,4 @@
-#include "connection.h"
+#include "driver/connection.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -10,13 +10,6 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
-
-enum answer { ANSWER_RESULT, ANSWER_OUTPUT, ANSWER_RECORD, ANSWER_CATCH_UP };
-
-struct header {
-  uint32_t type, status;
-  uint64_t first, second, bytes;
-};
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int descriptor = -1;
@@ -44,24 +37,24 @@ static bool receive_all(void *bytes, size_t size) {
   return true;
 }
 
-static bool pass_on(const struct header *header) {
-  char *bytes = malloc(header->bytes + 1);
-  bool received = bytes && receive_all(bytes, header->bytes);
+static bool pass_on(const struct message *header) {
+  char *bytes = malloc(header->payload_bytes + 1);
+  bool received = bytes && receive_all(bytes, header->payload_bytes);
   if (received && header->type == ANSWER_OUTPUT) {
-    fwrite(bytes, 1, header->bytes, stdout);
+    fwrite(bytes, 1, header->payload_bytes, stdout);
     fflush(stdout);
   } else if (received && record) {
-    record(bytes, header->bytes);
+    record(bytes, header->payload_bytes);
   }
   free(bytes);
-  struct header acknowledgement = {.type = REQUEST_ACKNOWLEDGE};
+  struct message acknowledgement = {.type = DRIVER_ACKNOWLEDGE};
   return received && (header->type != ANSWER_CATCH_UP || send_all(&acknowledgement, sizeof acknowledgement));
 }
 
 /* Offscope cannot remove its folder when it is killed, so the first program to notice does. */
 static void remove_folder(void) {
-  static const char *const names[] = {"socket", "libcuda.so", "libcuda.so.1", ""};
-  const char *folder = getenv("OFFSCOPE_VIRTUAL_DEVICE");
+  static const char *const names[] = {DEVICE_SOCKET, "libcuda.so", "libcuda.so.1", ""};
+  const char *folder = getenv(DEVICE_VARIABLE);
   char path[256];
   for (size_t i = 0; folder && i < sizeof names / sizeof *names; i++)
     if (snprintf(path, sizeof path, "%s/%s", folder, names[i]) < (int)sizeof path)
@@ -69,9 +62,10 @@ static void remove_folder(void) {
 }
 
 static int connect_to_device(void) {
-  const char *folder = getenv("OFFSCOPE_VIRTUAL_DEVICE");
+  const char *folder = getenv(DEVICE_VARIABLE);
   struct sockaddr_un address = {.sun_family = AF_UNIX};
-  if (!folder || snprintf(address.sun_path, sizeof address.sun_path, "%s/socket", folder) >= (int)sizeof address.sun_path)
+  if (!folder ||
+      snprintf(address.sun_path, sizeof address.sun_path, "%s/" DEVICE_SOCKET, folder) >= (int)sizeof address.sun_path)
     return -1;
   int opened = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
   if (opened >= 0 && connect(opened, (const struct sockaddr *)&address, sizeof address) != 0) {
@@ -86,7 +80,7 @@ int connection_open(void) {
   if (!owner) {
     owner = getpid();
     /* Offscope begins to listen just after it has started the program. */
-    const char *folder = getenv("OFFSCOPE_VIRTUAL_DEVICE");
+    const char *folder = getenv(DEVICE_VARIABLE);
     for (int tries = 0; folder && (descriptor = connect_to_device()) < 0; tries++) {
       if (tries == 1000 || access(folder, F_OK) != 0) {
         remove_folder();
@@ -100,12 +94,12 @@ int connection_open(void) {
   return descriptor >= 0 ? SUCCESS : NO_DEVICE;
 }
 
-static bool exchange(struct call *call, struct header *header) {
+static bool exchange(struct call *call, struct message *header) {
   if (!send_all(header, sizeof *header) || !send_all(call->sent, call->sent_bytes))
     return false;
   while (receive_all(header, sizeof *header)) {
     if (header->type == ANSWER_RESULT)
-      return header->bytes <= call->received_bytes && receive_all(call->received, header->bytes);
+      return header->payload_bytes <= call->received_bytes && receive_all(call->received, header->payload_bytes);
     if (!pass_on(header))
       return false;
   }
@@ -116,7 +110,7 @@ int connection_call(struct call *call) {
   /* As with a real driver, a forked child cannot use its parent's device. */
   if (owner != getpid())
     return INVALID_CONTEXT;
-  struct header header = {call->request, 0, call->first, call->second, call->sent_bytes};
+  struct message header = {call->request, 0, call->first, call->second, call->sent_bytes};
   pthread_mutex_lock(&lock);
   if (descriptor >= 0 && !exchange(call, &header)) {
     close(descriptor);
@@ -132,6 +126,6 @@ int connection_call(struct call *call) {
   pthread_mutex_unlock(&lock);
   call->first = header.first;
   call->second = header.second;
-  call->received_bytes = header.bytes;
+  call->received_bytes = header.payload_bytes;
   return lost ? CONNECTION_LOST : (int)header.status;
 }

@@ -1,6 +1,6 @@
 /* The part of the CUDA driver's interface that needs no answer from Offscope: one device, its context and its streams.
  * All work is done at once, so streams and events stand for nothing. */
-#include "connection.h"
+#include "driver/connection.h"
 
 #include <elf.h>
 #include <stdio.h>
@@ -90,13 +90,13 @@ EXPORT int cuGetErrorString(int error, const char **text) {
       {INVALID_VALUE, "invalid argument"},
       {OUT_OF_MEMORY, "out of memory"},
       {NO_DEVICE, "Offscope's virtual device is not running"},
-      {200, "device kernel image is invalid"},
+      {INVALID_IMAGE, "device kernel image is invalid"},
       {INVALID_CONTEXT, "invalid device context"},
-      {500, "named symbol not found"},
-      {700, "an illegal memory access was encountered"},
-      {715, "an illegal instruction was encountered"},
-      {716, "misaligned address"},
-      {719, "unspecified launch failure"},
+      {NOT_FOUND, "named symbol not found"},
+      {ILLEGAL_ADDRESS, "an illegal memory access was encountered"},
+      {ILLEGAL_INSTRUCTION, "an illegal instruction was encountered"},
+      {MISALIGNED_ADDRESS, "misaligned address"},
+      {LAUNCH_FAILED, "unspecified launch failure"},
       {NOT_SUPPORTED, "operation not supported by Offscope's virtual device"},
       {CONNECTION_LOST, "Offscope's virtual device has gone away"},
   };

@@ -1,5 +1,5 @@
 /* The part of the CUDA driver's interface that Offscope answers: memory, modules and launches. */
-#include "connection.h"
+#include "driver/connection.h"
 
 #include <elf.h>
 #include <stdlib.h>
@@ -40,7 +40,7 @@ EXPORT int cuCtxGetLimit(size_t *value, unsigned limit) {
 EXPORT int cuCtxSetLimit(unsigned limit, size_t value) {
   if (limit <= LIMIT_HEAP)
     limits[limit] = value;
-  return limit == LIMIT_HEAP ? connection_call(&(struct call){.request = REQUEST_HEAP_LIMIT, .first = value}) : SUCCESS;
+  return limit == LIMIT_HEAP ? connection_call(&(struct call){.request = DRIVER_HEAP_LIMIT, .first = value}) : SUCCESS;
 }
 
 static int ask(struct call call, uint64_t *first, uint64_t *second) {
@@ -53,17 +53,17 @@ static int ask(struct call call, uint64_t *first, uint64_t *second) {
 }
 
 EXPORT int cuMemAlloc_v2(uint64_t *address, size_t bytes) {
-  return ask((struct call){.request = REQUEST_ALLOCATE, .first = bytes}, address, NULL);
+  return ask((struct call){.request = DRIVER_ALLOCATE, .first = bytes}, address, NULL);
 }
 SAME_AS(cuMemAlloc_v2, cuMemAllocAsync)
 
 EXPORT int cuMemFree_v2(uint64_t address) {
-  return ask((struct call){.request = REQUEST_RELEASE, .first = address}, NULL, NULL);
+  return ask((struct call){.request = DRIVER_RELEASE, .first = address}, NULL, NULL);
 }
 SAME_AS(cuMemFree_v2, cuMemFreeAsync)
 
 EXPORT int cuMemGetAddressRange_v2(uint64_t *start, uint64_t *bytes, uint64_t address) {
-  return ask((struct call){.request = REQUEST_RANGE, .first = address}, start, bytes);
+  return ask((struct call){.request = DRIVER_RANGE, .first = address}, start, bytes);
 }
 
 /* One of `source` and `target` is null. */
@@ -71,8 +71,8 @@ static int copy(uint64_t address, const char *source, char *target, size_t bytes
   int status = SUCCESS;
   for (size_t done = 0; done < bytes && status == SUCCESS; done += PIECE_BYTES) {
     size_t piece = bytes - done < PIECE_BYTES ? bytes - done : PIECE_BYTES;
-    struct call call = source ? (struct call){REQUEST_WRITE, address + done, piece, source + done, piece, NULL, 0}
-                              : (struct call){REQUEST_READ, address + done, piece, NULL, 0, target + done, piece};
+    struct call call = source ? (struct call){DRIVER_WRITE, address + done, piece, source + done, piece, NULL, 0}
+                              : (struct call){DRIVER_READ, address + done, piece, NULL, 0, target + done, piece};
     status = connection_call(&call);
   }
   return status;
@@ -118,7 +118,7 @@ static size_t image_bytes(const char *image) {
 }
 
 EXPORT int cuModuleLoadData(uint64_t *module, const void *image) {
-  return ask((struct call){.request = REQUEST_LOAD, .sent = image, .sent_bytes = image_bytes(image)}, module, NULL);
+  return ask((struct call){.request = DRIVER_LOAD, .sent = image, .sent_bytes = image_bytes(image)}, module, NULL);
 }
 SAME_AS(cuModuleLoadData, cuModuleLoadDataEx)
 
@@ -161,14 +161,14 @@ EXPORT int cuLinkDestroy(struct link *link) {
 }
 
 EXPORT int cuModuleGetGlobal_v2(uint64_t *address, uint64_t *bytes, uint64_t module, const char *name) {
-  return ask((struct call){REQUEST_VARIABLE, module, 0, name, strlen(name), NULL, 0}, address, bytes);
+  return ask((struct call){DRIVER_VARIABLE, module, 0, name, strlen(name), NULL, 0}, address, bytes);
 }
 
 EXPORT int cuModuleGetFunction(struct function **found, uint64_t module, const char *name) {
   struct function *function = malloc(sizeof *function);
   if (!function)
     return OUT_OF_MEMORY;
-  struct call call = {REQUEST_FUNCTION, module, 0, name, strlen(name), function->parameters, sizeof function->parameters};
+  struct call call = {DRIVER_FUNCTION, module, 0, name, strlen(name), function->parameters, sizeof function->parameters};
   int status = connection_call(&call);
   if (status != SUCCESS) {
     free(function);
@@ -228,7 +228,7 @@ EXPORT int cuLaunchKernel(const struct function *function, unsigned grid_x, unsi
   memcpy(message, shape, sizeof shape);
   gather(message + sizeof shape, room, function, each, extras);
   uint64_t outcome = SUCCESS;
-  int status = ask((struct call){REQUEST_LAUNCH, function->handle, 0, message, sizeof shape + room, NULL, 0}, &outcome, NULL);
+  int status = ask((struct call){DRIVER_LAUNCH, function->handle, 0, message, sizeof shape + room, NULL, 0}, &outcome, NULL);
   free(message);
   if (outcome != SUCCESS)
     fault = (int)outcome;

@@ -1,8 +1,9 @@
-#include "program.h"
+#include "relay/program.h"
 
-#include "../common/records.h"
-#include "../common/system.h"
-#include "../common/writer.h"
+#include "common/names.h"
+#include "common/records.h"
+#include "common/writer.h"
+#include "relay/streams.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -13,6 +14,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -105,11 +108,28 @@ static void explain_exec_failure(struct control *control, const char *program, i
     program_refuse(control, "%s cannot be run (%s); check that it is an executable file.", program, strerror(error));
 }
 
+/* Undoes what the JVM did to the limit on open files and to the signals. */
+static void restore_inheritance(const struct control *control) {
+  struct rlimit files;
+  if (control->open_files && getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){control->open_files, files.rlim_max});
+    /* glibc's sigaction refuses its own two signals, which posix_spawn leaves ignored. The kernel's struct starts with
+     * the handler. */
+    for (int number = 1; number <= 64; number++) {
+      sighandler_t action[4] = {control->ignored_signals >> (number - 1) & 1 ? SIG_IGN : SIG_DFL};
+      syscall(SYS_rt_sigaction, number, action, NULL, sizeof control->ignored_signals);
+    }
+  }
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
 /* In the child; returns only if the program could not be started. */
 static void become_program(const struct launch_request *request, struct control *control, int control_descriptor,
                            const char *pattern) {
   set_environment(request, control, control_descriptor);
-  if (*pattern && !expand_recording_name(pattern, getpid(), control->recording)) {
+  if (*pattern && !names_expand(pattern, getpid(), control->recording)) {
     program_refuse(control, "%s cannot be created (%s); name a file in a writable folder.", pattern, strerror(errno));
     return;
   }
@@ -124,38 +144,27 @@ static void become_program(const struct launch_request *request, struct control 
   fcntl(control_descriptor, F_SETFD, 0);
   flock((int)control->recording_descriptor, LOCK_UN);
   fcntl((int)control->recording_descriptor, F_SETFD, 0);
-  sigset_t none;
-  sigemptyset(&none);
-  sigprocmask(SIG_SETMASK, &none, NULL);
+  restore_inheritance(control);
   execvp(request->command[0], request->command);
   explain_exec_failure(control, request->command[0], errno);
 }
 
 pid_t program_start(const struct launch_request *request, struct control *control, int control_descriptor,
-                    const char *recording_pattern, int pipes[2]) {
-  int out[2], err[2], executed[2];
-  pid_t pid = -1;
-  if (pipe2(out, O_CLOEXEC) == 0 && pipe2(err, O_CLOEXEC) == 0 && pipe2(executed, O_CLOEXEC) == 0) {
-    control->pipe_inodes[0] = inode_of(out[0]);
-    control->pipe_inodes[1] = inode_of(err[0]);
-    pid = fork();
-  }
+                    const char *recording_pattern) {
+  int executed[2];
+  pid_t pid = streams_open(control) && pipe2(executed, O_CLOEXEC) == 0 ? fork() : -1;
   if (pid < 0) {
     program_refuse(control, "%s could not be started (%s).", request->command[0], strerror(errno));
     return -1;
   }
   if (pid == 0) {
     writer_after_fork();
-    dup2(out[1], STDOUT_FILENO);
-    dup2(err[1], STDERR_FILENO);
+    streams_enter_program();
     become_program(request, control, control_descriptor, recording_pattern);
     _exit(127);
   }
-  close(out[1]);
-  close(err[1]);
+  streams_enter_relay();
   close(executed[1]);
-  pipes[0] = out[0];
-  pipes[1] = err[0];
   /* The pipe closes when the child has either executed the program or given up. */
   char unused;
   while (read(executed[0], &unused, 1) < 0 && errno == EINTR) {

@@ -8,13 +8,17 @@ public sealed interface ExecMode {
     /** One sentence on what the threads do. */
     String meaning();
 
-    /** The modes of released LLVM runtimes. */
+    /** The modes of released LLVM and ROCm runtimes. */
     enum Known implements ExecMode {
         GENERIC("generic", "One main thread runs the serial code and wakes waiting workers for each parallel region."),
         SPMD("spmd", "Every thread starts in the region's code."),
         GENERIC_SPMD("generic-spmd", "Written as generic; the optimiser made every thread start in the region's code."),
         BARE("bare", "A plain GPU kernel that does not start the OpenMP device runtime."),
-        SPMD_NO_LOOP("spmd-no-loop", "SPMD with one loop iteration for each thread, so the loop itself is gone.");
+        SPMD_NO_LOOP("spmd-no-loop", "SPMD with one loop iteration for each thread, so the loop itself is gone."),
+        SPMD_BIG_JUMP_LOOP(
+                "spmd-big-jump-loop",
+                "ROCm's SPMD in which each thread strides through the loop by the size of the grid."),
+        XTEAM_REDUCTION("xteam-reduction", "ROCm's SPMD with a reduction across teams built into the kernel.");
 
         private final String id;
         private final String meaning;
@@ -60,6 +64,8 @@ public sealed interface ExecMode {
             case 2 -> Known.SPMD;
             case 3 -> Known.GENERIC_SPMD;
             case 6 -> Known.SPMD_NO_LOOP;
+            case 7 -> Known.SPMD_BIG_JUMP_LOOP;
+            case 8 -> Known.XTEAM_REDUCTION;
             default -> new Unknown(flags);
         };
     }

@@ -17,7 +17,7 @@ public enum Column {
     /** On the clock that {@link Trace#lanes() all lanes} share; the zero point is arbitrary. */
     START_NANOS,
     DURATION_NANOS,
-    /** 1 in place of a duration, where a recording that keeps no times saw the operation end. */
+    /** 1 where a recording saw the operation end and may have no duration for it. */
     ENDED,
     HOST_ADDRESS,
     DEVICE_ADDRESS,

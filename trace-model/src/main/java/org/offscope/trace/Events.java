@@ -14,6 +14,9 @@ public final class Events {
     /** In place of an event's index or of an id, where there is none. */
     public static final int NONE = -1;
 
+    /** So many of the newest events may still gain a grid or a duration without {@link Trace#amendments()} rising. */
+    public static final int UNSETTLED = 1 << 13;
+
     /** The {@link Column#REFERENCES} of a mapping that is never removed, such as a global's. */
     public static final long INFINITE_REFERENCES = -1;
 

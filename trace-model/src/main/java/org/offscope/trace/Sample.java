@@ -8,7 +8,7 @@ package org.offscope.trace;
  * @param offset of the first byte that differs
  */
 public record Sample(Kind kind, int item, int rank, long hostAddress, long bytes, long value, long offset) {
-    /** The recording format numbers these from 1, in this order. */
+    /** What was seen. */
     public enum Kind {
         /** Copied into a new mapping. */
         SENT,

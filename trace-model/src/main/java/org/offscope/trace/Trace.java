@@ -22,6 +22,7 @@ public final class Trace {
     final IdTable<Sample> samples = new IdTable<>();
     final IdTable<String> notices = new IdTable<>();
     final Set<Aspect> aspects = ConcurrentHashMap.newKeySet();
+    final Set<String> descriptors = ConcurrentHashMap.newKeySet();
     final AtomicLong revision = new AtomicLong();
 
     final AtomicLong amendments = new AtomicLong();
@@ -44,7 +45,7 @@ public final class Trace {
         return revision.get();
     }
 
-    /** Rises in the rare case that a later line changed the kind, kernel or bytes of an event already published. */
+    /** Rises in the rare case that a later line changed the kind, kernel, bytes or time of an event already published. */
     public long amendments() {
         return amendments.get();
     }
@@ -52,6 +53,11 @@ public final class Trace {
     /** Launches that a source counted but did not list, as a profile does with short ones. They have no events. */
     public long omittedLaunches() {
         return omittedLaunches.get();
+    }
+
+    /** Whether a name stands for a Fortran array descriptor, which the compiler maps beside the user's array. */
+    public boolean isDescriptor(String name) {
+        return descriptors.contains(name);
     }
 
     /** Whether something other than a real device ran the kernels. A notice says what. */

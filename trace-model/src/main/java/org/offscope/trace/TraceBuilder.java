@@ -36,6 +36,21 @@ public final class TraceBuilder {
         }
     }
 
+    /** Sets a value that often comes a few events late, as an amendment only past {@link Events#UNSETTLED}. */
+    public void amendIfSettled(Column column, int event, long value) {
+        if (size() - event < Events.UNSETTLED) {
+            set(column, event, value);
+        } else {
+            amend(column, event, value);
+        }
+    }
+
+    /** Declares a name to be that of a Fortran array descriptor, and returns its id. */
+    public int descriptor(String name) {
+        trace.descriptors.add(name);
+        return string(name);
+    }
+
     /** Adds to {@link Trace#omittedLaunches()}. */
     public void omitLaunches(long count) {
         trace.omittedLaunches.addAndGet(count);

@@ -33,6 +33,11 @@ public final class Agent {
         return find("liboffscope-driver.so");
     }
 
+    /** The library that passes this process's signals on to a program. */
+    static Path signalForwarder() throws DebuggerException {
+        return find("liboffscope-signals.so");
+    }
+
     private static Path find(String name) throws DebuggerException {
         if (!System.getProperty("os.name").equals("Linux")) {
             throw new DebuggerException("live debugging needs Linux; record there and open the recording here.");

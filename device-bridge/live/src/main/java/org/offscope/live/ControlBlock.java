@@ -2,6 +2,9 @@ package org.offscope.live;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.offscope.live.ControlProtocol.CONTROL_LABEL;
+import static org.offscope.live.ControlProtocol.CONTROL_VERSION;
+import static org.offscope.live.ControlProtocol.SMALLEST_DATA_BYTES;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -11,68 +14,16 @@ import java.lang.invoke.VarHandle;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import org.offscope.live.ControlProtocol.Control;
+import org.offscope.trace.Units;
 
-/** The memory that Offscope shares with the agent and the relay. {@code control.h} says what each field means. */
+/** The memory that Offscope shares with the agent and the relay. Its fields are of 32 bits unless they are wide or text. */
 final class ControlBlock implements Closeable {
-    /** The name under which {@code /proc/PID/fd} lists it. */
-    static final String LABEL = "offscope-control";
-
-    static final int DATA_BYTES = 1 << 20;
-
-    private static final int LAYOUT_VERSION = 0x4f430001;
-    private static final long DATA_AT = 16384;
-    private static final long PATH_BYTES = 4096;
+    private static final long PATH_BYTES = Control.DATA.offset - Control.RECORDING.offset;
     private static final VarHandle INT = JAVA_INT.varHandle();
     private static final VarHandle LONG = JAVA_LONG.varHandle();
-
-    /** The 32-bit fields, in the order of the struct. */
-    enum Word {
-        VERSION,
-        PRIVATE_RECORDING,
-        SHARES_STREAMS,
-        START,
-        PROGRAM_PID,
-        EXITED,
-        EXIT_STATUS,
-        OFFLOADED,
-        SILENT,
-        KEPT_OLD_RECORDING,
-        PAUSED,
-        HOLD_BEFORE_LOAD,
-        GENERATION,
-        STEP,
-        DEBUG_KIND,
-        DEBUG_KIND_VERSION,
-        DEBUG_KIND_WRITABLE,
-        HOLDER,
-        HOLD_SERIAL,
-        HOLD_REASON,
-        HOLD_THREAD,
-        HOLD_FLAGS,
-        REQUEST_SERIAL,
-        REPLY_SERIAL,
-        OPERATION,
-        FAILED,
-        RELAY_PID
-    }
-
-    /** The 64-bit fields, which start at byte 128. */
-    enum Wide {
-        HOLD_LAUNCH,
-        FIRST,
-        SECOND,
-        THIRD
-    }
-
-    /** The strings, which start at byte 4096. */
-    enum Name {
-        /** A path that opens the recording whatever became of its name. */
-        RECORDING_HANDLE,
-        STAGED_RECORDING,
-        /** The recording's name with its patterns filled in, or why the start failed. */
-        RECORDING
-    }
 
     private final MemorySegment memory;
     private final int descriptor;
@@ -82,20 +33,34 @@ final class ControlBlock implements Closeable {
         this.descriptor = descriptor;
         try (FileChannel channel =
                 FileChannel.open(Path.of(path()), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
-            memory = channel.map(FileChannel.MapMode.READ_WRITE, 0, DATA_AT + DATA_BYTES, Arena.ofAuto());
+            memory = map(channel);
         }
     }
 
+    /** Mapping an empty file gives it its size, which {@code ulimit -f} may not allow. */
+    private static MemorySegment map(FileChannel channel) throws IOException {
+        long smallest = Control.DATA.offset + SMALLEST_DATA_BYTES;
+        for (long bytes : channel.size() > 0 ? List.of(channel.size()) : List.of((long) Control.BYTES, smallest)) {
+            try {
+                return channel.map(FileChannel.MapMode.READ_WRITE, 0, bytes, Arena.ofAuto());
+            } catch (IOException _) {
+                // A smaller one may fit.
+            }
+        }
+        throw new DebuggerException(
+                "recording needs files of at least " + Units.bytes(smallest) + "; raise 'ulimit -f'.");
+    }
+
     static ControlBlock create() throws IOException {
-        ControlBlock control = new ControlBlock(Libc.createMemoryFile(LABEL));
-        control.set(Word.VERSION, LAYOUT_VERSION);
+        ControlBlock control = new ControlBlock(Libc.createMemoryFile(CONTROL_LABEL));
+        control.set(Control.LAYOUT_VERSION, CONTROL_VERSION);
         return control;
     }
 
     /** Opens the block of a running agent. */
     static ControlBlock open(Path path) throws IOException {
         ControlBlock control = new ControlBlock(Libc.open(path));
-        if (control.get(Word.VERSION) != LAYOUT_VERSION) {
+        if (control.get(Control.LAYOUT_VERSION) != CONTROL_VERSION) {
             control.close();
             throw new DebuggerException("the program runs the agent of another Offscope version; attach with that.");
         }
@@ -105,6 +70,10 @@ final class ControlBlock implements Closeable {
     /** Where another process of this user opens this block. */
     String path() {
         return "/proc/" + ProcessHandle.current().pid() + "/fd/" + descriptor;
+    }
+
+    int descriptor() {
+        return descriptor;
     }
 
     /** Becomes the one debugger. The agent holds only while this lock exists, and the kernel drops it if we die. */
@@ -125,58 +94,46 @@ final class ControlBlock implements Closeable {
         }
     }
 
-    int get(Word word) {
-        return (int) INT.getVolatile(memory, offset(word));
+    int get(Control word) {
+        return (int) INT.getVolatile(memory, (long) word.offset);
     }
 
-    boolean isSet(Word word) {
+    boolean isSet(Control word) {
         return get(word) != 0;
     }
 
-    void set(Word word, int value) {
-        INT.setVolatile(memory, offset(word), value);
+    void set(Control word, int value) {
+        INT.setVolatile(memory, (long) word.offset, value);
     }
 
-    void set(Word word, boolean value) {
+    void set(Control word, boolean value) {
         set(word, value ? 1 : 0);
     }
 
     /** Returns the new value. */
-    int increment(Word word) {
-        return (int) INT.getAndAdd(memory, offset(word), 1) + 1;
+    int increment(Control word) {
+        return (int) INT.getAndAdd(memory, (long) word.offset, 1) + 1;
     }
 
-    long get(Wide wide) {
-        return (long) LONG.getVolatile(memory, offset(wide));
+    long getWide(Control wide) {
+        return (long) LONG.getVolatile(memory, (long) wide.offset);
     }
 
-    void set(Wide wide, long value) {
-        LONG.setVolatile(memory, offset(wide), value);
+    void setWide(Control wide, long value) {
+        LONG.setVolatile(memory, (long) wide.offset, value);
     }
 
-    String get(Name name) {
-        return text(name).getString(0);
+    String getText(Control name) {
+        return memory.getString(name.offset);
     }
 
-    void set(Name name, String value) {
-        text(name).setString(0, value);
+    void setText(Control name, String value) {
+        memory.asSlice(name.offset, PATH_BYTES).setString(0, value);
     }
 
     /** What is read, written or looked up. */
     MemorySegment data() {
-        return memory.asSlice(DATA_AT);
-    }
-
-    private static long offset(Word word) {
-        return (long) Integer.BYTES * word.ordinal();
-    }
-
-    private static long offset(Wide wide) {
-        return 128 + (long) Long.BYTES * wide.ordinal();
-    }
-
-    private MemorySegment text(Name name) {
-        return memory.asSlice(PATH_BYTES * (name.ordinal() + 1), PATH_BYTES);
+        return memory.asSlice(Control.DATA.offset);
     }
 
     @Override

@@ -1,5 +1,8 @@
 package org.offscope.live;
 
+import static org.offscope.live.ControlProtocol.HOLD_AT_LAUNCH;
+import static org.offscope.live.ControlProtocol.HOLD_BEFORE_LOAD;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +12,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.DebugKind;
-import org.offscope.live.ControlBlock.Word;
+import org.offscope.live.ControlProtocol.Control;
 import org.offscope.live.SessionState.Detached;
 import org.offscope.live.SessionState.Exited;
 import org.offscope.live.SessionState.HeldAfterKernel;
@@ -84,7 +87,7 @@ final class Controller {
     synchronized void setBreakpoints(List<Breakpoint> all) {
         breakpoints = List.copyOf(all);
         if (isInControl()) {
-            control.increment(Word.GENERATION);
+            control.increment(Control.GENERATION);
         }
     }
 
@@ -96,7 +99,7 @@ final class Controller {
         if (held == null) {
             throw refusal("the program is not held");
         }
-        control.set(Word.STEP, step);
+        control.set(Control.STEP, step);
         letGo(held, holdAfterKernel);
         enter(new Running());
         LockSupport.unpark(poller);
@@ -105,7 +108,7 @@ final class Controller {
     /** Follows the virtual device, which stops kernels by itself. */
     synchronized void kernelStopped(Optional<KernelStop> stop) {
         if (stop.isPresent() && isInControl()) {
-            control.set(Word.STEP, false);
+            control.set(Control.STEP, false);
             enter(new SessionState.HeldInKernel(stop.get()));
         } else if (state instanceof SessionState.HeldInKernel) {
             enter(hold != null ? stateOfHold : new Running());
@@ -116,7 +119,7 @@ final class Controller {
         if (!isInControl()) {
             throw refusal("the program cannot be held");
         }
-        control.set(Word.STEP, hold == null);
+        control.set(Control.STEP, hold == null);
     }
 
     synchronized HeldLaunch heldLaunch() throws DebuggerException {
@@ -131,22 +134,24 @@ final class Controller {
             return DebugKindChange.NEEDS_RESTART;
         }
         // The agent marks a process as offloading before it reads the value, so this order cannot claim too much.
-        control.set(Word.DEBUG_KIND, kind.bits());
-        control.increment(Word.DEBUG_KIND_VERSION);
-        if (state instanceof HeldBeforeLoad || control.isSet(Word.HOLD_BEFORE_LOAD) || !control.isSet(Word.OFFLOADED)) {
+        control.set(Control.DEBUG_KIND, kind.bits());
+        control.increment(Control.DEBUG_KIND_VERSION);
+        if (state instanceof HeldBeforeLoad
+                || control.isSet(Control.HOLD_BEFORE_LOAD)
+                || !control.isSet(Control.OFFLOADED)) {
             return DebugKindChange.BEFORE_LOAD;
         }
-        return control.isSet(Word.DEBUG_KIND_WRITABLE) ? DebugKindChange.WRITTEN : DebugKindChange.NEEDS_RESTART;
+        return control.isSet(Control.DEBUG_KIND_WRITABLE) ? DebugKindChange.WRITTEN : DebugKindChange.NEEDS_RESTART;
     }
 
     synchronized void detach() {
         if (isInControl()) {
-            control.set(Word.HOLD_BEFORE_LOAD, false);
-            control.set(Word.STEP, false);
-            if (control.isSet(Word.PRIVATE_RECORDING)) {
+            control.set(Control.HOLD_BEFORE_LOAD, false);
+            control.set(Control.STEP, false);
+            if (control.isSet(Control.PRIVATE_RECORDING)) {
                 target.recording().mark(Interruption.DETACHED);
             }
-            control.set(Word.PAUSED, control.isSet(Word.PRIVATE_RECORDING));
+            control.set(Control.PAUSED, control.isSet(Control.PRIVATE_RECORDING));
             forgetHold();
             enter(new Detached());
             control.giveUpControl();
@@ -180,7 +185,7 @@ final class Controller {
 
     private void letGo(Hold held, boolean holdAfterKernel) {
         long nextStop = launch == null ? 0 : nextStop(launch.kernel(), held.launch + 1);
-        held.resume(nextStop, control.get(Word.GENERATION), holdAfterKernel);
+        held.resume(nextStop, control.get(Control.GENERATION), holdAfterKernel);
         forgetHold();
     }
 
@@ -202,19 +207,23 @@ final class Controller {
     private void poll() {
         try {
             follow();
-        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | OutOfMemoryError | InternalError e) {
             follower.notice("Offscope stopped following the program, which runs on: " + e);
+            detach();
+            while (!closed && !target.hasEnded()) {
+                LockSupport.parkNanos(LONGEST_POLL_NANOS);
+            }
         } finally {
             stopPolling();
         }
     }
 
-    private void follow() throws IOException {
+    private void follow() {
         long pause = SHORTEST_POLL_NANOS;
         while (!closed && !target.hasEnded()) {
             follower.advance();
             // Read once: the agent clears it as a hold ends, and a 0 between two reads would pass for a new hold.
-            int serial = control.get(Word.HOLD_SERIAL);
+            int serial = control.get(Control.HOLD_SERIAL);
             boolean announced = serial != 0 && serial != seenSerial;
             if (announced) {
                 receive(new Hold(control));
@@ -226,10 +235,6 @@ final class Controller {
         if (!closed) {
             follower.finish();
             Recorder.noticesAtEnd(control).forEach(follower::notice);
-            synchronized (this) {
-                forgetHold();
-                enter(new Exited(target.exitStatus()));
-            }
         }
     }
 
@@ -237,27 +242,35 @@ final class Controller {
         // A script may go on after the process that it ran was killed in a hold.
         if (hold != null && !Target.isRunning(hold.pid) && hold.pid != target.pid()) {
             forgetHold();
-            control.set(Word.HOLD_SERIAL, 0);
-            control.set(Word.HOLDER, 0);
+            control.set(Control.HOLD_SERIAL, 0);
+            control.set(Control.HOLDER, 0);
             enter(new Running());
         }
-        boolean pastLoad = control.isSet(Word.OFFLOADED) && !control.isSet(Word.HOLD_BEFORE_LOAD);
+        boolean pastLoad = control.isSet(Control.OFFLOADED) && !control.isSet(Control.HOLD_BEFORE_LOAD);
         if (state instanceof Starting && pastLoad) {
             enter(new Running());
         }
         // Holds are understood through the recording, so they end with it.
-        if (target.recording().hasStopped()) {
+        if (hasRecordingEnded()) {
             detach();
         }
     }
 
-    private void receive(Hold arrived) throws IOException {
+    private boolean hasRecordingEnded() {
+        return follower.isLost()
+                || control.isSet(Control.RECORDING_LOST)
+                || target.recording().hasStopped();
+    }
+
+    private void receive(Hold arrived) {
         seenSerial = arrived.serial;
         long end = target.recording().end();
-        while (follower.advance() < end && !closed && !target.hasEnded()) {
+        while (follower.advance() < end && !closed && !target.hasEnded() && !hasRecordingEnded()) {
             LockSupport.parkNanos(SHORTEST_POLL_NANOS);
         }
-        decide(arrived, follower.ask(recorded -> recorded.openLaunch(arrived.thread)));
+        if (!hasRecordingEnded()) {
+            decide(arrived, follower.ask(recorded -> recorded.openLaunch(arrived.thread)));
+        }
     }
 
     private synchronized void decide(Hold arrived, @Nullable OpenLaunch open) {
@@ -265,16 +278,16 @@ final class Controller {
             return;
         }
         hold = arrived;
-        launch = arrived.reason == Hold.BEFORE_LOAD ? null : open;
-        if (arrived.reason == Hold.BEFORE_LOAD) {
-            control.set(Word.HOLD_BEFORE_LOAD, false);
+        launch = arrived.reason == HOLD_BEFORE_LOAD ? null : open;
+        if (arrived.reason == HOLD_BEFORE_LOAD) {
+            control.set(Control.HOLD_BEFORE_LOAD, false);
             enter(new HeldBeforeLoad());
         } else if (open == null) {
             letGo(arrived, false);
-        } else if (arrived.reason != Hold.AT_LAUNCH) {
+        } else if (arrived.reason != HOLD_AT_LAUNCH) {
             enter(new HeldAfterKernel(open.kernel(), arrived.launch, open.event()));
-        } else if (control.isSet(Word.STEP) || nextStop(open.kernel(), arrived.launch) == arrived.launch) {
-            control.set(Word.STEP, false);
+        } else if (control.isSet(Control.STEP) || nextStop(open.kernel(), arrived.launch) == arrived.launch) {
+            control.set(Control.STEP, false);
             enter(new HeldAtLaunch(open.kernel(), arrived.launch, open.event()));
         } else {
             letGo(arrived, false);
@@ -282,6 +295,10 @@ final class Controller {
     }
 
     private synchronized void stopPolling() {
+        if (!closed && target.hasEnded()) {
+            forgetHold();
+            enter(new Exited(target.exitStatus()));
+        }
         polling = false;
         notifyAll();
         try {

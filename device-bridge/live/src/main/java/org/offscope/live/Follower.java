@@ -2,6 +2,7 @@ package org.offscope.live;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ final class Follower {
     private final TraceBuilder builder = new TraceBuilder();
     private final RecordingReader reader;
     private volatile @Nullable DebugKind debugKindWritten;
+    private volatile boolean lost;
     private long advancedAt = System.nanoTime();
 
     Follower(RecordingFile file, String name) {
@@ -35,16 +37,12 @@ final class Follower {
     }
 
     /** Reads what has arrived, and returns the offset reached. */
-    synchronized long advance() throws IOException {
+    synchronized long advance() {
         long before = reader.position();
         long end = file.end();
-        if (before < end) {
+        if (before != end) {
             boolean abandoned = System.nanoTime() - advancedAt > ABANDONED_NANOS;
-            // Unmapping after each step keeps the pages already read out of this process's memory.
-            try (Arena arena = Arena.ofConfined()) {
-                reader.readMore(file.map(end, arena), abandoned ? before + 1 : 0);
-            }
-            debugKindWritten = reader.state().debugKindWritten();
+            read(end, bytes -> reader.readMore(bytes, abandoned ? before + 1 : 0));
         }
         if (before >= end || reader.position() > before) {
             advancedAt = System.nanoTime();
@@ -53,16 +51,45 @@ final class Follower {
     }
 
     /** The trace with all that has arrived. */
-    Trace current() throws IOException {
+    Trace current() {
         advance();
         return trace();
     }
 
-    synchronized void finish() throws IOException {
+    synchronized void finish() {
+        read(file.end(), bytes -> reader.finish(bytes, Progress.NONE));
+    }
+
+    private interface Reading {
+        void from(MemorySegment file) throws IOException;
+    }
+
+    private void read(long end, Reading reading) {
+        if (lost || file.isOverwritten() || end < reader.position()) {
+            lose("its file was emptied or overwritten");
+            return;
+        }
+        // Unmapping after each step keeps the pages already read out of this process's memory.
         try (Arena arena = Arena.ofConfined()) {
-            reader.finish(file.map(file.end(), arena), Progress.NONE);
+            reading.from(file.map(end, arena));
+        } catch (IOException | InternalError failure) {
+            // The JVM turns the SIGBUS of a mapped file that has shrunk into an InternalError.
+            lose("its file can no longer be read (" + failure.getMessage() + ")");
         }
         debugKindWritten = reader.state().debugKindWritten();
+    }
+
+    private void lose(String reason) {
+        if (!lost) {
+            lost = true;
+            builder.markInterrupted("the recording ends early, as " + reason + "; the program ran on.");
+            builder.publish();
+        }
+    }
+
+    /** Whether the trace can no longer grow. */
+    boolean isLost() {
+        return lost;
     }
 
     /** Never waits for the reading thread. */

@@ -1,5 +1,11 @@
 package org.offscope.live;
 
+import static org.offscope.live.ControlProtocol.REQUEST_LOOK_UP;
+import static org.offscope.live.ControlProtocol.REQUEST_READ_DEVICE;
+import static org.offscope.live.ControlProtocol.REQUEST_READ_HOST;
+import static org.offscope.live.ControlProtocol.REQUEST_WRITE_DEVICE;
+import static org.offscope.live.ControlProtocol.REQUEST_WRITE_HOST;
+
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,7 +15,6 @@ import java.util.OptionalLong;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.offscope.image.KernelName;
-import org.offscope.live.Hold.Operation;
 import org.offscope.live.LaunchArguments.Argument;
 import org.offscope.live.Mapping.Side;
 import org.offscope.trace.MapType;
@@ -30,11 +35,13 @@ public final class HeldLaunch {
     private final Hold hold;
     private final OpenLaunch launch;
     private final Follower follower;
+    private final UnifiedMemory unified;
 
     HeldLaunch(Hold hold, OpenLaunch launch, Follower follower) {
         this.hold = hold;
         this.launch = launch;
         this.follower = follower;
+        this.unified = new UnifiedMemory(hold, launch.device());
     }
 
     /** A sentence on why values read here may mislead, if they may. */
@@ -44,7 +51,8 @@ public final class HeldLaunch {
                     + " data that the region itself maps is not on the device.");
         }
         return hold.mayBeInFlight()
-                ? Optional.of("On a GPU, queued copies and this kernel may be unfinished when memory is read.")
+                ? Optional.of(
+                        "Offscope could not wait for this GPU, so queued copies and this kernel may be unfinished.")
                 : Optional.empty();
     }
 
@@ -62,10 +70,23 @@ public final class HeldLaunch {
                 value = OptionalLong.of(hostValue);
             } else if (onDevice[i] != 0) {
                 value = OptionalLong.of(onDevice[i] - item.baseOffset());
+            } else if (isShared(item)) {
+                value = OptionalLong.of(hostValue);
             }
             arguments.add(new Argument(firstSlot() + i, item.name(), item.type(), item.bytes(), hostValue, value));
         }
         return new LaunchArguments(launch.convention(), arguments);
+    }
+
+    /**
+     * Whether the kernel uses the host's own memory for an item that has no device copy. Without a {@code requires}
+     * directive, that is how a runtime with zero-copy treats a section that the program maps.
+     */
+    private boolean isShared(Item item) {
+        MapType type = item.type();
+        boolean mappedByClause = item.bytes() > 0 && type.has(MapType.TO | MapType.FROM) && !type.has(MapType.IMPLICIT);
+        boolean zeroCopy = mappedByClause && !hold.isAtEntryPoint() && launch.convention() != Convention.TABLE;
+        return item.address() != 0 && !type.has(NOT_MEMORY) && (hold.hasUnifiedMemory() || zeroCopy);
     }
 
     private List<Item> parameters() {
@@ -83,8 +104,25 @@ public final class HeldLaunch {
         return new HostRange(item.name(), launch.device(), address, item.bytes(), false);
     }
 
-    /** What is mapped now, and the globals on the launch's device; the runtime confirms each. */
+    /**
+     * What is mapped now, and the globals on the launch's device; the runtime confirms each. Memory that the kernel
+     * shares with the host has the same address on both sides.
+     */
     public List<Mapping> mappings() throws DebuggerException {
+        List<Mapping> mappings = new ArrayList<>();
+        for (Mapping copy : deviceCopies()) {
+            mappings.add(hold.hasUnifiedMemory() ? unified.behindReference(copy) : copy);
+        }
+        for (Item item : launch.items()) {
+            if (isShared(item) && mappings.stream().noneMatch(known -> known.holds(item.address()))) {
+                mappings.add(unified.at(item.name(), item.address(), item.bytes()));
+            }
+        }
+        mappings.removeIf(mapping -> mapping.bytes() == 0);
+        return mappings;
+    }
+
+    private List<Mapping> deviceCopies() throws DebuggerException {
         List<HostRange> ranges = new ArrayList<>(follower.ask(state -> state.hostRanges(hold.thread)));
         // After a late attach, the launch's own items are all that is known of earlier mappings.
         for (Item item : launch.items()) {
@@ -130,7 +168,7 @@ public final class HeldLaunch {
                 : addressInLaunch(name);
         for (Mapping mapping : mappings) {
             if (address.isPresent() && mapping.device() == launch.device() && mapping.holds(address.getAsLong())) {
-                return mapping.from(address.getAsLong(), name);
+                return unified.widened(mapping.from(address.getAsLong(), name), hasSize(name));
             }
         }
         for (Item item : itemsNamed(name)) {
@@ -153,7 +191,12 @@ public final class HeldLaunch {
             throw new DebuggerException("'" + name + "' is not mapped to the device; 'maps' lists what is, 'args'"
                     + " shows scalars passed by value and slots such as #1, and " + whatHasNames());
         }
-        return named.getFirst();
+        return unified.widened(named.getFirst(), hasSize(name));
+    }
+
+    private boolean hasSize(String name) {
+        return itemsNamed(name).stream()
+                .anyMatch(item -> item.bytes() > 0 && !item.type().has(NOT_MEMORY));
     }
 
     private String whatHasNames() {
@@ -214,15 +257,19 @@ public final class HeldLaunch {
     public byte[] read(Mapping mapping, Side side, long offset, int length) throws DebuggerException {
         checkBounds(mapping, offset, length);
         byte[] bytes = new byte[length];
-        transfer(side == Side.HOST ? Operation.READ_HOST : Operation.READ_DEVICE, mapping, side, offset, bytes);
+        transfer(isOnHost(mapping, side) ? REQUEST_READ_HOST : REQUEST_READ_DEVICE, mapping, side, offset, bytes);
         return bytes;
     }
 
     /** Changes one copy and not the other. */
     public void write(Mapping mapping, Side side, long offset, byte[] bytes) throws DebuggerException {
         checkBounds(mapping, offset, bytes.length);
-        Operation operation = side == Side.HOST ? Operation.WRITE_HOST : Operation.WRITE_DEVICE;
+        int operation = isOnHost(mapping, side) ? REQUEST_WRITE_HOST : REQUEST_WRITE_DEVICE;
         transfer(operation, mapping, side, offset, bytes);
+    }
+
+    private static boolean isOnHost(Mapping mapping, Side side) {
+        return side == Side.HOST || mapping.isShared();
     }
 
     private static void checkBounds(Mapping mapping, long offset, long length) throws DebuggerException {
@@ -232,10 +279,10 @@ public final class HeldLaunch {
         }
     }
 
-    private void transfer(Operation operation, Mapping mapping, Side side, long offset, byte[] bytes)
+    private void transfer(int operation, Mapping mapping, Side side, long offset, byte[] bytes)
             throws DebuggerException {
         long address = (side == Side.HOST ? mapping.hostAddress() : mapping.deviceAddress()) + offset;
-        inPieces(operation, mapping.device(), address, MemorySegment.ofArray(bytes));
+        hold.exchange(operation, mapping.device(), address, MemorySegment.ofArray(bytes));
     }
 
     /** The device address of each range's start, or 0. */
@@ -245,16 +292,9 @@ public final class HeldLaunch {
             pairs[2 * i] = deviceOf(ranges.get(i));
             pairs[2 * i + 1] = ranges.get(i).address();
         }
-        inPieces(Operation.LOOK_UP, 0, 0, MemorySegment.ofArray(pairs));
+        hold.exchange(REQUEST_LOOK_UP, 0, 0, MemorySegment.ofArray(pairs));
         long[] addresses = new long[ranges.size()];
         Arrays.setAll(addresses, i -> pairs[2 * i + 1]);
         return addresses;
-    }
-
-    private void inPieces(Operation operation, int device, long address, MemorySegment data) throws DebuggerException {
-        for (long at = 0; at < data.byteSize(); at += ControlBlock.DATA_BYTES) {
-            long size = Math.min(ControlBlock.DATA_BYTES, data.byteSize() - at);
-            hold.exchange(operation, device, address + at, data.asSlice(at, size));
-        }
     }
 }

@@ -53,4 +53,9 @@ public record LaunchArguments(Convention convention, List<Argument> arguments) {
     public boolean hasHiddenFirst() {
         return convention == Convention.HIDDEN_FIRST;
     }
+
+    /** Whether the launch environment follows the last of the {@link #arguments}. */
+    public boolean hasHiddenLast() {
+        return convention == Convention.HIDDEN_LAST;
+    }
 }

@@ -1,5 +1,7 @@
 package org.offscope.live;
 
+import static org.offscope.live.ControlProtocol.CONTENTS_VARIABLE;
+
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +30,6 @@ public record LaunchRequest(
         List<Breakpoint> breakpoints,
         boolean sharesStreams,
         DeviceChoice device) {
-    private static final String CONTENTS_VARIABLE = "OFFSCOPE_CONTENTS";
 
     public LaunchRequest {
         if (command.isEmpty()) {

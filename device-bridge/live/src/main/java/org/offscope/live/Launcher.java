@@ -2,9 +2,12 @@ package org.offscope.live;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.offscope.live.ControlProtocol.START_DONE;
 
 import java.io.File;
 import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.SymbolLookup;
 import java.nio.charset.Charset;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -13,21 +16,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
-import org.offscope.live.ControlBlock.Name;
-import org.offscope.live.ControlBlock.Word;
+import org.offscope.live.ControlProtocol.Control;
+import org.offscope.live.child.NativeLibrary;
 import org.offscope.trace.recording.RecordingFile;
 
 /** Starts a program under the relay, with the agent preloaded. */
 final class Launcher {
-    private static final int STARTED = 1;
 
-    /** Set where the offscope script replaced the user's locale: {@code LC_ALL=VALUE}, or the bare name if unset. */
-    private static final String LOCALE_PROPERTY = "offscope.locale";
+    /** Each property with this prefix undoes a change of the offscope script: {@code NAME=VALUE}, or a name to unset. */
+    private static final String RESTORE_PROPERTIES = "offscope.restore.";
+
+    // What the offscope script was started with, which the JVM changes.
+    private static final String OPEN_FILES_PROPERTY = "offscope.openFiles";
+    private static final String IGNORED_SIGNALS_PROPERTY = "offscope.ignoredSignals";
 
     private Launcher() {}
 
-    /** Returns once the program runs. Only a {@code debugged} program is ever held. */
-    static Target start(LaunchRequest request, boolean debugged) throws IOException {
+    /** Returns once the program runs. Only a {@code debugged} program is ever held, and one in the {@code foreground} gets this process's signals. */
+    static Target start(LaunchRequest request, boolean debugged, boolean foreground) throws IOException {
         Path relay = Agent.relay();
         Path agent = Agent.library();
         ControlBlock control = ControlBlock.create();
@@ -37,6 +43,9 @@ final class Launcher {
             staged = stage(request);
             recording = begin(staged, request);
             configure(control, request, staged, debugged);
+            if (foreground) {
+                forwardSignals(control);
+            }
             int pid = Libc.spawn(relayArguments(relay, agent, control, request));
             Thread reaper = Thread.ofPlatform().daemon().name("offscope-relay").start(() -> Libc.await(pid));
             awaitStart(control, reaper, request);
@@ -50,6 +59,15 @@ final class Launcher {
                 Files.deleteIfExists(staged);
             }
             throw e;
+        }
+    }
+
+    private static void forwardSignals(ControlBlock control) throws DebuggerException {
+        NativeLibrary forwarder =
+                new NativeLibrary(SymbolLookup.libraryLookup(Agent.signalForwarder(), Arena.global()));
+        int error = forwarder.call("offscope_forward_signals", control.descriptor());
+        if (error != 0) {
+            throw new DebuggerException("signals cannot be passed on to the program (system error " + error + ").");
         }
     }
 
@@ -107,16 +125,19 @@ final class Launcher {
     }
 
     private static void configure(ControlBlock control, LaunchRequest request, Path staged, boolean debugged) {
-        control.set(Name.STAGED_RECORDING, staged.toString());
-        control.set(Word.PRIVATE_RECORDING, request.recording() == null);
-        control.set(Word.SHARES_STREAMS, request.sharesStreams());
+        control.setText(Control.STAGED_RECORDING, staged.toString());
+        control.set(Control.PRIVATE_RECORDING, request.recording() == null);
+        control.set(Control.SHARES_STREAMS, request.sharesStreams());
+        control.setWide(Control.OPEN_FILES, Long.getLong(OPEN_FILES_PROPERTY, 0));
+        control.setWide(
+                Control.IGNORED_SIGNALS, Long.parseUnsignedLong(System.getProperty(IGNORED_SIGNALS_PROPERTY, "0"), 16));
         if (request.debugKind() != null) {
-            control.set(Word.DEBUG_KIND, request.debugKind().bits());
-            control.increment(Word.DEBUG_KIND_VERSION);
+            control.set(Control.DEBUG_KIND, request.debugKind().bits());
+            control.increment(Control.DEBUG_KIND_VERSION);
         }
         if (debugged && control.takeControl()) {
-            control.set(Word.HOLD_BEFORE_LOAD, request.holdBeforeLoad());
-            control.set(Word.GENERATION, !request.breakpoints().isEmpty());
+            control.set(Control.HOLD_BEFORE_LOAD, request.holdBeforeLoad());
+            control.set(Control.GENERATION, !request.breakpoints().isEmpty());
         }
     }
 
@@ -128,10 +149,9 @@ final class Launcher {
                         ? "."
                         : request.directory().toString());
         words.add(request.recording() == null ? "" : request.recording().toString());
-        String ownLocale = System.getProperty(LOCALE_PROPERTY);
-        if (ownLocale != null) {
-            words.add(ownLocale);
-        }
+        System.getProperties().stringPropertyNames().stream()
+                .filter(name -> name.startsWith(RESTORE_PROPERTIES))
+                .forEach(name -> words.add(System.getProperty(name)));
         request.environment().forEach((name, value) -> words.add(name + "=" + value));
         words.add("--");
         words.addAll(request.command());
@@ -157,13 +177,13 @@ final class Launcher {
     }
 
     private static void awaitStart(ControlBlock control, Thread reaper, LaunchRequest request) throws IOException {
-        while (!control.isSet(Word.START) && reaper.isAlive()) {
+        while (!control.isSet(Control.START) && reaper.isAlive()) {
             LockSupport.parkNanos(200_000);
         }
-        if (control.get(Word.START) != STARTED) {
+        if (control.get(Control.START) != START_DONE) {
             throw new DebuggerException(
-                    control.isSet(Word.START)
-                            ? control.get(Name.RECORDING)
+                    control.isSet(Control.START)
+                            ? control.getText(Control.RECORDING)
                             : request.command().getFirst() + " could not be started, as offscope-relay ended early.");
         }
     }

@@ -6,13 +6,11 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 import java.nio.file.Path;
 import java.util.List;
+import org.offscope.live.child.NativeLibrary;
 
 /** The few calls of the C library that the JDK has no equal of. */
 final class Libc {
@@ -95,18 +93,7 @@ final class Libc {
         return Linker.nativeLinker().defaultLookup().findOrThrow(name);
     }
 
-    /** Calls a function that returns an int and takes ints and pointers. */
     private static int call(String name, Object... arguments) {
-        MemoryLayout[] layouts = new MemoryLayout[arguments.length];
-        for (int i = 0; i < layouts.length; i++) {
-            layouts[i] = arguments[i] instanceof MemorySegment ? ADDRESS : JAVA_INT;
-        }
-        MethodHandle function =
-                Linker.nativeLinker().downcallHandle(symbol(name), FunctionDescriptor.of(JAVA_INT, layouts));
-        try {
-            return (Integer) function.invokeWithArguments(arguments);
-        } catch (Throwable e) {
-            throw new IllegalStateException("calling " + name, e);
-        }
+        return NativeLibrary.system().call(name, arguments);
     }
 }

@@ -14,6 +14,10 @@ public record Mapping(
     private static final Pattern LAST_SECTION =
             Pattern.compile("(?<=.)\\s*(\\[(?:[^\\[\\]]|\\[[^\\[\\]]*])*]|\\([^()]*\\))$");
 
+    /** What a user should know of memory that {@link #isShared}. */
+    public static final String SHARED_NOTE =
+            "Shared memory has one copy, the host's. Where no clause gives its size, the size is inferred.";
+
     /** One of the two copies. */
     public enum Side {
         HOST,
@@ -29,6 +33,11 @@ public record Mapping(
     /** The name, or else the host address. */
     public String label() {
         return name != null ? name : "0x" + Long.toHexString(hostAddress);
+    }
+
+    /** Whether there is one copy only, which the device reaches at the host's address. */
+    public boolean isShared() {
+        return hostAddress == deviceAddress;
     }
 
     boolean holds(long address) {

@@ -5,8 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.locks.LockSupport;
-import org.offscope.live.ControlBlock.Name;
-import org.offscope.live.ControlBlock.Word;
+import org.offscope.live.ControlProtocol.Control;
 import org.offscope.live.virtual.VirtualDevice;
 import org.offscope.trace.recording.DeviceRecord;
 import org.offscope.trace.recording.RecordingReader;
@@ -25,8 +24,20 @@ public final class Recorder {
 
     /** Starts the program and waits for its end. Holds and breakpoints of the request do not apply. */
     public static Result run(LaunchRequest request) throws IOException {
+        return run(request, false);
+    }
+
+    /**
+     * As {@link #run}, for a process that stands in for the program. From now until it exits, a job's signals such as
+     * SIGTERM do not end this process, and go to the program.
+     */
+    public static Result runInForeground(LaunchRequest request) throws IOException {
+        return run(request, true);
+    }
+
+    private static Result run(LaunchRequest request, boolean foreground) throws IOException {
         try (VirtualDevice device = VirtualDevice.openFor(request);
-                Target target = Launcher.start(device == null ? request : device.request(), false)) {
+                Target target = Launcher.start(device == null ? request : device.request(), false, foreground)) {
             if (device != null) {
                 device.debugger().release();
                 device.serve(new Follower(target.recording(), request.command().getFirst())::current);
@@ -35,7 +46,7 @@ public final class Recorder {
                 LockSupport.parkNanos(10_000_000);
             }
             List<String> notices = new ArrayList<>(noticesAtEnd(target.control()));
-            if (target.control().isSet(Word.SILENT)) {
+            if (target.control().isSet(Control.SILENT)) {
                 notices.add(RecordingReader.SILENT_LAYER);
             }
             if (device != null) {
@@ -48,11 +59,11 @@ public final class Recorder {
 
     /** What only the relay knows, so that no recording tells it. */
     static List<String> noticesAtEnd(ControlBlock control) {
-        if (control.isSet(Word.KEPT_OLD_RECORDING)) {
-            return List.of("the program failed before it offloaded anything, so " + control.get(Name.RECORDING)
+        if (control.isSet(Control.KEPT_OLD_RECORDING)) {
+            return List.of("the program failed before it offloaded anything, so " + control.getText(Control.RECORDING)
                     + " was left as it was.");
         }
-        if (!control.isSet(Word.OFFLOADED)) {
+        if (!control.isSet(Control.OFFLOADED)) {
             return List.of("the program never called an offload runtime; check that it was built with offload targets"
                     + " (clang -fopenmp-targets=..., gcc -foffload=...) and links its runtime dynamically.");
         }

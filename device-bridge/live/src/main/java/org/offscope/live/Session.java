@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.DebugBit;
 import org.offscope.image.DebugKind;
-import org.offscope.live.ControlBlock.Word;
+import org.offscope.live.ControlProtocol.Control;
 import org.offscope.live.virtual.KernelDebugger;
 import org.offscope.live.virtual.VirtualDevice;
 import org.offscope.trace.Run;
@@ -67,9 +67,19 @@ public final class Session implements AutoCloseable {
 
     /** Starts a program. If that fails, the exception's message is one sentence for the user. */
     public static Session start(LaunchRequest request) throws IOException {
+        return start(request, false);
+    }
+
+    /** As {@link #start}, with the signals of {@link Recorder#runInForeground}. */
+    public static Session startInForeground(LaunchRequest request) throws IOException {
+        return start(request, true);
+    }
+
+    private static Session start(LaunchRequest request, boolean foreground) throws IOException {
         VirtualDevice device = VirtualDevice.openFor(request);
         try {
-            return new Session(Launcher.start(device == null ? request : device.request(), true), request, device);
+            return new Session(
+                    Launcher.start(device == null ? request : device.request(), true, foreground), request, device);
         } catch (IOException failure) {
             if (device != null) {
                 device.close();
@@ -86,8 +96,8 @@ public final class Session implements AutoCloseable {
     /** As {@link #attach(long)}; with {@code hold}, the first launch that the session sees is held. */
     public static Session attach(long pid, boolean hold) throws IOException {
         Target target = Target.attach(pid);
-        target.control().set(Word.STEP, hold);
-        target.control().set(Word.PAUSED, false);
+        target.control().set(Control.STEP, hold);
+        target.control().set(Control.PAUSED, false);
         return new Session(target, null, null);
     }
 

@@ -1,5 +1,7 @@
 package org.offscope.live;
 
+import static org.offscope.live.ControlProtocol.CONTROL_LABEL;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -10,8 +12,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
-import org.offscope.live.ControlBlock.Name;
-import org.offscope.live.ControlBlock.Word;
+import org.offscope.live.ControlProtocol.Control;
 import org.offscope.trace.recording.RecordingFile;
 
 /** A program under the agent: its control block and its recording. */
@@ -27,7 +28,7 @@ record Target(ControlBlock control, RecordingFile recording) implements Closeabl
             if (!control.takeControl()) {
                 throw new DebuggerException("process " + pid + " already has a debugger; detach that one first.");
             }
-            return new Target(control, RecordingFile.open(Path.of(control.get(Name.RECORDING_HANDLE))));
+            return new Target(control, RecordingFile.open(Path.of(control.getText(Control.RECORDING_HANDLE))));
         } catch (IOException e) {
             control.close();
             throw e;
@@ -51,7 +52,7 @@ record Target(ControlBlock control, RecordingFile recording) implements Closeabl
 
     private static boolean isControl(Path descriptor) throws IOException {
         try {
-            return Files.readSymbolicLink(descriptor).toString().startsWith("/memfd:" + ControlBlock.LABEL);
+            return Files.readSymbolicLink(descriptor).toString().startsWith("/memfd:" + CONTROL_LABEL);
         } catch (NoSuchFileException _) {
             return false; // Closed since it was listed.
         }
@@ -68,15 +69,15 @@ record Target(ControlBlock control, RecordingFile recording) implements Closeabl
     }
 
     long pid() {
-        return control.get(Word.PROGRAM_PID);
+        return control.get(Control.PROGRAM_PID);
     }
 
     boolean hasEnded() {
-        return control.isSet(Word.EXITED) || (!isRunning(pid()) && !isRunning(control.get(Word.RELAY_PID)));
+        return control.isSet(Control.EXITED) || (!isRunning(pid()) && !isRunning(control.get(Control.RELAY_PID)));
     }
 
     OptionalInt exitStatus() {
-        int status = control.get(Word.EXIT_STATUS);
+        int status = control.get(Control.EXIT_STATUS);
         return status > 0 ? OptionalInt.of(status - 1) : OptionalInt.empty();
     }
 

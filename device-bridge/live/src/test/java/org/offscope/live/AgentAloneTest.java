@@ -8,7 +8,6 @@ import static org.offscope.live.testing.Traces.load;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -33,12 +32,7 @@ class AgentAloneTest {
     Path folder;
 
     private ProcessBuilder underAgent(Toolchain toolchain, String recording, Object... command) throws IOException {
-        Map<String, String> environment = new HashMap<>(toolchain.environment());
-        // By its bare name, as LD_PRELOAD cannot hold a checkout's path with a blank.
-        environment.merge("LD_LIBRARY_PATH", ":" + Agent.library().getParent(), String::concat);
-        environment.merge("LD_PRELOAD", "liboffscope-agent.so", (plugin, agent) -> agent + ":" + plugin);
-        environment.put("OFFSCOPE_RECORDING", recording);
-        return Processes.builder(folder, environment, command);
+        return Processes.builder(folder, toolchain.environmentWithAgent(recording), command);
     }
 
     @ParameterizedTest
@@ -171,13 +165,13 @@ class AgentAloneTest {
                 .allMatch(version -> version.group(1).matches("2\\.(1?\\d|2[0-8])(\\.\\d+)?"));
         assertThat(Pattern.compile("NEEDED\\s+(\\S+)").matcher(dump).results())
                 .map(needed -> needed.group(1))
-                .allMatch(name -> name.matches("libc.so.6|libdl.so.2|ld-linux.*|ld64.*"));
+                .allMatch(name -> name.matches("libc.so.6|libdl.so.2|libpthread.so.0|ld-linux.*|ld64.*"));
     }
 
     @Test
     void writerStillProducesTheGoldenFile() throws Exception {
         Path sources = Toolchain.ROOT.resolve("device-bridge/live/src");
-        String build = "cc -std=c11 -Wall -Wextra -Werror -D_GNU_SOURCE \"$0\"/test/c/write_golden.c"
+        String build = "cc -std=c11 -Wall -Wextra -Werror -D_GNU_SOURCE -I\"$0\"/main/c \"$0\"/test/c/write_golden.c"
                 + " \"$0\"/main/c/common/*.c -o write && ./write golden";
 
         assertThat(Processes.run(Processes.builder(folder, Map.of(), "sh", "-c", build, sources)))

@@ -203,7 +203,10 @@ class ProgramEventsTest {
 
         assertThat(status(deferring)).isZero();
         assertThat(launches(deferring)).isEqualTo(20);
-        assertThat(deferring.notices()).singleElement().asString().contains("--contents stopped comparing");
+        assertThat(deferring.notices())
+                .satisfiesExactly(
+                        first -> assertThat(first).contains("--contents stopped comparing"),
+                        second -> assertThat(second).contains("were only queued"));
         assertThat(waiting.samples()).isNotEmpty();
         assertThat(waiting.notices()).isEmpty();
     }

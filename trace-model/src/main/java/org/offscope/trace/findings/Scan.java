@@ -1,7 +1,9 @@
 package org.offscope.trace.findings;
 
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Aspect;
 import org.offscope.trace.Column;
@@ -32,6 +34,7 @@ final class Scan {
             EventKind.ASSERTION,
             EventKind.NOTE);
 
+    private static final Set<Rule> ENDING_THE_RUN = EnumSet.range(Rule.DEVICE_FAULT, Rule.UNFINISHED_OPERATION);
     private static final Comparator<Finding> GRAVEST_FIRST = Comparator.comparing(Finding::severity)
             .thenComparing(Finding::rule)
             .thenComparing(Finding::confidence)
@@ -103,8 +106,15 @@ final class Scan {
         replay.settle();
         return detectors.stream()
                 .flatMap(Detector::findings)
+                .filter(this::concernsTheUser)
                 .sorted(GRAVEST_FIRST)
                 .toList();
+    }
+
+    /** The compiler decides how a descriptor travels, and whatever can be mended is also found on its array. */
+    private boolean concernsTheUser(Finding finding) {
+        String variable = finding.variable();
+        return variable == null || !trace.isDescriptor(variable) || ENDING_THE_RUN.contains(finding.rule());
     }
 
     private void catchUp(int end) {

@@ -104,7 +104,12 @@ final class LlvmInfoLines {
     /** Without {@code -g} every variable is called {@code unknown}, which is no name. */
     static @Nullable Name variable(Cursor text) {
         String name = text.text();
-        return name.isEmpty() || name.equals("unknown") ? null : new Name(name);
+        return name.isEmpty() || name.equals("unknown") || isFortranFile(name) ? null : new Name(name);
+    }
+
+    /** Flang's names are in an order that the runtime misreads, so it prints the file where the variable should be. */
+    private static boolean isFortranFile(String name) {
+        return name.startsWith("/") || name.endsWith(".f90") || name.endsWith(".F90");
     }
 
     private static Token mappingFound(Cursor body) {
@@ -227,6 +232,8 @@ final class LlvmInfoLines {
             case "SPMD" -> 2;
             case "Generic-SPMD", "SPMD-Generic" -> 3;
             case "SPMD-No-Loop" -> 6;
+            case "SPMD-Big-Jump-Loop" -> 7;
+            case "XTeam-Reductions" -> 8;
             default -> ABSENT;
         };
     }

@@ -24,7 +24,7 @@ final class RocmLines {
     /** Releases add fields anywhere, so each is looked up by its key. */
     private static Line launch(Cursor line) {
         long device = line.decimal();
-        long mode = modeFlags(line.expectPast("SGN:").decimal());
+        long mode = modeFlags(line.expectPast("SGN:").decimal(), line.contains(" rpc:"));
         long blocks = line.expectPast("teamsXthrds:(").count();
         long threads = line.expect("X").count();
         long requestedBlocks = ABSENT;
@@ -40,12 +40,14 @@ final class RocmLines {
         return Line.on(device, line.orNotUnderstood(new Token.Launch(Teller.KERNEL_TRACE, symbol, null, shape)));
     }
 
-    /** The oldest plugin printed 0 for SPMD. Values above 3 are specialised kernels, numbered anew by each release. */
-    private static long modeFlags(long printed) {
-        if (printed == 0) {
-            return 2;
-        }
-        return printed >= 1 && printed <= 3 ? printed : ABSENT;
+    /** 0 was SPMD long before the line had an {@code rpc} field, and 4 and 5 were ROCm's first numbers for 6 and 7. */
+    private static long modeFlags(long printed, boolean isRecent) {
+        return switch ((int) Math.min(printed, Integer.MAX_VALUE)) {
+            case 0 -> isRecent ? 0 : 2;
+            case 1, 2, 3, 6, 7, 8 -> printed;
+            case 4, 5 -> printed + 2;
+            default -> ABSENT;
+        };
     }
 
     private static Token.@Nullable Resources resources(Cursor line) {
@@ -62,8 +64,11 @@ final class RocmLines {
     }
 
     private static Line pluginCall(Cursor line) {
-        String function = line.before(":").text().replace("_async", "");
-        long nanos = line.count() * NANOS_PER_MICRO;
+        String called = line.before(":").text();
+        String function = called.replace("_async", "");
+        long callNanos = line.count() * NANOS_PER_MICRO;
+        // A call that only queues work does not last as long as the work.
+        long nanos = called.endsWith("_async") || called.equals("launch_kernel") ? ABSENT : callNanos;
         long result = line.expect("us").skipBlanks().at("0x") ? line.address() : 0;
         if (!line.skipPast("(")) {
             return Line.of(line.orNotUnderstood(Plain.VERBOSE_CHATTER));

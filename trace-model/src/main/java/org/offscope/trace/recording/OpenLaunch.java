@@ -19,7 +19,9 @@ public record OpenLaunch(int event, TracedKernel kernel, int device, Convention 
         /** One argument each, after a pointer to the launch environment that the runtime adds. */
         HIDDEN_FIRST,
         /** GCC: the only argument points to a table with one word each. */
-        TABLE
+        TABLE,
+        /** One argument each, and then a pointer to the launch environment. */
+        HIDDEN_LAST
     }
 
     /**

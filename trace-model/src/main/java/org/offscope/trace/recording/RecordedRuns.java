@@ -1,8 +1,9 @@
 package org.offscope.trace.recording;
 
-import static org.offscope.trace.recording.RecordingFormat.LAYER_GCC_PLUGIN;
-import static org.offscope.trace.recording.RecordingFormat.LAYER_SILENT;
-import static org.offscope.trace.recording.RecordingFormat.PROCESS_ATTACHED_LATE;
+import static org.offscope.trace.recording.RecordingProtocol.LAYER_GCC_PLUGIN;
+import static org.offscope.trace.recording.RecordingProtocol.LAYER_SILENT;
+import static org.offscope.trace.recording.RecordingProtocol.PROCESS_ATTACHED_LATE;
+import static org.offscope.trace.recording.RecordingProtocol.PROCESS_VIRTUAL_DEVICE;
 
 import java.util.HashMap;
 import java.util.List;
@@ -52,7 +53,7 @@ final class RecordedRuns {
         }
         builder.tell(Aspect.LAUNCHES);
         builder.tell(Aspect.FALLBACKS);
-        if ((flags & RecordingFormat.PROCESS_VIRTUAL_DEVICE) != 0) {
+        if ((flags & PROCESS_VIRTUAL_DEVICE) != 0) {
             process.virtualDevice = new RecordedDevice(builder);
             builder.markSimulated(DeviceRecord.SIMULATED);
         } else {

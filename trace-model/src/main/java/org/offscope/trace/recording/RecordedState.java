@@ -22,6 +22,7 @@ public final class RecordedState {
     private final Definitions definitions = new Definitions();
     private final RecordedRuns runs;
     private final RecordedOutput output;
+    private final ItemNames itemNames;
     private int threads;
     private @Nullable DebugKind debugKindWritten;
 
@@ -30,6 +31,7 @@ public final class RecordedState {
         this.fileName = fileName;
         this.copyImages = copyImages;
         this.runs = new RecordedRuns(builder, definitions, fileName, rankIfUnknown);
+        this.itemNames = new ItemNames(builder);
         this.output = new RecordedOutput(builder);
     }
 
@@ -75,15 +77,16 @@ public final class RecordedState {
     /** Returns whether the type is known. */
     boolean read(int type, Fields fields) {
         switch (type) {
-            case RecordingFormat.REGION_BEGIN ->
+            case RecordingProtocol.RECORD_REGION_BEGIN ->
                 timed(fields).beginRegion(definitions.get(fields.unsigned(), Site.class), fields);
-            case RecordingFormat.REGION_END -> timed(fields).endRegion();
-            case RecordingFormat.LAUNCH_BEGIN -> timed(fields).beginLaunch(fields, definitions);
-            case RecordingFormat.LAUNCH_END -> timed(fields).endLaunch();
-            case RecordingFormat.OPERATION_BEGIN -> timed(fields).beginOperation(fields);
-            case RecordingFormat.OPERATION_END -> timed(fields).endOperation(fields);
-            case RecordingFormat.FALLBACK -> timed(fields).fallback();
-            case RecordingFormat.GRID -> thread(fields).grid(fields);
+            case RecordingProtocol.RECORD_REGION_END -> timed(fields).endRegion();
+            case RecordingProtocol.RECORD_LAUNCH_BEGIN -> timed(fields).beginLaunch(fields, definitions);
+            case RecordingProtocol.RECORD_LAUNCH_END -> timed(fields).endLaunch(fields);
+            case RecordingProtocol.RECORD_OPERATION_BEGIN -> timed(fields).beginOperation(fields);
+            case RecordingProtocol.RECORD_OPERATION_END -> timed(fields).endOperation(fields);
+            case RecordingProtocol.RECORD_FALLBACK -> timed(fields).fallback();
+            case RecordingProtocol.RECORD_GRID -> thread(fields).grid(fields);
+            case RecordingProtocol.RECORD_DEVICE_TIME -> thread(fields).deviceTime(fields);
             default -> {
                 return readRare(type, fields);
             }
@@ -93,26 +96,27 @@ public final class RecordedState {
 
     private boolean readRare(int type, Fields fields) {
         switch (type) {
-            case RecordingFormat.DEBUG_KIND_WRITTEN ->
+            case RecordingProtocol.RECORD_DEBUG_KIND_WRITTEN ->
                 debugKindWritten = new DebugKind(timed(fields).debugKindWritten(fields));
-            case RecordingFormat.PADDING -> {}
-            case RecordingFormat.SAMPLE -> thread(fields).sample(fields);
-            case RecordingFormat.DEVICE -> {
+            case RecordingProtocol.RECORD_PADDING -> {}
+            case RecordingProtocol.RECORD_SAMPLE -> thread(fields).sample(fields);
+            case RecordingProtocol.RECORD_DEVICE -> {
                 return readDevice(timed(fields), fields);
             }
-            case RecordingFormat.COMMAND -> runs.command(fields);
-            case RecordingFormat.PROCESS -> runs.process(fields);
-            case RecordingFormat.LAYER -> runs.layer(fields);
-            case RecordingFormat.DEBUG_KIND_ASKED -> runs.debugKindAsked(fields);
-            case RecordingFormat.EXIT -> runs.exit(fields);
-            case RecordingFormat.THREAD -> defineThread(fields);
-            case RecordingFormat.KERNEL -> defineKernel(fields);
-            case RecordingFormat.SITE -> definitions.put(fields.unsigned(), new Site(fields, definitions, builder));
-            case RecordingFormat.GLOBAL -> process(fields).addGlobal(variable(fields));
-            case RecordingFormat.VARIABLE -> process(fields).addVariable(variable(fields));
-            case RecordingFormat.IMAGE -> addImage(fields);
-            case RecordingFormat.OUTPUT -> output.append(fields.unsigned(), fields.bytes(), runs.rank());
-            case RecordingFormat.NOTICE -> builder.notice(fileName + ": " + fields.string());
+            case RecordingProtocol.RECORD_COMMAND -> runs.command(fields);
+            case RecordingProtocol.RECORD_PROCESS -> runs.process(fields);
+            case RecordingProtocol.RECORD_LAYER -> runs.layer(fields);
+            case RecordingProtocol.RECORD_DEBUG_KIND_ASKED -> runs.debugKindAsked(fields);
+            case RecordingProtocol.RECORD_EXIT -> runs.exit(fields);
+            case RecordingProtocol.RECORD_THREAD -> defineThread(fields);
+            case RecordingProtocol.RECORD_KERNEL -> defineKernel(fields);
+            case RecordingProtocol.RECORD_SITE ->
+                definitions.put(fields.unsigned(), new Site(fields, definitions, itemNames, builder));
+            case RecordingProtocol.RECORD_GLOBAL -> process(fields).addGlobal(variable(fields));
+            case RecordingProtocol.RECORD_VARIABLE -> process(fields).addVariable(variable(fields));
+            case RecordingProtocol.RECORD_IMAGE -> addImage(fields);
+            case RecordingProtocol.RECORD_OUTPUT -> output.append(fields.unsigned(), fields.bytes(), runs.rank());
+            case RecordingProtocol.RECORD_NOTICE -> builder.notice(fileName + ": " + fields.string());
             default -> {
                 return false;
             }

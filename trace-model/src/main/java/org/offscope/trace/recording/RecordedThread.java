@@ -1,7 +1,9 @@
 package org.offscope.trace.recording;
 
-import static org.offscope.trace.recording.RecordingFormat.LAUNCH_OUTPUT_IN_STEP;
-import static org.offscope.trace.recording.RecordingFormat.LAUNCH_PRESUMED;
+import static org.offscope.trace.recording.RecordingProtocol.COMPLETION_DONE;
+import static org.offscope.trace.recording.RecordingProtocol.COMPLETION_TIMED;
+import static org.offscope.trace.recording.RecordingProtocol.LAUNCH_OUTPUT_IN_STEP;
+import static org.offscope.trace.recording.RecordingProtocol.LAUNCH_PRESUMED;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +28,7 @@ final class RecordedThread {
     private final TraceBuilder builder;
     private final RecordedOutput output;
     private final int number;
+    private final QueuedWork queued;
 
     private long nanos;
     private int laneDevice = Integer.MIN_VALUE;
@@ -41,6 +44,7 @@ final class RecordedThread {
         this.output = output;
         this.process = process;
         this.number = number;
+        this.queued = new QueuedWork(builder);
         this.nanos = nanos;
     }
 
@@ -75,6 +79,7 @@ final class RecordedThread {
     void endRegion() {
         OpenRegion left = openRegion();
         end(left.event);
+        queued.regionEnded(left.event);
         region = left.outer;
         latestLaunch = Events.NONE;
         if (left.site.construct == Construct.TARGET || left.site.construct == Construct.DATA_END) {
@@ -127,16 +132,16 @@ final class RecordedThread {
     }
 
     void sample(Fields fields) {
-        long kind = fields.unsigned() - 1;
+        Sample.Kind kind = sampleKind(fields.unsigned());
         long index = fields.signed();
         if (index >= 0 && index >= openRegion().itemCount()) {
             throw new DamagedRecord();
         }
         // A region's items are the events that follow it.
         int item = index < 0 ? Events.NONE : openRegion().event + 1 + (int) index;
-        if (kind >= 0 && kind < Sample.Kind.values().length) {
+        if (kind != null) {
             builder.addSample(new Sample(
-                    Sample.Kind.values()[(int) kind],
+                    kind,
                     item,
                     process.rank,
                     fields.unsigned(),
@@ -144,6 +149,19 @@ final class RecordedThread {
                     fields.unsigned(),
                     fields.unsigned()));
         }
+    }
+
+    private static Sample.@Nullable Kind sampleKind(long code) {
+        return switch ((int) code) {
+            case RecordingProtocol.SAMPLE_SENT -> Sample.Kind.SENT;
+            case RecordingProtocol.SAMPLE_SENT_CHANGED -> Sample.Kind.SENT_CHANGED;
+            case RecordingProtocol.SAMPLE_SENT_UNCHANGED -> Sample.Kind.SENT_UNCHANGED;
+            case RecordingProtocol.SAMPLE_RECEIVED -> Sample.Kind.RECEIVED;
+            case RecordingProtocol.SAMPLE_RECEIVED_UNCHANGED -> Sample.Kind.RECEIVED_UNCHANGED;
+            case RecordingProtocol.SAMPLE_STALE -> Sample.Kind.STALE;
+            case RecordingProtocol.SAMPLE_LOST -> Sample.Kind.LOST;
+            default -> null; // A sample of a later release.
+        };
     }
 
     void fromDevice(DeviceRecord record) {
@@ -156,11 +174,11 @@ final class RecordedThread {
         process.virtualDevice.add(record, where, launch);
     }
 
-    void endLaunch() {
+    void endLaunch(Fields fields) {
         if (launch == Events.NONE) {
             throw new DamagedRecord();
         }
-        end(launch);
+        endWork(launch, fields);
         output.launchEnded(launch);
         launch = Events.NONE;
     }
@@ -201,12 +219,12 @@ final class RecordedThread {
 
     private static @Nullable EventKind operationKind(long code) {
         return switch ((int) code) {
-            case RecordingFormat.ALLOCATE -> EventKind.ALLOCATE;
-            case RecordingFormat.TO_DEVICE -> EventKind.COPY_TO_DEVICE;
-            case RecordingFormat.FROM_DEVICE -> EventKind.COPY_FROM_DEVICE;
-            case RecordingFormat.RELEASE -> EventKind.RELEASE;
-            case RecordingFormat.ON_DEVICE -> EventKind.COPY_ON_DEVICE;
-            case RecordingFormat.LOAD_IMAGE -> EventKind.IMAGE_LOAD;
+            case RecordingProtocol.OPERATION_ALLOCATE -> EventKind.ALLOCATE;
+            case RecordingProtocol.OPERATION_TO_DEVICE -> EventKind.COPY_TO_DEVICE;
+            case RecordingProtocol.OPERATION_FROM_DEVICE -> EventKind.COPY_FROM_DEVICE;
+            case RecordingProtocol.OPERATION_RELEASE -> EventKind.RELEASE;
+            case RecordingProtocol.OPERATION_ON_DEVICE -> EventKind.COPY_ON_DEVICE;
+            case RecordingProtocol.OPERATION_LOAD_IMAGE -> EventKind.IMAGE_LOAD;
             default -> null; // An operation of a later release.
         };
     }
@@ -236,7 +254,7 @@ final class RecordedThread {
         if (operation == Events.NONE) {
             return;
         }
-        end(operation);
+        endWork(operation, fields);
         if (allocating != null && allocated != 0) {
             builder.set(Column.DEVICE_ADDRESS, operation, allocated);
             process.allocated(allocating, allocated);
@@ -293,6 +311,20 @@ final class RecordedThread {
             builder.set(Column.PARENT, event, region.event);
         }
         return event;
+    }
+
+    void deviceTime(Fields fields) {
+        queued.timeNext(fields.signed());
+    }
+
+    /** Reads the last field of a launch's or an operation's end. */
+    private void endWork(int event, Fields fields) {
+        long completion = fields.hasMore() ? fields.unsigned() : COMPLETION_DONE;
+        if (completion == COMPLETION_DONE || process.virtualDevice != null) {
+            end(event);
+        } else {
+            queued.add(event, completion == COMPLETION_TIMED);
+        }
     }
 
     private void end(int event) {

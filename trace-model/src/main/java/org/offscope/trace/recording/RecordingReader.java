@@ -1,18 +1,13 @@
 package org.offscope.trace.recording;
 
-import static org.offscope.trace.recording.RecordingFormat.COMPLETE;
-import static org.offscope.trace.recording.RecordingFormat.END_AT;
-import static org.offscope.trace.recording.RecordingFormat.HEADER_SIZE;
-import static org.offscope.trace.recording.RecordingFormat.HEADER_SIZE_AT;
-import static org.offscope.trace.recording.RecordingFormat.LENGTH_SHIFT;
-import static org.offscope.trace.recording.RecordingFormat.LONG_LENGTH;
-import static org.offscope.trace.recording.RecordingFormat.STOP_ERRNO_AT;
-import static org.offscope.trace.recording.RecordingFormat.TYPE_MASK;
 import static org.offscope.trace.recording.RecordingFormat.U32;
 import static org.offscope.trace.recording.RecordingFormat.U64;
-import static org.offscope.trace.recording.RecordingFormat.VERSION;
-import static org.offscope.trace.recording.RecordingFormat.VERSION_AT;
-import static org.offscope.trace.recording.RecordingFormat.WORD;
+import static org.offscope.trace.recording.RecordingProtocol.FORMAT_VERSION;
+import static org.offscope.trace.recording.RecordingProtocol.HEAD_COMPLETE;
+import static org.offscope.trace.recording.RecordingProtocol.HEAD_LENGTH_SHIFT;
+import static org.offscope.trace.recording.RecordingProtocol.HEAD_LONG_LENGTH;
+import static org.offscope.trace.recording.RecordingProtocol.HEAD_TYPE_MASK;
+import static org.offscope.trace.recording.RecordingProtocol.WORD_BYTES;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
@@ -20,6 +15,7 @@ import org.offscope.trace.InputException;
 import org.offscope.trace.Progress;
 import org.offscope.trace.TraceBuilder;
 import org.offscope.trace.recording.Fields.DamagedRecord;
+import org.offscope.trace.recording.RecordingProtocol.Header;
 
 /**
  * Streams a recording into a trace, at once or as it grows. It finds the records; {@link RecordedState} reads them.
@@ -86,14 +82,14 @@ public final class RecordingReader {
     public void finish(MemorySegment file, Progress progress) throws InputException {
         readRecords(file, Long.MAX_VALUE, progress);
         state.finish();
-        if (position < file.get(U64, END_AT)) {
+        if (position < file.get(U64, Header.END.offset)) {
             builder.markInterrupted(name + " is cut short; it was read up to its last whole record.");
         }
-        int stopErrno = file.get(U32, STOP_ERRNO_AT);
+        int stopErrno = file.get(U32, Header.STOP_ERRNO.offset);
         if (stopErrno != 0) {
             builder.markInterrupted(name + ": " + stopReason(stopErrno));
         }
-        int interruption = file.get(U32, RecordingFormat.INTERRUPTION_AT);
+        int interruption = file.get(U32, Header.INTERRUPTION.offset);
         if (interruption != 0) {
             builder.markInterrupted(name + ": " + Interruption.describe(interruption));
         }
@@ -120,9 +116,9 @@ public final class RecordingReader {
         if (position == 0) {
             position = checkHeader(file);
         }
-        long end = Math.min(file.get(U64, END_AT), file.byteSize());
+        long end = Math.min(file.get(U64, Header.END.offset), file.byteSize());
         long published = position;
-        while (position + WORD <= end && readRecord(file, end, position < abandonedBefore)) {
+        while (position + WORD_BYTES <= end && readRecord(file, end, position < abandonedBefore)) {
             if (position - published >= PUBLISH_EVERY_BYTES) {
                 published = position;
                 builder.publish();
@@ -138,15 +134,15 @@ public final class RecordingReader {
         if (!RecordingFormat.recognises(file)) {
             throw new InputException(name + " is not an Offscope recording; make one with 'offscope record'.");
         }
-        if (file.byteSize() < HEADER_SIZE || file.get(U32, HEADER_SIZE_AT) < HEADER_SIZE) {
+        if (file.byteSize() < Header.BYTES || file.get(U32, Header.FIRST_RECORD.offset) < Header.BYTES) {
             throw new InputException(name + " is cut short or damaged within its header; copy or record it again.");
         }
-        int version = file.get(U32, VERSION_AT);
-        if (version != VERSION) {
+        int version = file.get(U32, Header.VERSION.offset);
+        if (version != FORMAT_VERSION) {
             throw new InputException("%s has recording format %s and this Offscope reads format %d; use a newer one."
-                    .formatted(name, Integer.toUnsignedString(version), VERSION));
+                    .formatted(name, Integer.toUnsignedString(version), FORMAT_VERSION));
         }
-        return file.get(U32, HEADER_SIZE_AT);
+        return file.get(U32, Header.FIRST_RECORD.offset);
     }
 
     /** Returns whether it got past the record at the position. */
@@ -154,24 +150,24 @@ public final class RecordingReader {
         int word = file.get(U32, position);
         // The writer sets the complete bit last, so the payload must not be read before it.
         VarHandle.acquireFence();
-        boolean complete = (word & COMPLETE) != 0;
+        boolean complete = (word & HEAD_COMPLETE) != 0;
         if (!complete && !skipUnfinished) {
             return false;
         }
-        long start = position + WORD;
-        long words = (Integer.toUnsignedLong(word) >>> LENGTH_SHIFT) & LONG_LENGTH;
-        if (words == LONG_LENGTH && start + WORD <= end) {
+        long start = position + WORD_BYTES;
+        long words = (Integer.toUnsignedLong(word) >>> HEAD_LENGTH_SHIFT) & HEAD_LONG_LENGTH;
+        if (words == HEAD_LONG_LENGTH && start + WORD_BYTES <= end) {
             words = Integer.toUnsignedLong(file.get(U32, start));
-            start += WORD;
+            start += WORD_BYTES;
         }
-        long next = start + words * WORD;
+        long next = start + words * WORD_BYTES;
         if (next > end) {
             return false;
         }
         if (complete) {
             fields.aim(file, start, next);
             try {
-                unknown += state.read(word & TYPE_MASK, fields) ? 0 : 1;
+                unknown += state.read(word & HEAD_TYPE_MASK, fields) ? 0 : 1;
             } catch (DamagedRecord _) {
                 damaged++;
             }

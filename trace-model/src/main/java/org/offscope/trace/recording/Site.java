@@ -1,26 +1,35 @@
 package org.offscope.trace.recording;
 
-import static org.offscope.trace.recording.RecordingFormat.SITE_GCC;
-import static org.offscope.trace.recording.RecordingFormat.SITE_HIDDEN_ARGUMENT;
+import static org.offscope.trace.recording.RecordingProtocol.CONSTRUCT_DATA_BEGIN;
+import static org.offscope.trace.recording.RecordingProtocol.CONSTRUCT_DATA_END;
+import static org.offscope.trace.recording.RecordingProtocol.CONSTRUCT_TARGET;
+import static org.offscope.trace.recording.RecordingProtocol.CONSTRUCT_UPDATE;
+import static org.offscope.trace.recording.RecordingProtocol.SITE_GCC;
+import static org.offscope.trace.recording.RecordingProtocol.SITE_HIDDEN_FIRST;
+import static org.offscope.trace.recording.RecordingProtocol.SITE_HIDDEN_LAST;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.offscope.image.KernelName;
 import org.offscope.trace.Construct;
 import org.offscope.trace.Events;
 import org.offscope.trace.SourceLocation;
 import org.offscope.trace.TraceBuilder;
 import org.offscope.trace.TracedKernel;
 import org.offscope.trace.recording.Fields.DamagedRecord;
+import org.offscope.trace.recording.ItemNames.Ident;
 import org.offscope.trace.recording.OpenLaunch.Convention;
 
 /** What stays the same each time one construct of a program is entered, as ids of the trace. */
 final class Site {
-    // ";file;function;line;column;;" for a construct and ";expression;file;line;column;;" for a map item.
-    private static final Pattern IDENT = Pattern.compile(";([^;]*);([^;]*);(\\d{1,9});(\\d{1,9});.*", Pattern.DOTALL);
+    private static final Pattern LOCATION = Pattern.compile(";([^;]*);[^;]*;(\\d{1,9});(\\d{1,9});.*", Pattern.DOTALL);
 
-    private static final Pattern OWNER = Pattern.compile("(\\w+)(?:\\.|->)\\w+(?:\\[.*)?$");
-    private static final int MEMBER_OF_SHIFT = 48;
+    /** What Flang writes for the file of a construct. */
+    private static final String FLANG_FILE = "FIRModule";
 
     final Construct construct;
     final Convention convention;
@@ -30,7 +39,7 @@ final class Site {
     final int[] names;
 
     /** Reads a site record from after its id. */
-    Site(Fields fields, Definitions definitions, TraceBuilder builder) {
+    Site(Fields fields, Definitions definitions, ItemNames itemNames, TraceBuilder builder) {
         construct = construct(fields.unsigned());
         long kernelId = fields.unsigned();
         long flags = fields.unsigned();
@@ -38,40 +47,39 @@ final class Site {
         SourceLocation place = location(fields.string());
         TracedKernel defined =
                 kernelId == 0 ? new TracedKernel(null, null) : definitions.get(kernelId, TracedKernel.class);
-        place = place == null ? defined.location() : place;
-        location = place == null ? Events.NONE : builder.location(place);
-        kernel = construct == Construct.TARGET ? builder.kernel(new TracedKernel(defined.name(), place)) : Events.NONE;
-
         types = new long[fields.count()];
-        names = new int[types.length];
+        List<Ident> idents = new ArrayList<>();
         for (int i = 0; i < types.length; i++) {
             long type = fields.unsigned();
             types[i] = convention == Convention.TABLE ? GccMapKinds.translate(type, construct) : type;
-            String expression = expression(fields.string());
-            names[i] = expression == null ? Events.NONE : builder.string(expression);
-            if (expression != null && convention != Convention.TABLE) {
-                nameStruct(type, expression, builder);
-            }
+            idents.add(Ident.parse(fields.string()));
         }
+        names = itemNames.of(idents, types);
+        if (place == null || place.file().equals(FLANG_FILE)) {
+            place = defined.location() != null ? defined.location() : inFortranFile(idents, place, defined.name());
+        }
+        location = place == null ? Events.NONE : builder.location(place);
+        kernel = construct == Construct.TARGET ? builder.kernel(new TracedKernel(defined.name(), place)) : Events.NONE;
     }
 
-    /** Clang gives no name to the item that spans a struct's mapped members, so it takes the start of theirs. */
-    private void nameStruct(long memberType, String member, TraceBuilder builder) {
-        int struct = (int) (memberType >>> MEMBER_OF_SHIFT) - 1;
-        if (struct >= 0 && struct < names.length && names[struct] == Events.NONE) {
-            Matcher owner = OWNER.matcher(member);
-            if (owner.lookingAt()) {
-                names[struct] = builder.string(owner.group(1));
-            }
-        }
+    /** Where the agent found no line table, the file is inferred to be the one that declares the mapped variables. */
+    private static @Nullable SourceLocation inFortranFile(
+            List<Ident> idents, @Nullable SourceLocation place, @Nullable KernelName kernel) {
+        int line = place != null ? place.line() : kernel != null ? kernel.line() : 0;
+        List<String> files = idents.stream()
+                .flatMap(ident -> Stream.ofNullable(ident.fortranFile()))
+                .filter(file -> !file.endsWith(".mod"))
+                .distinct()
+                .toList();
+        return line > 0 && files.size() == 1 ? new SourceLocation(files.getFirst(), line, 0) : null;
     }
 
     private static Construct construct(long code) {
         return switch ((int) code) {
-            case 0 -> Construct.TARGET;
-            case 1 -> Construct.DATA_BEGIN;
-            case 2 -> Construct.DATA_END;
-            case 3 -> Construct.UPDATE;
+            case CONSTRUCT_TARGET -> Construct.TARGET;
+            case CONSTRUCT_DATA_BEGIN -> Construct.DATA_BEGIN;
+            case CONSTRUCT_DATA_END -> Construct.DATA_END;
+            case CONSTRUCT_UPDATE -> Construct.UPDATE;
             default -> throw new DamagedRecord();
         };
     }
@@ -79,24 +87,18 @@ final class Site {
     private static Convention convention(long flags) {
         if ((flags & SITE_GCC) != 0) {
             return Convention.TABLE;
+        } else if ((flags & SITE_HIDDEN_LAST) != 0) {
+            return Convention.HIDDEN_LAST;
         }
-        return (flags & SITE_HIDDEN_ARGUMENT) != 0 ? Convention.HIDDEN_FIRST : Convention.DIRECT;
+        return (flags & SITE_HIDDEN_FIRST) != 0 ? Convention.HIDDEN_FIRST : Convention.DIRECT;
     }
 
+    /** Reads {@code ;file;function;line;column;;}. */
     static @Nullable SourceLocation location(String ident) {
-        Matcher parts = IDENT.matcher(ident);
-        if (!parts.matches() || Integer.parseInt(parts.group(3)) == 0) {
+        Matcher parts = LOCATION.matcher(ident);
+        if (!parts.matches() || Integer.parseInt(parts.group(2)) == 0) {
             return null;
         }
-        return new SourceLocation(parts.group(1), Integer.parseInt(parts.group(3)), Integer.parseInt(parts.group(4)));
-    }
-
-    private static @Nullable String expression(String ident) {
-        Matcher parts = IDENT.matcher(ident);
-        if (!parts.matches() || parts.group(1).isEmpty()) {
-            return null;
-        }
-        boolean placeholder = parts.group(1).equals("unknown") && parts.group(2).equals("unknown");
-        return placeholder ? null : parts.group(1);
+        return new SourceLocation(parts.group(1), Integer.parseInt(parts.group(2)), Integer.parseInt(parts.group(3)));
     }
 }

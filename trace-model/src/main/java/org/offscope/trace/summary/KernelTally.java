@@ -18,6 +18,7 @@ final class KernelTally {
     private final LongSummaryStatistics blocks = new LongSummaryStatistics();
     private final LongSummaryStatistics threads = new LongSummaryStatistics();
     private final LongSummaryStatistics nanos = new LongSummaryStatistics();
+    private final LongSummaryStatistics hostWaits = new LongSummaryStatistics();
     private long launches;
 
     KernelTally(int id, int firstLaunch) {
@@ -31,6 +32,7 @@ final class KernelTally {
         copy.blocks.combine(blocks);
         copy.threads.combine(threads);
         copy.nanos.combine(nanos);
+        copy.hostWaits.combine(hostWaits);
         return copy;
     }
 
@@ -38,10 +40,15 @@ final class KernelTally {
         launches++;
         add(blocks, events.get(Column.BLOCKS, launch));
         add(threads, events.get(Column.THREADS, launch));
-        add(nanos, events.get(Column.DURATION_NANOS, launch));
+        long own = events.get(Column.DURATION_NANOS, launch);
+        add(nanos, own);
+        if (own == ABSENT && events.get(Column.ENDED, launch) != ABSENT) {
+            int region = events.id(Column.PARENT, launch);
+            add(hostWaits, region == Events.NONE ? ABSENT : events.get(Column.DURATION_NANOS, region));
+        }
     }
 
-    private static void add(LongSummaryStatistics statistics, long value) {
+    static void add(LongSummaryStatistics statistics, long value) {
         if (value != ABSENT) {
             statistics.accept(value);
         }
@@ -59,7 +66,16 @@ final class KernelTally {
                 mode == ABSENT ? Optional.empty() : Optional.of(ExecMode.fromFlags((int) mode)),
                 range(blocks),
                 range(threads),
-                nanos.getCount() == 0 ? OptionalLong.empty() : OptionalLong.of(nanos.getSum()));
+                ifAny(nanos, nanos.getSum()));
+    }
+
+    Times.Kernel times() {
+        return new Times.Kernel(
+                ifAny(nanos, nanos.getMin()), ifAny(nanos, nanos.getMax()), ifAny(hostWaits, hostWaits.getSum()));
+    }
+
+    static OptionalLong ifAny(LongSummaryStatistics values, long result) {
+        return values.getCount() == 0 ? OptionalLong.empty() : OptionalLong.of(result);
     }
 
     private static Optional<Summary.Range> range(LongSummaryStatistics values) {

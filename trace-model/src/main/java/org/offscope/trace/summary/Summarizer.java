@@ -1,12 +1,10 @@
 package org.offscope.trace.summary;
 
+import org.offscope.trace.Events;
 import org.offscope.trace.Trace;
 
 /** Keeps the {@link Summary} of a growing trace. It is for one thread at a time, which need not be the loading one. */
 public final class Summarizer {
-    /** The newest events may still gain a grid or a duration, so they are counted afresh each time. */
-    private static final int UNSETTLED_EVENTS = 1 << 13;
-
     private final Trace trace;
     private Totals settled;
     private long amendments;
@@ -18,14 +16,23 @@ public final class Summarizer {
 
     /** The totals now. Its cost grows with the events since the last call, not with the trace. */
     public Summary refresh() {
+        return totals().result();
+    }
+
+    /** What {@link #refresh} leaves out about times, at the same cost. */
+    public Times times() {
+        return totals().times();
+    }
+
+    private Totals totals() {
         if (amendments != trace.amendments()) {
             amendments = trace.amendments();
             settled = new Totals(trace);
         }
         int size = trace.events().size();
-        settled.countUpTo(size - UNSETTLED_EVENTS);
+        settled.countUpTo(size - Events.UNSETTLED);
         Totals all = settled.copy();
         all.countUpTo(size);
-        return all.result();
+        return all;
     }
 }

@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -37,6 +38,8 @@ final class Totals {
     private final List<Integer> firstNotUnderstood = new ArrayList<>();
     private final BitSet checkedNames = new BitSet();
     private final BitSet entryNames = new BitSet();
+    private final LongSummaryStatistics nanosToDevice = new LongSummaryStatistics();
+    private final LongSummaryStatistics nanosFromDevice = new LongSummaryStatistics();
     private int counted;
     private long bytesToDevice;
     private long bytesFromDevice;
@@ -54,6 +57,8 @@ final class Totals {
         kernels.forEach((id, tally) -> copy.kernels.put(id, tally.copy()));
         copy.firstErrors.addAll(firstErrors);
         copy.firstNotUnderstood.addAll(firstNotUnderstood);
+        copy.nanosToDevice.combine(nanosToDevice);
+        copy.nanosFromDevice.combine(nanosFromDevice);
         copy.counted = counted;
         copy.bytesToDevice = bytesToDevice;
         copy.bytesFromDevice = bytesFromDevice;
@@ -75,8 +80,8 @@ final class Totals {
             case LAUNCH ->
                 kernels.computeIfAbsent(events.id(Column.KERNEL, event), id -> new KernelTally(id, event))
                         .add(events, event);
-            case COPY_TO_DEVICE -> bytesToDevice += bytes(event);
-            case COPY_FROM_DEVICE -> bytesFromDevice += bytes(event);
+            case COPY_TO_DEVICE -> bytesToDevice += copy(event, nanosToDevice);
+            case COPY_FROM_DEVICE -> bytesFromDevice += copy(event, nanosFromDevice);
             case CALL -> call(event);
             case ERROR -> keepExample(firstErrors, event);
             case NOT_UNDERSTOOD -> keepExample(firstNotUnderstood, event);
@@ -84,7 +89,9 @@ final class Totals {
         }
     }
 
-    private long bytes(int event) {
+    /** Adds a copy's time, and returns its bytes. */
+    private long copy(int event, LongSummaryStatistics nanos) {
+        KernelTally.add(nanos, events.get(Column.DURATION_NANOS, event));
         return Math.max(0, events.get(Column.BYTES, event));
     }
 
@@ -127,6 +134,20 @@ final class Totals {
                 count(EventKind.NOT_UNDERSTOOD),
                 List.copyOf(firstNotUnderstood),
                 notices());
+    }
+
+    Times times() {
+        Map<Integer, Times.Kernel> byKernel = new HashMap<>();
+        kernels.forEach((id, tally) -> byKernel.put(id, tally.times()));
+        return new Times(
+                copyNanos(EventKind.COPY_TO_DEVICE, nanosToDevice),
+                copyNanos(EventKind.COPY_FROM_DEVICE, nanosFromDevice),
+                Map.copyOf(byKernel));
+    }
+
+    private OptionalLong copyNanos(EventKind kind, LongSummaryStatistics nanos) {
+        boolean noneToTime = count(kind) == 0 && trace.tells(Aspect.COPIES) && trace.tells(Aspect.TIMES);
+        return noneToTime ? OptionalLong.of(0) : KernelTally.ifAny(nanos, nanos.getSum());
     }
 
     /** A log that is being followed has no notice of its own yet, since its first runtime line may still come. */

@@ -50,7 +50,7 @@ public enum Category {
         }
         return switch (mode) {
             case GENERIC -> GENERIC_KERNEL;
-            case SPMD, SPMD_NO_LOOP -> SPMD_KERNEL;
+            case SPMD, SPMD_NO_LOOP, SPMD_BIG_JUMP_LOOP, XTEAM_REDUCTION -> SPMD_KERNEL;
             case GENERIC_SPMD -> GENERIC_SPMD_KERNEL;
             case BARE -> KERNEL;
         };

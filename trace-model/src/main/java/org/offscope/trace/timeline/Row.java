@@ -68,7 +68,7 @@ public final class Row {
         long duration = events.get(Column.DURATION_NANOS, event(index));
         boolean isLast = index + 1 == size;
         if (duration == Events.ABSENT) {
-            return isLast && mayLast() ? horizon : start(index);
+            return isUnfinished(index) ? horizon : start(index);
         }
         long end = start(index) + Math.max(0, duration);
         return isLast ? end : Math.min(end, start(index + 1));
@@ -79,7 +79,8 @@ public final class Row {
         return axis == Axis.TIME
                 && index + 1 == size
                 && mayLast()
-                && events.get(Column.DURATION_NANOS, event(index)) == Events.ABSENT;
+                && events.get(Column.DURATION_NANOS, event(index)) == Events.ABSENT
+                && events.get(Column.ENDED, event(index)) == Events.ABSENT;
     }
 
     private boolean mayLast() {

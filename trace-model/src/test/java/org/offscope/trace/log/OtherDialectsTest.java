@@ -15,7 +15,9 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
+import org.offscope.trace.Events;
 import org.offscope.trace.Lane;
 import org.offscope.trace.Trace;
 import org.offscope.trace.summary.Summary;
@@ -40,6 +42,55 @@ class OtherDialectsTest {
 
         assertThat(columns(trace, events(trace, EventKind.LAUNCH).getFirst(), BLOCKS, THREADS))
                 .containsExactly(blocks, threads);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "0, '', spmd",
+        "0, rpc:0, bare",
+        "3, rpc:0, generic-spmd",
+        "4, rpc:0, spmd-no-loop",
+        "5, rpc:0, spmd-big-jump-loop",
+        "6, rpc:0, spmd-no-loop",
+        "7, rpc:0, spmd-big-jump-loop",
+        "8, rpc:0, xteam-reduction"
+    })
+    void rocmsKernelTraceGivesTheModeOfItsRelease(int printed, String laterField, String mode) {
+        String line = "DEVID: 0 SGN:%d ConstWGSize:256  args: 3 teamsXthrds:( 200X 256) tripcount:51200 %s n:k\n"
+                .formatted(printed, laterField);
+
+        assertThat(Summary.of(Logs.read(line))
+                        .kernels()
+                        .getFirst()
+                        .mode()
+                        .orElseThrow()
+                        .id())
+                .isEqualTo(mode);
+    }
+
+    @Test
+    void aCallThatOnlyQueuesACopyGivesItNoTime() {
+        String call = "Call %s:      303us   0 (   0, 0x146ad6020000, 0x7fff5e683670,   8192)\n";
+        Trace trace =
+                Logs.read(call.formatted("__tgt_rtl_data_submit") + call.formatted("__tgt_rtl_data_submit_async"));
+
+        assertThat(events(trace, EventKind.COPY_TO_DEVICE))
+                .map(copy -> trace.events().get(Column.DURATION_NANOS, copy))
+                .containsExactly(303_000L, Events.ABSENT);
+    }
+
+    @Test
+    void aLaunchLineOfLlvm23AndFlangsFileInPlaceOfANameAreUnderstood() {
+        Trace trace = Logs.read("""
+                omptarget device 0 info: Copying data from host to device, HstPtr=0x10, TgtPtr=0x20, Size=8, Name=/src/heat.f90
+                omptarget device 0 info: Launching kernel k with [2,1,1] blocks and [64,1,1] threads in SPMD mode with tripcount 128
+                """);
+
+        assertThat(trace.nameOf(events(trace, EventKind.COPY_TO_DEVICE).getFirst()))
+                .isNull();
+        assertThat(columns(trace, events(trace, EventKind.LAUNCH).getFirst(), BLOCKS, THREADS))
+                .containsExactly(2L, 64L);
+        assertThat(events(trace, EventKind.NOT_UNDERSTOOD)).isEmpty();
     }
 
     @Test

@@ -71,7 +71,8 @@ public final class DebugCommand implements Callable<Integer> {
     }
 
     private int runBatch(LaunchRequest request, Batch checked) throws IOException, InterruptedException {
-        try (Session session = Session.start(request)) {
+        try (Session session =
+                streams.areTheProcesses() ? Session.startInForeground(request) : Session.start(request)) {
             Batch.print(streams, session.awaitStop().describe());
             session.cautions(session.debugKindAsked()).forEach(caution -> streams.complain("warning: " + caution));
             boolean succeeded = checked.run(session, streams);

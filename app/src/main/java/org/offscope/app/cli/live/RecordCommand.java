@@ -38,7 +38,7 @@ public final class RecordCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         LaunchRequest request = run.request().withRecording(output).withSharedStreams(streams.areTheProcesses());
         Cautions.ofProgram(request).forEach(caution -> streams.complain("warning: " + caution));
-        Recorder.Result result = Recorder.run(request);
+        Recorder.Result result = streams.areTheProcesses() ? Recorder.runInForeground(request) : Recorder.run(request);
         result.notices().forEach(streams::complain);
         if (result.status().isEmpty()) {
             streams.complain("the program's exit status is not known, as its parent offscope-relay was killed.");

@@ -6,6 +6,7 @@ import org.offscope.app.cli.JsonOption;
 import org.offscope.app.cli.Streams;
 import org.offscope.app.cli.TraceFiles;
 import org.offscope.trace.Trace;
+import org.offscope.trace.summary.Summarizer;
 import org.offscope.trace.summary.Summary;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,11 +29,12 @@ public final class SummaryCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Trace trace = TraceFiles.load(files.paths(), streams);
-        Summary summary = Summary.of(trace);
+        Summarizer summarizer = new Summarizer(trace);
+        Summary summary = summarizer.refresh();
         if (json.isSet()) {
-            SummaryJson.write(trace, summary, streams.out());
+            SummaryJson.write(trace, summary, summarizer.times(), streams.out());
         } else if (!summary.isEmpty()) {
-            new SummaryPage(trace, summary, streams.out()).write();
+            new SummaryPage(trace, summary, summarizer.times(), streams.out()).write();
         }
         if (summary.isEmpty()) {
             summary.notices().forEach(streams::complain);

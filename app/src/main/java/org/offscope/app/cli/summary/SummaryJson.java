@@ -2,6 +2,8 @@ package org.offscope.app.cli.summary;
 
 import java.io.PrintStream;
 import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.KernelName;
 import org.offscope.trace.Lane;
@@ -9,6 +11,7 @@ import org.offscope.trace.SourceLocation;
 import org.offscope.trace.TextPosition;
 import org.offscope.trace.Trace;
 import org.offscope.trace.summary.Summary;
+import org.offscope.trace.summary.Times;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamWriteFeature;
@@ -17,19 +20,21 @@ import tools.jackson.core.json.JsonFactory;
 /** Writes {@code summary --json}. docs/logs.md describes the keys, which are a contract. */
 final class SummaryJson {
     private final Trace trace;
+    private final Times times;
     private final JsonGenerator json;
 
-    private SummaryJson(Trace trace, JsonGenerator json) {
+    private SummaryJson(Trace trace, Times times, JsonGenerator json) {
+        this.times = times;
         this.trace = trace;
         this.json = json;
     }
 
-    static void write(Trace trace, Summary summary, PrintStream out) {
+    static void write(Trace trace, Summary summary, Times times, PrintStream out) {
         JsonFactory factory = JsonFactory.builder()
                 .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
                 .build();
         try (JsonGenerator json = factory.createGenerator(ObjectWriteContext.empty(), out)) {
-            new SummaryJson(trace, json).summary(summary);
+            new SummaryJson(trace, times, json).summary(summary);
         }
         out.println();
     }
@@ -43,12 +48,14 @@ final class SummaryJson {
             json.writeNumberProperty("copiesToDevice", copies.toDevice());
             json.writeNumberProperty("copiesFromDevice", copies.fromDevice());
         });
+        number("nanosToDevice", times.nanosToDevice());
+        number("nanosFromDevice", times.nanosFromDevice());
         summary.calls().ifPresent(calls -> {
             json.writeNumberProperty("functionCalls", calls.count());
             json.writeNumberProperty("maxCallDepth", calls.maxDepth());
             json.writeNumberProperty("kernelEntries", calls.kernelEntries());
         });
-        summary.fallbacks().ifPresent(fallbacks -> json.writeNumberProperty("fallbacks", fallbacks));
+        number("fallbacks", summary.fallbacks());
         if (summary.calls().isPresent() || summary.assertions() > 0) {
             json.writeNumberProperty("assertions", summary.assertions());
         }
@@ -84,8 +91,16 @@ final class SummaryJson {
         total.mode().ifPresent(mode -> json.writeStringProperty("execMode", mode.id()));
         total.blocks().ifPresent(range -> range("blocks", range));
         total.threads().ifPresent(range -> range("threads", range));
-        total.nanos().ifPresent(nanos -> json.writeNumberProperty("nanos", nanos));
+        Times.Kernel own = Objects.requireNonNull(times.kernels().get(total.id()));
+        number("nanos", total.nanos());
+        number("minNanos", own.minNanos());
+        number("maxNanos", own.maxNanos());
+        number("hostWaitNanos", own.hostWaitNanos());
         json.writeEndObject();
+    }
+
+    private void number(String key, OptionalLong value) {
+        value.ifPresent(known -> json.writeNumberProperty(key, known));
     }
 
     private void range(String key, Summary.Range range) {

@@ -8,6 +8,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.offscope.app.Display;
 import org.offscope.app.cli.Page;
@@ -21,6 +22,7 @@ import org.offscope.trace.SourceLocation;
 import org.offscope.trace.TextPosition;
 import org.offscope.trace.Trace;
 import org.offscope.trace.summary.Summary;
+import org.offscope.trace.summary.Times;
 
 /** Writes {@code summary} for people. */
 final class SummaryPage {
@@ -31,9 +33,11 @@ final class SummaryPage {
 
     private final Trace trace;
     private final Summary summary;
+    private final Times times;
     private final Page page;
 
-    SummaryPage(Trace trace, Summary summary, PrintStream out) {
+    SummaryPage(Trace trace, Summary summary, Times times, PrintStream out) {
+        this.times = times;
         this.trace = trace;
         this.summary = summary;
         page = new Page(out);
@@ -87,8 +91,12 @@ final class SummaryPage {
         summary.copies()
                 .ifPresentOrElse(
                         copies -> {
-                            rows.add(List.of("To device", copied(copies.bytesToDevice(), copies.toDevice())));
-                            rows.add(List.of("From device", copied(copies.bytesFromDevice(), copies.fromDevice())));
+                            rows.add(List.of(
+                                    "To device",
+                                    copied(copies.bytesToDevice(), copies.toDevice(), times.nanosToDevice())));
+                            rows.add(List.of(
+                                    "From device",
+                                    copied(copies.bytesFromDevice(), copies.fromDevice(), times.nanosFromDevice())));
                         },
                         () -> rows.add(List.of("Copies", NOT_TOLD)));
         summary.calls().ifPresent(calls -> rows.add(List.of("Device runtime calls", called(calls))));
@@ -108,8 +116,13 @@ final class SummaryPage {
         return run.exitStatus().orElseThrow() + (withRank ? " on rank " + run.rank() : "");
     }
 
-    private static String copied(long bytes, long copies) {
-        return Display.bytes(bytes) + " in " + Display.count(copies, "copy", "copies");
+    private static String copied(long bytes, long copies, OptionalLong nanos) {
+        return Display.bytes(bytes) + " in " + Display.count(copies, "copy", "copies")
+                + (copies > 0 && nanos.isPresent() ? ", taking " + duration(nanos) : "");
+    }
+
+    private static String duration(OptionalLong nanos) {
+        return nanos.isPresent() ? Display.duration(nanos.getAsLong()) : "";
     }
 
     private static String called(Summary.Calls calls) {
@@ -120,7 +133,7 @@ final class SummaryPage {
 
     private void kernels(Page section) {
         List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of("Kernel", "Location", "Launches", "Mode", "Blocks", "Threads", "Time"));
+        rows.add(List.of("Kernel", "Location", "Launches", "Mode", "Blocks", "Threads", "Time", "Host's wait"));
         for (Summary.Kernel total :
                 summary.kernels().stream().limit(MAX_KERNELS).toList()) {
             SourceLocation location = total.kernel().location();
@@ -132,7 +145,9 @@ final class SummaryPage {
                     total.mode().map(ExecMode::id).orElse(""),
                     total.blocks().map(SummaryPage::range).orElse(""),
                     total.threads().map(SummaryPage::range).orElse(""),
-                    total.nanos().isPresent() ? Display.duration(total.nanos().getAsLong()) : ""));
+                    duration(total.nanos()),
+                    duration(Objects.requireNonNull(times.kernels().get(total.id()))
+                            .hostWaitNanos())));
         }
         section.table(withoutEmptyColumns(rows));
         if (summary.kernels().size() > MAX_KERNELS) {

@@ -26,7 +26,10 @@ public final class Palette {
     public static Color of(@Nullable ExecMode mode) {
         return switch (mode) {
             case null -> PURPLE;
-            case ExecMode.Known.SPMD, ExecMode.Known.SPMD_NO_LOOP -> GREEN;
+            case ExecMode.Known.SPMD,
+                    ExecMode.Known.SPMD_NO_LOOP,
+                    ExecMode.Known.SPMD_BIG_JUMP_LOOP,
+                    ExecMode.Known.XTEAM_REDUCTION -> GREEN;
             case ExecMode.Known.GENERIC -> ORANGE;
             case ExecMode.Known.GENERIC_SPMD -> TEAL;
             case ExecMode.Known.BARE -> OCHRE;

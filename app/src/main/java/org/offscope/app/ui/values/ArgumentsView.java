@@ -73,8 +73,7 @@ public final class ArgumentsView extends BorderPane {
             grid.add(Controls.label(headings[column], "muted", "small-text"), column, 0);
         }
         if (launch.hasHiddenFirst()) {
-            grid.add(new Label("0"), 0, 1);
-            grid.add(Controls.label("hidden: the launch environment, which the runtime adds", "muted"), 1, 1, 4, 1);
+            addLaunchEnvironment(grid);
         }
         for (Argument argument : launch.arguments()) {
             grid.addRow(
@@ -85,6 +84,15 @@ public final class ArgumentsView extends BorderPane {
                     new Label(Display.bytes(argument.bytes())),
                     Controls.label(argument.describeValue(), "mono"));
         }
+        if (launch.hasHiddenLast()) {
+            addLaunchEnvironment(grid);
+        }
         return grid;
+    }
+
+    private static void addLaunchEnvironment(GridPane grid) {
+        int row = grid.getRowCount();
+        grid.add(new Label(Integer.toString(row - 1)), 0, row);
+        grid.add(Controls.label("hidden: the launch environment, which the runtime adds", "muted"), 1, row, 4, 1);
     }
 }

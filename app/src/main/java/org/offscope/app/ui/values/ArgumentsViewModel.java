@@ -51,15 +51,15 @@ final class ArgumentsViewModel {
         for (ImageKernel found : match.kernels()) {
             Kernarg kernarg = found.kernel().kernarg();
             if (kernarg != null && kernarg.described() && launch.arguments().convention() != Convention.TABLE) {
-                overlays.add(overlay(launch.arguments().arguments(), found, kernarg, match.basis()));
+                overlays.add(overlay(launch.arguments(), found, kernarg, match.basis()));
             }
         }
         return overlays;
     }
 
     /** Whether the first argument is hidden depends on the compiler of the GPU build, not on the running one. */
-    private static Overlay overlay(
-            List<Argument> arguments, ImageKernel found, Kernarg kernarg, KernelJoin.Basis basis) {
+    private static Overlay overlay(LaunchArguments launch, ImageKernel found, Kernarg kernarg, KernelJoin.Basis basis) {
+        List<Argument> arguments = launch.arguments();
         String title = "In the kernarg segment of the " + found.image().target().id() + " build";
         int extra = kernarg.explicitCount() - arguments.size();
         boolean mustHide = found.kernel().environment() != null
@@ -71,11 +71,15 @@ final class ArgumentsViewModel {
                     + ", which does not fit this launch's " + arguments.size() + "; it was built from other source.";
             return new Overlay(title, remark, kernarg, List.of());
         }
-        List<String> texts = new ArrayList<>(extra == 1 ? List.of("launch environment") : List.of());
+        List<String> texts = new ArrayList<>();
         arguments.forEach(argument -> texts.add(nameOf(argument) + " = " + argument.describeValue()));
-        String hidden = extra == 1
-                ? " Its first argument is hidden: the runtime adds it, so the program's start at offset 8."
-                : "";
+        String hidden = "";
+        if (extra == 1) {
+            texts.add(launch.hasHiddenLast() ? texts.size() : 0, "launch environment");
+            hidden = launch.hasHiddenLast()
+                    ? " Its last argument is hidden: the runtime fills it in."
+                    : " Its first argument is hidden: the runtime adds it, so the program's start at offset 8.";
+        }
         return new Overlay(title, basis.explanation() + hidden, kernarg, texts);
     }
 

@@ -155,6 +155,6 @@ final class ValuesViewModel {
                 mappings,
                 new Samples(mapping, type, start, host, device),
                 !types.containsKey(mapping.label()),
-                held.caution().orElse(""));
+                held.caution().orElse(mapping.isShared() ? Mapping.SHARED_NOTE : ""));
     }
 }

@@ -28,6 +28,11 @@ class RunCommandsTest {
     Path folder;
 
     private List<String> offscope() {
+        return offscope(folder);
+    }
+
+    /** The command that runs Offscope with a folder for its temporary files. */
+    static List<String> offscope(Path folder) {
         return List.of(
                 ProcessHandle.current().info().command().orElseThrow(),
                 "--enable-native-access=ALL-UNNAMED",

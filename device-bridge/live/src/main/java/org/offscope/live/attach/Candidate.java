@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.offscope.live.Session;
+import org.offscope.live.child.MemoryRegion;
 
 /**
  * A running process that has an offload runtime loaded.
@@ -24,9 +25,9 @@ public record Candidate(long pid, String command, String runtime, boolean underA
 
     private static Optional<Candidate> of(long pid) {
         try {
-            List<MappedFile> files = MappedFile.allOf(pid);
-            boolean llvm = files.stream().anyMatch(MappedFile::isLlvmRuntime);
-            if (!llvm && files.stream().noneMatch(MappedFile::isGccRuntime)) {
+            List<MemoryRegion> files = MemoryRegion.of(pid);
+            boolean llvm = files.stream().anyMatch(MemoryRegion::isLlvmRuntime);
+            if (!llvm && files.stream().noneMatch(MemoryRegion::isGccRuntime)) {
                 return Optional.empty();
             }
             String command = ProcessStatus.read(pid, "cmdline").replace('\0', ' ');

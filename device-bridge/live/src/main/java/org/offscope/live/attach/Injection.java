@@ -1,5 +1,10 @@
 package org.offscope.live.attach;
 
+import static org.offscope.live.attach.AttachProtocol.STATE_ARMED;
+import static org.offscope.live.attach.AttachProtocol.STATE_CANCELLED;
+import static org.offscope.live.attach.AttachProtocol.STATE_READY;
+import static org.offscope.live.attach.AttachProtocol.STATE_STARTING;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -10,6 +15,7 @@ import java.util.OptionalLong;
 import java.util.function.Function;
 import org.offscope.live.DebuggerException;
 import org.offscope.live.attach.LoadedObject.Slot;
+import org.offscope.live.child.MemoryRegion;
 
 /** Puts a {@link Trampoline} between a program and its offload runtime, and takes it out again. */
 final class Injection {
@@ -25,7 +31,7 @@ final class Injection {
     Injection(long pid, ProcessMemory memory, String agentPath, int requester) throws IOException {
         this.pid = pid;
         this.memory = memory;
-        List<LoadedObject> objects = new ArrayList<>(LoadedObject.allOf(memory, MappedFile.allOf(pid)));
+        List<LoadedObject> objects = new ArrayList<>(LoadedObject.allOf(memory, MemoryRegion.of(pid)));
         Map<String, Long> functions = new HashMap<>();
         for (LoadedObject object : objects) {
             if (isRuntime(object)) {
@@ -74,11 +80,11 @@ final class Injection {
         long[] code = trampoline.assemble(codeAt, stateAt);
         try (StoppedProcess process = StoppedProcess.of(pid)) {
             // Reading first also makes sure that this is still the same program.
-            if (state() == Trampoline.STARTING) {
+            if (state() == STATE_STARTING) {
                 return;
             }
             process.write(codeAt, code);
-            process.write(stateAt, Trampoline.ARMED);
+            process.write(stateAt, STATE_ARMED);
             for (Slot slot : slots) {
                 replaced.put(slot, memory.word(slot.address()));
                 process.write(slot.address(), stubOf(slot));
@@ -90,11 +96,11 @@ final class Injection {
     void disarm() throws IOException {
         try (StoppedProcess process = StoppedProcess.of(pid)) {
             long state = state();
-            if (state == Trampoline.STARTING || state == Trampoline.READY) {
+            if (state == STATE_STARTING || state == STATE_READY) {
                 return;
             }
-            if (state == Trampoline.ARMED) {
-                process.write(stateAt, Trampoline.CANCELLED);
+            if (state == STATE_ARMED) {
+                process.write(stateAt, STATE_CANCELLED);
             }
             for (Map.Entry<Slot, Long> entry : replaced.entrySet()) {
                 if (memory.word(entry.getKey().address()) == stubOf(entry.getKey())) {

@@ -1,6 +1,10 @@
 package org.offscope.live.attach;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.offscope.live.attach.AttachProtocol.STATE_ARMED;
+import static org.offscope.live.attach.AttachProtocol.STATE_CANCELLED;
+import static org.offscope.live.attach.AttachProtocol.STATE_READY;
+import static org.offscope.live.attach.AttachProtocol.STATE_STARTING;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -32,7 +36,7 @@ final class Injector {
             Injection injection = new Injection(pid, memory, arguments[1], Integer.parseInt(arguments[2]));
             injection.arm();
             out.println(ARMED);
-            while (input.isAlive() && injection.state() == Trampoline.ARMED) {
+            while (input.isAlive() && injection.state() == STATE_ARMED) {
                 Thread.sleep(POLL_MILLIS);
             }
             out.println(conclude(pid, memory, injection));
@@ -62,17 +66,17 @@ final class Injector {
 
     private static String conclude(long pid, ProcessMemory memory, Injection injection)
             throws IOException, InterruptedException {
-        if (injection.state() == Trampoline.ARMED) {
+        if (injection.state() == STATE_ARMED) {
             injection.disarm();
         }
-        while (injection.state() == Trampoline.STARTING) {
+        while (injection.state() == STATE_STARTING) {
             Thread.sleep(POLL_MILLIS);
         }
         long state = injection.state();
-        if (state == Trampoline.READY) {
+        if (state == STATE_READY) {
             return READY;
         }
-        if (state == Trampoline.CANCELLED) {
+        if (state == STATE_CANCELLED) {
             return GAVE_UP;
         }
         String cause = memory.text(state);

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import org.offscope.live.child.MemoryRegion;
 
 /** An executable or library of a running x86-64 process. It is read from memory: its file may have been rebuilt. */
 final class LoadedObject {
@@ -40,22 +41,23 @@ final class LoadedObject {
     private record Segment(int flags, long start, long end) {}
 
     private final ProcessMemory memory;
-    private final MappedFile file;
+    private final MemoryRegion file;
     private final List<Segment> segments = new ArrayList<>();
     private final Map<Long, Long> tags = new HashMap<>();
     private long bias;
 
-    private LoadedObject(ProcessMemory memory, MappedFile file) {
+    private LoadedObject(ProcessMemory memory, MemoryRegion file) {
         this.memory = memory;
         this.file = file;
     }
 
     /** In the order of their addresses. */
-    static List<LoadedObject> allOf(ProcessMemory memory, List<MappedFile> files) {
+    static List<LoadedObject> allOf(ProcessMemory memory, List<MemoryRegion> files) {
         List<LoadedObject> objects = new ArrayList<>();
-        for (MappedFile file : files) {
+        for (MemoryRegion file : files) {
             // Reading a device's mapping could disturb it.
             if (file.offset() != 0
+                    || !file.path().startsWith("/")
                     || (file.path().startsWith("/dev/") && !file.path().startsWith("/dev/shm/"))) {
                 continue;
             }
@@ -96,14 +98,14 @@ final class LoadedObject {
         return segments.stream().anyMatch(segment -> segment.start() <= names && names < segment.end());
     }
 
-    private boolean isLoaded(List<MappedFile> files) {
+    private boolean isLoaded(List<MemoryRegion> files) {
         return segments.stream()
                 .filter(segment -> (segment.flags() & PF_X) != 0)
                 .allMatch(code -> files.stream()
                         .anyMatch(part -> part.executable() && part.start() < code.end() && code.end() <= part.end()));
     }
 
-    MappedFile file() {
+    MemoryRegion file() {
         return file;
     }
 

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.offscope.live.DebuggerException;
+import org.offscope.live.child.MemoryRegion;
 
 /** The reasons why a process cannot be attached to, each as one sentence. */
 final class Refusals {
@@ -36,7 +37,7 @@ final class Refusals {
             throw alreadyTraced(target);
         }
         try {
-            List<MappedFile> files = MappedFile.allOf(target.pid());
+            List<MemoryRegion> files = MemoryRegion.of(target.pid());
             if (files.stream().noneMatch(file -> file.isLlvmRuntime() || file.isGccRuntime())) {
                 throw refusal(
                         target,

@@ -16,7 +16,7 @@ import java.util.Map;
  * that puts the runtime's function in {@code r11} and jumps to this:
  *
  * <pre>
- * if (*state == ARMED) {
+ * if (*state == STATE_ARMED) {
  *     if ((agent = dlopen(path, RTLD_NOW)) &amp;&amp; (start = dlsym(agent, "offscope_attach")))
  *         r11 = start(agent, r11, state, requester);
  *     else
@@ -29,12 +29,6 @@ import java.util.Map;
  * @param requester the pid of the Offscope that wants the agent; if that has died, the agent stays idle
  */
 record Trampoline(Map<String, Long> functions, String agentPath, int requester) {
-    // The values of the state word, as in late.c. Any other is the address of a failure's text.
-    static final long ARMED = 0;
-    static final long STARTING = 1;
-    static final long READY = 2;
-    static final long CANCELLED = 3;
-
     static final List<String> LOADER = List.of("dlopen", "dlsym", "dlerror");
     static final List<String> ENTRY_POINTS = List.of(
             "__tgt_target_mapper",
@@ -88,7 +82,7 @@ record Trampoline(Map<String, Long> functions, String agentPath, int requester) 
     /** The entry points take only integers and pointers, so no other register carries an argument. */
     private void assembleCommon(ByteBuffer code, long origin, long state) {
         emit(code, "48b8").putLong(state); // mov rax, state
-        emit(code, "48833800"); // cmp qword [rax], ARMED
+        emit(code, "48833800"); // cmp qword [rax], STATE_ARMED
         emit(code, "7403"); // je past the next instruction
         emit(code, "41ffe3"); // jmp r11
         emit(code, "57565251415041514153"); // push rdi, rsi, rdx, rcx, r8, r9, r11: also aligns the stack

@@ -23,6 +23,8 @@ public final class ChildProcess implements AutoCloseable {
             "-XX:-UsePerfData",
             "-XX:+SuppressFatalErrorMessage",
             "-XX:-CreateCoredumpOnCrash",
+            "-XX:CompressedClassSpaceSize=32m",
+            "-XX:ReservedCodeCacheSize=32m",
             "-Xmx256m");
 
     private final Process process;

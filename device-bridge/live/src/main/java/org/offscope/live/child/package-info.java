@@ -1,4 +1,4 @@
-/** Internal: runs native calls that may crash, hang or confuse the JVM in a process of their own. */
+/** Internal: other processes and their memory, and native calls that may crash, hang or confuse the JVM. */
 @NullMarked
 package org.offscope.live.child;
 

@@ -23,7 +23,7 @@ final class Listings {
     static String arguments(LaunchArguments launch) {
         List<List<String>> rows = new ArrayList<>();
         if (launch.hasHiddenFirst()) {
-            rows.add(List.of("#0", "(hidden)", "", "", "the runtime's launch environment"));
+            rows.add(launchEnvironment(0));
         }
         for (LaunchArguments.Argument argument : launch.arguments()) {
             rows.add(List.of(
@@ -33,7 +33,14 @@ final class Listings {
                     argument.bytes() + " bytes",
                     argument.describeValue()));
         }
+        if (launch.hasHiddenLast()) {
+            rows.add(launchEnvironment(rows.size()));
+        }
         return rows.isEmpty() ? "No arguments are known" : align(rows);
+    }
+
+    private static List<String> launchEnvironment(int slot) {
+        return List.of("#" + slot, "(hidden)", "", "", "the runtime's launch environment");
     }
 
     static String mappings(List<Mapping> mappings) {
@@ -43,10 +50,13 @@ final class Listings {
                     Objects.requireNonNullElse(mapping.name(), "(unnamed)"),
                     mapping.bytes() + " bytes",
                     "host 0x" + Long.toHexString(mapping.hostAddress()),
-                    "device " + mapping.device() + " at 0x" + Long.toHexString(mapping.deviceAddress()),
+                    mapping.isShared()
+                            ? "shared with device " + mapping.device()
+                            : "device " + mapping.device() + " at 0x" + Long.toHexString(mapping.deviceAddress()),
                     mapping.global() ? "global" : ""));
         }
-        return rows.isEmpty() ? "Nothing is mapped" : align(rows);
+        String note = mappings.stream().anyMatch(Mapping::isShared) ? "\n" + Mapping.SHARED_NOTE : "";
+        return rows.isEmpty() ? "Nothing is mapped" : align(rows) + note;
     }
 
     private static String align(List<List<String>> rows) {

@@ -110,7 +110,12 @@ public final class Installations {
     public List<Check> runtimes() {
         List<Check> checks = new ArrayList<>();
         find(libraryFolders, "libomptarget\\.so[.0-9a-z]*").keySet().forEach(file -> checks.add(llvm(file)));
-        find(libraryFolders, "libgomp\\.so\\.1").values().forEach(file -> checks.add(gcc(file)));
+        find(libraryFolders, "libgomp\\.so\\.1").forEach((real, file) -> {
+            // LLVM and Intel install a link of this name to their own host runtime.
+            if (real.getFileName().toString().startsWith("libgomp")) {
+                checks.add(gcc(file));
+            }
+        });
         return checks.isEmpty()
                 ? List.of(new Check("None", "No libomptarget or libgomp was found. Files can still be examined."))
                 : checks;

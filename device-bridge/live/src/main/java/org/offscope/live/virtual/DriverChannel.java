@@ -1,59 +1,20 @@
 package org.offscope.live.virtual;
 
+import static org.offscope.live.virtual.DriverProtocol.ANSWER_RESULT;
+import static org.offscope.live.virtual.DriverProtocol.SUCCESS;
+
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.SocketChannel;
+import org.offscope.live.virtual.DriverProtocol.Message;
 
-/** The messages between the stand-in driver in a program and its device here, as {@code driver/connection.c} has them. */
+/** The messages between the stand-in driver in a program and its device here. */
 final class DriverChannel {
-    private static final int HEADER_BYTES = 32;
     private static final long LARGEST_PAYLOAD = 1 << 30;
 
-    /** What the driver asks for, numbered from 0. */
-    enum Request {
-        ALLOCATE,
-        RELEASE,
-        RANGE,
-        WRITE,
-        READ,
-        LOAD,
-        FUNCTION,
-        VARIABLE,
-        LAUNCH,
-        HEAP_LIMIT,
-        ACKNOWLEDGE
-    }
-
-    /** What the device sends, numbered from 0. A request ends with its result. */
-    enum Answer {
-        RESULT,
-        OUTPUT,
-        RECORD,
-        CATCH_UP
-    }
-
-    record Call(Request request, long first, long second, ByteBuffer payload) {}
-
-    /** The driver's result codes that the device gives. */
-    enum Status {
-        SUCCESS(0),
-        INVALID_VALUE(1),
-        OUT_OF_MEMORY(2),
-        INVALID_IMAGE(200),
-        NOT_FOUND(500),
-        ILLEGAL_ADDRESS(700),
-        ILLEGAL_INSTRUCTION(715),
-        MISALIGNED_ADDRESS(716),
-        LAUNCH_FAILED(719);
-
-        final int code;
-
-        Status(int code) {
-            this.code = code;
-        }
-    }
+    record Call(int request, long first, long second, ByteBuffer payload) {}
 
     private final SocketChannel socket;
 
@@ -66,40 +27,40 @@ final class DriverChannel {
     }
 
     Call receive() throws IOException {
-        ByteBuffer header = read(HEADER_BYTES);
-        int type = header.getInt(0);
-        long bytes = header.getLong(24);
-        if (type < 0 || type >= Request.values().length || bytes < 0 || bytes > LARGEST_PAYLOAD) {
+        ByteBuffer header = read(Message.BYTES);
+        int type = header.getInt(Message.TYPE.offset);
+        long bytes = header.getLong(Message.PAYLOAD_BYTES.offset);
+        if (bytes < 0 || bytes > LARGEST_PAYLOAD) {
             throw new IOException("the program sent something other than a driver's request");
         }
-        return new Call(Request.values()[type], header.getLong(8), header.getLong(16), read((int) bytes));
+        return new Call(
+                type, header.getLong(Message.FIRST.offset), header.getLong(Message.SECOND.offset), read((int) bytes));
     }
 
-    void send(Answer answer, byte[] payload) throws IOException {
-        write(answer, Status.SUCCESS, 0, 0, payload);
+    void send(int answer, byte[] payload) throws IOException {
+        write(answer, SUCCESS, 0, 0, payload);
     }
 
     void succeed(long first, long second, byte[] payload) throws IOException {
-        write(Answer.RESULT, Status.SUCCESS, first, second, payload);
+        write(ANSWER_RESULT, SUCCESS, first, second, payload);
     }
 
     void succeed(long first, long second) throws IOException {
         succeed(first, second, new byte[0]);
     }
 
-    void answer(Status status) throws IOException {
-        write(Answer.RESULT, status, 0, 0, new byte[0]);
+    void answer(int status) throws IOException {
+        write(ANSWER_RESULT, status, 0, 0, new byte[0]);
     }
 
-    private void write(Answer answer, Status status, long first, long second, byte[] payload) throws IOException {
-        ByteBuffer message = buffer(HEADER_BYTES + payload.length)
-                .putInt(answer.ordinal())
-                .putInt(status.code)
-                .putLong(first)
-                .putLong(second)
-                .putLong(payload.length)
-                .put(payload)
-                .flip();
+    private void write(int answer, int status, long first, long second, byte[] payload) throws IOException {
+        ByteBuffer message = buffer(Message.BYTES + payload.length)
+                .putInt(Message.TYPE.offset, answer)
+                .putInt(Message.STATUS.offset, status)
+                .putLong(Message.FIRST.offset, first)
+                .putLong(Message.SECOND.offset, second)
+                .putLong(Message.PAYLOAD_BYTES.offset, payload.length)
+                .put(Message.BYTES, payload);
         while (message.hasRemaining()) {
             socket.write(message);
         }

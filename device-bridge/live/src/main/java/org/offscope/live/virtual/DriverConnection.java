@@ -1,6 +1,28 @@
 package org.offscope.live.virtual;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.offscope.live.virtual.DriverProtocol.ANSWER_CATCH_UP;
+import static org.offscope.live.virtual.DriverProtocol.ANSWER_OUTPUT;
+import static org.offscope.live.virtual.DriverProtocol.ANSWER_RECORD;
+import static org.offscope.live.virtual.DriverProtocol.DRIVER_ALLOCATE;
+import static org.offscope.live.virtual.DriverProtocol.DRIVER_FUNCTION;
+import static org.offscope.live.virtual.DriverProtocol.DRIVER_HEAP_LIMIT;
+import static org.offscope.live.virtual.DriverProtocol.DRIVER_LAUNCH;
+import static org.offscope.live.virtual.DriverProtocol.DRIVER_LOAD;
+import static org.offscope.live.virtual.DriverProtocol.DRIVER_RANGE;
+import static org.offscope.live.virtual.DriverProtocol.DRIVER_READ;
+import static org.offscope.live.virtual.DriverProtocol.DRIVER_RELEASE;
+import static org.offscope.live.virtual.DriverProtocol.DRIVER_VARIABLE;
+import static org.offscope.live.virtual.DriverProtocol.DRIVER_WRITE;
+import static org.offscope.live.virtual.DriverProtocol.ILLEGAL_ADDRESS;
+import static org.offscope.live.virtual.DriverProtocol.ILLEGAL_INSTRUCTION;
+import static org.offscope.live.virtual.DriverProtocol.INVALID_IMAGE;
+import static org.offscope.live.virtual.DriverProtocol.INVALID_VALUE;
+import static org.offscope.live.virtual.DriverProtocol.LAUNCH_FAILED;
+import static org.offscope.live.virtual.DriverProtocol.MISALIGNED_ADDRESS;
+import static org.offscope.live.virtual.DriverProtocol.NOT_FOUND;
+import static org.offscope.live.virtual.DriverProtocol.OUT_OF_MEMORY;
+import static org.offscope.live.virtual.DriverProtocol.SUCCESS;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -14,9 +36,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.offscope.image.DebugKind;
 import org.offscope.image.MalformedImageException;
-import org.offscope.live.virtual.DriverChannel.Answer;
 import org.offscope.live.virtual.DriverChannel.Call;
-import org.offscope.live.virtual.DriverChannel.Status;
 import org.offscope.trace.Trace;
 import org.offscope.trace.recording.DeviceRecord;
 import org.offscope.virtual.Fault;
@@ -48,20 +68,20 @@ final class DriverConnection implements DeviceHost {
     void serveNext() throws IOException {
         Call call = channel.receive();
         switch (call.request()) {
-            case ALLOCATE -> allocate(call.first());
-            case RELEASE -> channel.answer(memory.release(call.first()) ? Status.SUCCESS : Status.INVALID_VALUE);
-            case RANGE ->
+            case DRIVER_ALLOCATE -> allocate(call.first());
+            case DRIVER_RELEASE -> channel.answer(memory.release(call.first()) ? SUCCESS : INVALID_VALUE);
+            case DRIVER_RANGE ->
                 answer(Optional.ofNullable(memory.regionNear(call.first())).filter(_ -> memory.holds(call.first(), 0)));
-            case VARIABLE -> answer(programs.get((int) call.first() - 1).variable(text(call)));
-            case WRITE, READ -> copy(call);
-            case LOAD -> load(call.payload().array());
-            case FUNCTION -> findKernel(call);
-            case LAUNCH -> launch(call);
-            case HEAP_LIMIT -> {
+            case DRIVER_VARIABLE -> answer(programs.get((int) call.first() - 1).variable(text(call)));
+            case DRIVER_WRITE, DRIVER_READ -> copy(call);
+            case DRIVER_LOAD -> load(call.payload().array());
+            case DRIVER_FUNCTION -> findKernel(call);
+            case DRIVER_LAUNCH -> launch(call);
+            case DRIVER_HEAP_LIMIT -> {
                 memory.setHeapLimit(call.first());
-                channel.answer(Status.SUCCESS);
+                channel.answer(SUCCESS);
             }
-            case ACKNOWLEDGE -> channel.answer(Status.INVALID_VALUE);
+            default -> channel.answer(INVALID_VALUE);
         }
     }
 
@@ -79,25 +99,25 @@ final class DriverConnection implements DeviceHost {
                 ("The virtual device has no room for %s bytes. An allocation must be under 2 GiB,"
                                 + " and all must fit in Offscope's own memory.")
                         .formatted(Long.toUnsignedString(bytes))));
-        channel.answer(Status.OUT_OF_MEMORY);
+        channel.answer(OUT_OF_MEMORY);
     }
 
     private void answer(Optional<Region> region) throws IOException {
         if (region.isPresent()) {
             channel.succeed(region.get().address(), region.get().bytes());
         } else {
-            channel.answer(Status.NOT_FOUND);
+            channel.answer(NOT_FOUND);
         }
     }
 
     private void copy(Call call) throws IOException {
         if (!memory.holds(call.first(), call.second())) {
-            channel.answer(Status.INVALID_VALUE);
-        } else if (call.request() == DriverChannel.Request.READ) {
+            channel.answer(INVALID_VALUE);
+        } else if (call.request() == DRIVER_READ) {
             channel.succeed(0, 0, memory.read(call.first(), (int) call.second()));
         } else {
             memory.write(call.first(), call.payload().array());
-            channel.answer(Status.SUCCESS);
+            channel.answer(SUCCESS);
         }
     }
 
@@ -107,7 +127,7 @@ final class DriverConnection implements DeviceHost {
             program = Program.load(memory, image);
         } catch (MalformedImageException failure) {
             record(new DeviceRecord.Notice("The virtual device cannot load an image: " + failure.getMessage() + "."));
-            channel.answer(Status.INVALID_IMAGE);
+            channel.answer(INVALID_IMAGE);
             return;
         }
         if (!program.functionsWithoutPtx().isEmpty()) {
@@ -127,7 +147,7 @@ final class DriverConnection implements DeviceHost {
         if (kernel == null) {
             record(new DeviceRecord.Notice(
                     "The image has no PTX for " + Place.labelOf(text(call)) + "; compile every file with -g."));
-            channel.answer(Status.NOT_FOUND);
+            channel.answer(NOT_FOUND);
             return;
         }
         kernels.add(kernel);
@@ -144,7 +164,7 @@ final class DriverConnection implements DeviceHost {
         ByteBuffer shape = call.payload();
         Launch launch = new Launch(kernel, extent(shape), extent(shape), shape.getInt(), MemorySegment.ofBuffer(shape));
         if (!launch.isValid()) {
-            channel.answer(Status.INVALID_VALUE);
+            channel.answer(INVALID_VALUE);
             return;
         }
         device.countLaunch();
@@ -153,7 +173,7 @@ final class DriverConnection implements DeviceHost {
         keeper.keep(launch, this);
         long number = launchCounts.merge(kernel.symbol(), 1L, Long::sum);
         Optional<Fault> fault = new Execution(launch, number, device.debugger(), this).complete();
-        channel.succeed(fault.map(DriverConnection::statusOf).orElse(Status.SUCCESS).code, 0);
+        channel.succeed(fault.map(DriverConnection::statusOf).orElse(SUCCESS), 0);
     }
 
     private static Launch.Extent extent(ByteBuffer shape) {
@@ -171,30 +191,29 @@ final class DriverConnection implements DeviceHost {
         }
     }
 
-    private static Status statusOf(Fault fault) {
+    private static int statusOf(Fault fault) {
         return switch (fault.kind()) {
-            case OUT_OF_BOUNDS, RELEASED, NULL_POINTER, HOST_POINTER, WILD_POINTER, STACK_OVERFLOW ->
-                Status.ILLEGAL_ADDRESS;
-            case MISALIGNED -> Status.MISALIGNED_ADDRESS;
-            case UNSUPPORTED -> Status.ILLEGAL_INSTRUCTION;
-            case TRAP, DEADLOCK -> Status.LAUNCH_FAILED;
+            case OUT_OF_BOUNDS, RELEASED, NULL_POINTER, HOST_POINTER, WILD_POINTER, STACK_OVERFLOW -> ILLEGAL_ADDRESS;
+            case MISALIGNED -> MISALIGNED_ADDRESS;
+            case UNSUPPORTED -> ILLEGAL_INSTRUCTION;
+            case TRAP, DEADLOCK -> LAUNCH_FAILED;
         };
     }
 
     @Override
     public void print(byte[] bytes) throws IOException {
-        channel.send(Answer.OUTPUT, bytes);
+        channel.send(ANSWER_OUTPUT, bytes);
     }
 
     @Override
     public void record(DeviceRecord record) throws IOException {
         device.remember(record);
-        channel.send(Answer.RECORD, record.encode());
+        channel.send(ANSWER_RECORD, record.encode());
     }
 
     @Override
     public void catchUp() throws IOException {
-        channel.send(Answer.CATCH_UP, new byte[0]);
+        channel.send(ANSWER_CATCH_UP, new byte[0]);
         channel.receive();
     }
 

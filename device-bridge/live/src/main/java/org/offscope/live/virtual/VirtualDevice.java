@@ -1,5 +1,8 @@
 package org.offscope.live.virtual;
 
+import static org.offscope.live.virtual.DriverProtocol.DEVICE_SOCKET;
+import static org.offscope.live.virtual.DriverProtocol.DEVICE_VARIABLE;
+
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -34,7 +37,6 @@ public final class VirtualDevice implements AutoCloseable {
     }
 
     private static final List<String> DRIVER_NAMES = List.of("libcuda.so", "libcuda.so.1");
-    private static final String SOCKET = "socket";
     private static final String SEARCH_PATH = "LD_LIBRARY_PATH";
 
     private final Path folder;
@@ -59,7 +61,7 @@ public final class VirtualDevice implements AutoCloseable {
         searched.addAll(Preflight.pluginFolders(program));
         searched.remove("");
         environment.put(SEARCH_PATH, String.join(":", searched));
-        environment.put("OFFSCOPE_VIRTUAL_DEVICE", folder.toString());
+        environment.put(DEVICE_VARIABLE, folder.toString());
         // Without LLVM's pool each mapping is an allocation of its own, with its own bounds.
         environment.put("LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD", "0");
         request = original.withEnvironment(environment);
@@ -137,7 +139,7 @@ public final class VirtualDevice implements AutoCloseable {
             for (String name : DRIVER_NAMES) {
                 Files.deleteIfExists(folder.resolve(name));
             }
-            Files.deleteIfExists(folder.resolve(SOCKET));
+            Files.deleteIfExists(folder.resolve(DEVICE_SOCKET));
             Files.deleteIfExists(folder);
         } catch (IOException failure) {
             messages.add(folder + " could not be removed: " + failure.getMessage());
@@ -147,7 +149,7 @@ public final class VirtualDevice implements AutoCloseable {
     private void accept() {
         try (ServerSocketChannel listening = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
             server = listening;
-            listening.bind(UnixDomainSocketAddress.of(folder.resolve(SOCKET)));
+            listening.bind(UnixDomainSocketAddress.of(folder.resolve(DEVICE_SOCKET)));
             while (!closed) {
                 SocketChannel socket = listening.accept();
                 connections.add(socket);

@@ -79,6 +79,19 @@ class DoctorTest {
     }
 
     @Test
+    void llvmsLinkNamedLibgompIsNotGcc(@TempDir Path folder) throws IOException {
+        Path llvm = Files.createDirectory(folder.resolve("llvm"));
+        Path gcc = Files.createDirectory(folder.resolve("gcc"));
+        Files.createSymbolicLink(llvm.resolve("libgomp.so.1"), Files.createFile(llvm.resolve("libomp.so.5")));
+        Files.createSymbolicLink(gcc.resolve("libgomp.so.1"), Files.createFile(gcc.resolve("libgomp.so.1.0.0")));
+
+        assertThat(new Installations(Map.of("LD_LIBRARY_PATH", llvm + ":" + gcc)).runtimes())
+                .filteredOn(check -> check.result().startsWith(folder.toString()))
+                .map(check -> check.subject() + " " + check.result().split(",", 2)[0])
+                .containsExactly("GCC " + gcc.resolve("libgomp.so.1"));
+    }
+
+    @Test
     void namesABrokenCompilerAndTheLackOfAny(@TempDir Path folder) throws Exception {
         Map<String, String> environment = Map.of("PATH", folder.toString());
         assertThat(new Installations(environment).compilers())

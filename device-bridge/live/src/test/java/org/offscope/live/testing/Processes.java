@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 
 /** Runs other processes from a test. */
 public final class Processes {
@@ -19,13 +19,16 @@ public final class Processes {
 
     /** A process in a folder, with additions to the environment. A list among the words is spliced in. */
     public static ProcessBuilder builder(Path folder, Map<String, String> environment, Object... words) {
-        List<String> command = Arrays.stream(words)
-                .flatMap(word -> (word instanceof List<?> several ? several : List.of(word)).stream())
-                .map(String::valueOf)
-                .toList();
+        List<String> command = spliced(List.of(words)).toList();
         ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
         builder.environment().putAll(environment);
         return builder;
+    }
+
+    private static Stream<String> spliced(Object word) {
+        return word instanceof List<?> several
+                ? several.stream().flatMap(Processes::spliced)
+                : Stream.of(word.toString());
     }
 
     /** Runs a process to its end, without input. */

@@ -6,11 +6,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import org.offscope.live.Agent;
 import org.offscope.live.attach.Attacher;
 
 /** {@code fixtures/programs/attach_target.c}, started without Offscope and waiting with its data mapped. */
@@ -51,9 +49,7 @@ public final class RunningProgram implements AutoCloseable {
 
     /** Recording by itself, as on a compute node. */
     public static RunningProgram underAgent(Path recording) throws IOException {
-        Map<String, String> environment = new HashMap<>(Toolchain.newest().environment());
-        environment.put("LD_PRELOAD", Agent.library().toString());
-        environment.put("OFFSCOPE_RECORDING", recording.toString());
+        Map<String, String> environment = Toolchain.newest().environmentWithAgent(recording.toString());
         return new RunningProgram(Toolchain.newest().program("attach_target"), 1, environment);
     }
 

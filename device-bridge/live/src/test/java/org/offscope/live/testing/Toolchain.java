@@ -3,6 +3,7 @@ package org.offscope.live.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.offscope.live.Agent;
 import org.offscope.live.LaunchRequest;
 
 /**
@@ -30,8 +32,15 @@ public enum Toolchain {
 
     public static final Path ROOT = Path.of(System.getProperty("offscope.root"));
 
-    private static final Path PROGRAMS = Path.of(System.getenv().getOrDefault("OFFSCOPE_TOOLCHAINS", ROOT + "/build"))
-            .resolve("programs");
+    public static final Path BUILT = Path.of(System.getenv().getOrDefault("OFFSCOPE_TOOLCHAINS", ROOT + "/build"));
+
+    private static final Path PROGRAMS = BUILT.resolve("programs");
+
+    /** What a program needs when the agent under test was built with AddressSanitizer; otherwise nothing. */
+    public static Map<String, String> sanitizing() {
+        String runtime = System.getProperty("offscope.sanitizer");
+        return runtime == null ? Map.of() : Map.of("LD_PRELOAD", runtime);
+    }
 
     /** The newest LLVM that is there, for tests of what no version changes. */
     public static Toolchain newest() {
@@ -57,12 +66,22 @@ public enum Toolchain {
 
     /** What its programs need to find their runtime and, for GCC, the stand-in plugin. */
     public Map<String, String> environment() {
-        Map<String, String> environment = new HashMap<>();
+        Map<String, String> environment = new HashMap<>(sanitizing());
         environment.put("LD_LIBRARY_PATH", folder().resolve("lib").toString());
         environment.put("KMP_WARNINGS", "0");
         if (this == GCC) {
-            environment.put("LD_PRELOAD", "libgomp-plugin-nvptx.so.1");
+            environment.merge("LD_PRELOAD", ":libgomp-plugin-nvptx.so.1", String::concat);
         }
+        return environment;
+    }
+
+    /** The same, to record with the agent alone as a compute node does. */
+    public Map<String, String> environmentWithAgent(String recording) throws IOException {
+        Map<String, String> environment = environment();
+        // By its bare name, as LD_PRELOAD cannot hold a checkout's path with a blank.
+        environment.merge("LD_LIBRARY_PATH", ":" + Agent.library().getParent(), String::concat);
+        environment.merge("LD_PRELOAD", "liboffscope-agent.so", (others, agent) -> agent + ":" + others);
+        environment.put("OFFSCOPE_RECORDING", recording);
         return environment;
     }
 

@@ -32,8 +32,7 @@ import org.offscope.trace.Trace;
 /** Real executables under their real runtimes and CUDA plugins. */
 @Timeout(180)
 class VirtualProgramsTest {
-    private static final Path BUILT =
-            Path.of(System.getenv().getOrDefault("OFFSCOPE_TOOLCHAINS", Toolchain.ROOT + "/build"), "virtual");
+    private static final Path BUILT = Toolchain.BUILT.resolve("virtual");
 
     private static LaunchRequest request(String name, String... arguments) {
         Path program = BUILT.resolve(name);
@@ -60,7 +59,7 @@ class VirtualProgramsTest {
         try (Stream<Path> files = Files.walk(BUILT, 2)) {
             return files
                     .map(file -> BUILT.relativize(file).toString())
-                    .filter(name -> name.matches("(llvm\\d+|gcc)/(?!faults)\\w+-O[02]"))
+                    .filter(name -> name.matches("(llvm\\d+|gcc)/(?!faults|queued)\\w+-O[02]"))
                     .sorted()
                     .toList()
                     .stream();

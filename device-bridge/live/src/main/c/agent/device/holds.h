@@ -1,0 +1,16 @@
+/* Holds a thread for the debugger and serves its requests. Every hold ends when the debugger goes away. */
+#pragma once
+
+#include "recording/thread.h"
+
+/* Before the runtime first hears of an image, which is the last moment at which DebugKind can be set everywhere. */
+void holds_before_load(void);
+
+/* Holds if the debugger wants to know of this launch. */
+void holds_at_launch(struct launch *launch);
+
+/* Waits for the device first, as far as there is a way. */
+void holds_after_kernel(struct launch *launch);
+
+/* An image is being loaded whose kernels may wait for the host thread that launched them. */
+void holds_expect_remote_calls(void);

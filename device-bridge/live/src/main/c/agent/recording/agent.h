@@ -1,0 +1,40 @@
+/* The agent's state in one process. */
+#pragma once
+
+#include "common/lock.h"
+#include "common/records.h"
+#include "protocol/control.h"
+
+/* Where to record without Offscope. */
+#define RECORDING_VARIABLE "OFFSCOPE_RECORDING"
+
+struct agent {
+  /* Null until recording has started. */
+  struct control *_Atomic control;
+  /* The best source of real launches and copies that has shown itself. */
+  _Atomic enum layer layer;
+  /* An image for a GPU was loaded, so the runtime may only queue its work. */
+  _Atomic bool asynchronous;
+  /* The program requires unified shared memory, so its kernels use host addresses. */
+  _Atomic bool unified_memory;
+  bool attached_late;
+};
+
+extern struct agent agent;
+
+/* Whether the environment asks for a recording. Cheap and safe before any constructor has run. */
+bool agent_is_wanted(void);
+
+/* Whether Offscope started this program for the virtual device. */
+bool agent_has_virtual_device(void);
+
+/* The id of this process in the recording, where it is described at the first call. */
+uint32_t agent_process(void);
+
+/* Whether that call has been made. */
+bool agent_is_described(void);
+
+/* Writes down what the runtime reports, once per kind and process. */
+void agent_announce_layer(enum layer layer);
+
+void agent_after_fork(void);

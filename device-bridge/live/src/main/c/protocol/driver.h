@@ -1,0 +1,54 @@
+/* The messages between the stand-in driver in a program and the virtual device in Offscope. */
+#pragma once
+
+#include <stdint.h>
+
+/* The folder that holds the socket, and the driver under the names that runtimes look for. */
+#ifndef DEVICE_VARIABLE
+#define DEVICE_VARIABLE "OFFSCOPE_VIRTUAL_DEVICE"
+#endif
+#define DEVICE_SOCKET "socket"
+
+/* The payload follows. */
+struct message {
+  uint32_t type;
+  uint32_t status;
+  uint64_t first;
+  uint64_t second;
+  uint64_t payload_bytes;
+};
+
+enum driver_request {
+  DRIVER_ALLOCATE,
+  DRIVER_RELEASE,
+  DRIVER_RANGE,
+  DRIVER_WRITE,
+  DRIVER_READ,
+  DRIVER_LOAD,
+  DRIVER_FUNCTION,
+  DRIVER_VARIABLE,
+  DRIVER_LAUNCH,
+  DRIVER_HEAP_LIMIT,
+  DRIVER_ACKNOWLEDGE,
+};
+
+/* Any number of the others may come before a request's result. */
+enum { ANSWER_RESULT, ANSWER_OUTPUT, ANSWER_RECORD, ANSWER_CATCH_UP };
+
+/* The CUDA driver's result codes. */
+enum {
+  SUCCESS = 0,
+  INVALID_VALUE = 1,
+  OUT_OF_MEMORY = 2,
+  NO_DEVICE = 100,
+  INVALID_IMAGE = 200,
+  INVALID_CONTEXT = 201,
+  NOT_FOUND = 500,
+  NOT_READY = 600,
+  ILLEGAL_ADDRESS = 700,
+  ILLEGAL_INSTRUCTION = 715,
+  MISALIGNED_ADDRESS = 716,
+  LAUNCH_FAILED = 719,
+  NOT_SUPPORTED = 801,
+  CONNECTION_LOST = 999,
+};
