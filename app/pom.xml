@@ -11,7 +11,7 @@
   <description>The command line and the window</description>
 
   <properties>
-    <test.jvm>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Dglass.platform=Headless -Dprism.order=sw</test.jvm>
+    <test.jvm>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Dglass.platform=Headless -Dprism.order=sw -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm>
   </properties>
 
   <dependencies>
@@ -82,6 +82,13 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- A JVM has one FX thread, and most of these tests wait for it. -->
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>

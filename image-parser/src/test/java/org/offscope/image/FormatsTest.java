@@ -70,9 +70,9 @@ class FormatsTest {
     @Test
     void newerModeKeepsItsValue() {
         long firstWord = 4295098368L;
-        DeviceImage image = editedPtx("{" + firstWord, "{" + (firstWord + (5 << 16)));
+        DeviceImage image = editedPtx("{" + firstWord, "{" + (firstWord + (7 << 16)));
 
-        assertThat(Samples.kernel(image, "fill:8").execMode()).isEqualTo(new ExecMode.Unknown(7));
+        assertThat(Samples.kernel(image, "fill:8").execMode()).isEqualTo(new ExecMode.Unknown(9));
     }
 
     @ParameterizedTest

@@ -21,7 +21,7 @@ import org.offscope.trace.Units;
 
 /** The memory that Offscope shares with the agent and the relay. Its fields are of 32 bits unless they are wide or text. */
 final class ControlBlock implements Closeable {
-    private static final long PATH_BYTES = Control.DATA.offset - Control.RECORDING.offset;
+    private static final int PATH_BYTES = Control.DATA.offset - Control.RECORDING.offset;
     private static final VarHandle INT = JAVA_INT.varHandle();
     private static final VarHandle LONG = JAVA_LONG.varHandle();
 
@@ -39,7 +39,7 @@ final class ControlBlock implements Closeable {
 
     /** Mapping an empty file gives it its size, which {@code ulimit -f} may not allow. */
     private static MemorySegment map(FileChannel channel) throws IOException {
-        long smallest = Control.DATA.offset + SMALLEST_DATA_BYTES;
+        long smallest = (long) Control.DATA.offset + SMALLEST_DATA_BYTES;
         for (long bytes : channel.size() > 0 ? List.of(channel.size()) : List.of((long) Control.BYTES, smallest)) {
             try {
                 return channel.map(FileChannel.MapMode.READ_WRITE, 0, bytes, Arena.ofAuto());
