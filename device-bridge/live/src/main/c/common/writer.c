@@ -14,6 +14,8 @@
 #define SMALLEST_GROWTH (64u << 10)
 #define LARGEST_GROWTH (1u << 20)
 #define WINDOW_BYTES (1u << 20)
+/* MADV_POPULATE_WRITE of Linux 5.14, which older headers lack. */
+#define POPULATE_FOR_WRITING 23
 
 static struct {
   struct header *header;
@@ -169,6 +171,9 @@ static bool move_window(uint64_t start, uint64_t end) {
   if (at == MAP_FAILED)
     return false;
   madvise(at, to - from, MADV_DONTDUMP);
+  /* One call costs less than a fault for each page. It is for long recordings, and may fail. */
+  if (from >= WINDOW_BYTES)
+    madvise(at, to - from, POPULATE_FOR_WRITING);
   pthread_setspecific(file.thread_end, at);
   window.at = at;
   window.from = from;
