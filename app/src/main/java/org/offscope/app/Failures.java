@@ -1,4 +1,5 @@
 package org.offscope.app;
+import java.io.IOException;
 
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -16,7 +17,8 @@ public final class Failures {
             case NoSuchFileException e -> e.getFile() + ": no such file or folder; check the path.";
             case AccessDeniedException e -> e.getFile() + ": permission denied; check the file's and folder's modes.";
             case FileSystemException e when e.getReason() != null -> e.getFile() + ": " + e.getReason() + ".";
-            case OutOfMemoryError _ -> "out of memory; allow more with OFFSCOPE_JAVA_OPTIONS=-Xmx16g.";
+            case IOException e when e.getCause() instanceof OutOfMemoryError -> "a file is too large for the address space that 'ulimit -v' allows; raise that limit.";
+case OutOfMemoryError _ -> "out of memory; allow more with OFFSCOPE_JAVA_OPTIONS=-Xmx16g.";
             case RuntimeException _, Error _ -> "internal error, please report it: " + failure + origin(failure);
             default -> failure.getMessage() != null ? failure.getMessage() : failure.toString();
         };
