@@ -28,7 +28,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
-    <!-- Enums are stored and indexed by ordinal throughout the column store; ordinals are never saved. -->
+    <!-- The column store keeps enums by ordinal in memory. Saved launches write Region.Kind's, so its order is fixed. -->
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:EnumOrdinal:OFF</errorprone>
     <!-- -Werror stops at the first class with a warning; -Dlint.strict=-g lists them all. -->
     <lint.strict>-Werror</lint.strict>

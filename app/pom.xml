@@ -31,9 +31,9 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
-      <groupId>tools.jackson.jr</groupId>
-      <artifactId>jackson-jr-objects</artifactId>
-      <version>3.3.0</version>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <scope>compile</scope>
     </dependency>
     <dependency>
       <groupId>org.openjfx</groupId>
@@ -87,6 +87,38 @@
         <configuration>
           <!-- A JVM has one FX thread, and most of these tests wait for it. -->
           <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
+      <plugin>
+        <!-- Programs written against the released API must still compile and run. -->
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+        <version>0.27.0</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>cmp</goal>
+            </goals>
+          </execution>
+        </executions>
+        <configuration>
+          <oldVersions>
+            <file implementation="japicmp.maven.ConfigurationFile"><path>${maven.multiModuleProjectDirectory}/fixtures/api/released.jar</path></file>
+          </oldVersions>
+          <newVersions>
+            <file implementation="japicmp.maven.ConfigurationFile"><path>${maven.multiModuleProjectDirectory}/image-parser/target/image-parser-${project.version}.jar</path></file>
+            <file implementation="japicmp.maven.ConfigurationFile"><path>${maven.multiModuleProjectDirectory}/trace-model/target/trace-model-${project.version}.jar</path></file>
+            <file implementation="japicmp.maven.ConfigurationFile"><path>${maven.multiModuleProjectDirectory}/device-bridge/virtual/target/device-bridge-virtual-${project.version}.jar</path></file>
+            <file implementation="japicmp.maven.ConfigurationFile"><path>${maven.multiModuleProjectDirectory}/device-bridge/live/target/device-bridge-live-${project.version}.jar</path></file>
+            <file implementation="japicmp.maven.ConfigurationFile"><path>${maven.multiModuleProjectDirectory}/app/target/app-${project.version}.jar</path></file>
+          </newVersions>
+          <parameter>
+            <onlyModified>true</onlyModified>
+            <ignoreMissingClasses>true</ignoreMissingClasses>
+            <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+            <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+          </parameter>
         </configuration>
       </plugin>
       <plugin>

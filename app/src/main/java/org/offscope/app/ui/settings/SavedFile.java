@@ -1,4 +1,8 @@
 package org.offscope.app.ui.settings;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.SerializationFeature;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.json.JsonMapper;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -7,16 +11,14 @@ import java.nio.file.StandardCopyOption;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.offscope.app.Failures;
-import tools.jackson.jr.ob.JSON;
+
 
 /** One JSON file of the window's. Nothing that is wrong with it is fatal, and nothing in it is destroyed. */
 final class SavedFile<T> {
     private static final int NEWEST_VERSION = 1;
     private static final int MOST_BYTES = 16 << 20;
-    private static final JSON FORMAT =
-            JSON.std.with(JSON.Feature.PRETTY_PRINT_OUTPUT).with(JSON.Feature.FORCE_REFLECTION_ACCESS);
-
-    private final Path file;
+    
+private final Path file;
     private final Class<T> type;
     private final T defaults;
     private final Consumer<String> problems;
@@ -51,7 +53,15 @@ final class SavedFile<T> {
         }
     }
 
-    private T read() throws IOException {
+    /** Loading the mapper takes a while, so a first start, which has no file, goes without it. */
+private static final class Json {
+    static final JsonMapper MAPPER = JsonMapper.builder()
+        .enable(SerializationFeature.INDENT_OUTPUT)
+        .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+        .build();
+}
+
+private T read() throws IOException {
         if (!Files.exists(file)) {
             return defaults;
         }
@@ -61,15 +71,14 @@ final class SavedFile<T> {
         if (Files.size(file) > MOST_BYTES) {
             return setAside();
         }
-        byte[] bytes = Files.readAllBytes(file);
         try {
-            if (!(FORMAT.mapFrom(bytes).get("version") instanceof Integer version) || version < 1) {
-                return setAside();
-            }
-            if (version > NEWEST_VERSION) {
+JsonNode tree = Json.MAPPER.readTree(Files.readAllBytes(file));
+int version = tree.path("version").intValue(0);
+if (version < 1) { return setAside(); }
+if (version > NEWEST_VERSION) {
                 throw new IOException(file + " was written by a newer Offscope; it is left as it is.");
             }
-            return FORMAT.beanFrom(type, bytes);
+            return Json.MAPPER.treeToValue(tree, type);
         } catch (RuntimeException _) {
             // The parser's complaint, or a record's refusal of a missing or impossible value.
             return setAside();
@@ -93,7 +102,7 @@ final class SavedFile<T> {
         Path folder = Files.createDirectories(target.resolveSibling(""));
         Path draft = Files.createTempFile(folder, ".", ".json");
         try {
-            Files.writeString(draft, FORMAT.asString(value) + "\n");
+            Files.writeString(draft, Json.MAPPER.writeValueAsString(value) + "\n");
             Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(draft);
