@@ -49,7 +49,7 @@ class LayersTest {
                 .check(PRODUCT);
     }
 
-    /** A package is part of its module's API unless its package-info begins with "Internal". */
+    /** Other modules may use an Internal package only if its description says that it is shared with them. */
     @Test
     void internalPackagesStayInTheirModule() throws IOException {
         List<String> internal = internalPackages();
@@ -68,7 +68,7 @@ class LayersTest {
     }
 
     private static List<String> internalPackages() throws IOException {
-        Pattern declaration = Pattern.compile("(?s)/\\*\\*[\\s*]*Internal\\b.*\npackage ([\\w.]+);");
+        Pattern declaration = Pattern.compile("(?s)/\\*\\*[\\s*]*Internal(?!, shared)\\b.*\npackage ([\\w.]+);");
         List<String> names = new ArrayList<>();
         for (String module : List.of("image-parser", "trace-model", "device-bridge/live", "device-bridge/virtual")) {
             try (Stream<Path> files = Files.walk(Fixtures.ROOT.resolve(module + "/src/main/java"))) {

@@ -1,6 +1,6 @@
 package org.offscope.virtual;
 
-import org.offscope.virtual.ptx.Type;
+import org.offscope.image.ptx.Type;
 
 /** Logic, shifts and bit fields. */
 final class BitOperations {

@@ -2,8 +2,8 @@ package org.offscope.virtual;
 
 import java.util.function.DoublePredicate;
 import java.util.function.LongBinaryOperator;
-import org.offscope.virtual.ptx.Operand;
-import org.offscope.virtual.ptx.Type;
+import org.offscope.image.ptx.Operand;
+import org.offscope.image.ptx.Type;
 
 /** The instructions that compare. A comparison is the set of outcomes for which it holds, one bit each. */
 final class Comparisons {

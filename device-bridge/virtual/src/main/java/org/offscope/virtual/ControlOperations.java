@@ -2,8 +2,8 @@ package org.offscope.virtual;
 
 import java.util.List;
 import org.offscope.virtual.FrameLayout.Span;
-import org.offscope.virtual.ptx.Operand;
-import org.offscope.virtual.ptx.Type;
+import org.offscope.image.ptx.Operand;
+import org.offscope.image.ptx.Type;
 
 /** Branches, calls and the stack. */
 final class ControlOperations {

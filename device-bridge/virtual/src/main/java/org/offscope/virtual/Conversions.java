@@ -2,7 +2,7 @@ package org.offscope.virtual;
 
 import java.math.BigDecimal;
 import java.util.function.LongUnaryOperator;
-import org.offscope.virtual.ptx.Type;
+import org.offscope.image.ptx.Type;
 
 /** The {@code cvt} instruction. */
 final class Conversions {

@@ -1,8 +1,8 @@
 package org.offscope.virtual;
 
 import java.util.List;
-import org.offscope.virtual.ptx.Instruction;
-import org.offscope.virtual.ptx.Operand;
+import org.offscope.image.ptx.Instruction;
+import org.offscope.image.ptx.Operand;
 
 /** Turns a function's instructions into operations. One that is not understood fails only if it executes. */
 final class Decoder {

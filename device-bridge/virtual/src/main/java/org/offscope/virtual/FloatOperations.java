@@ -9,7 +9,7 @@ import java.math.BigDecimal;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
-import org.offscope.virtual.ptx.Type;
+import org.offscope.image.ptx.Type;
 
 /** Floating-point arithmetic. The approximate instructions give the nearest result, so hardware differs in last bits. */
 final class FloatOperations {

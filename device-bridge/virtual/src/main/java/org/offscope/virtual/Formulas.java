@@ -2,7 +2,7 @@ package org.offscope.virtual;
 
 import java.util.function.LongBinaryOperator;
 import java.util.function.LongUnaryOperator;
-import org.offscope.virtual.ptx.Type;
+import org.offscope.image.ptx.Type;
 
 /**
  * Makes operations from formulas on extended values. That costs a second call, so the instructions that inner loops

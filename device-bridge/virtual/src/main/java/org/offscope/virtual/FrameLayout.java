@@ -7,8 +7,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
-import org.offscope.virtual.ptx.Function;
-import org.offscope.virtual.ptx.Variable;
+import org.offscope.image.ptx.Function;
+import org.offscope.image.ptx.Declaration;
 
 /** Gives a function's registers, parameters and constants their slots, as decoding meets them, and makes its frames. */
 final class FrameLayout {
@@ -19,7 +19,7 @@ final class FrameLayout {
     record Span(int slot, int length) {}
 
     /** One name of a declaration, which for {@code %r<8>} has several. */
-    record Named(Variable variable, String name) {}
+    record Named(Declaration variable, String name) {}
 
     private record Computed(int slot, ToLongFunction<DeviceThread> value) {}
 
@@ -31,7 +31,7 @@ final class FrameLayout {
 
     private final Map<Long, Integer> constants = new HashMap<>();
     private final Map<String, Integer> specials = new HashMap<>();
-    private final Map<Variable, Integer> localOffsets = new HashMap<>();
+    private final Map<Declaration, Integer> localOffsets = new HashMap<>();
     private final Map<Integer, Integer> localAddresses = new HashMap<>();
     private final List<Computed> computed = new ArrayList<>();
     private final List<Spill> spills = new ArrayList<>();
@@ -49,8 +49,8 @@ final class FrameLayout {
     }
 
     /** A vector register has one slot an element. */
-    Span span(Variable variable, String name) {
-        boolean register = variable.space() == Variable.Space.REG;
+    Span span(Declaration variable, String name) {
+        boolean register = variable.space() == Declaration.Space.REG;
         int length = register ? variable.elements() : Math.ceilDiv(variable.bytes(), Long.BYTES);
         return new Span(named.computeIfAbsent(new Named(variable, name), _ -> reserve(length)), length);
     }
@@ -69,16 +69,16 @@ final class FrameLayout {
     }
 
     /** A slot with an address within a local variable. A parameter is copied to local memory for this. */
-    int localAddress(Variable variable, long offset) {
+    int localAddress(Declaration variable, long offset) {
         int at = (int) offset + localOffsets.computeIfAbsent(variable, this::placeLocal);
         return localAddresses.computeIfAbsent(at, _ -> compute(thread -> thread.frame.localBase + at));
     }
 
-    private int placeLocal(Variable variable) {
+    private int placeLocal(Declaration variable) {
         int offset = variable.alignedFrom(Math.ceilDiv(localBytes, Long.BYTES) * Long.BYTES);
         localBytes = Math.min(offset + variable.bytes(), MAX_LOCAL_BYTES + 1);
         localAlignment = Math.max(localAlignment, variable.alignment());
-        if (variable.space() == Variable.Space.PARAM) {
+        if (variable.space() == Declaration.Space.PARAM) {
             spills.add(new Spill(span(variable, variable.name()), offset));
         }
         return offset;

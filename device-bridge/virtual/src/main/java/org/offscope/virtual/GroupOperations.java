@@ -5,7 +5,7 @@ import java.util.function.LongBinaryOperator;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.offscope.virtual.Block.Exchange;
-import org.offscope.virtual.ptx.Type;
+import org.offscope.image.ptx.Type;
 
 /** The instructions in which threads meet: barriers, shuffles and votes. */
 final class GroupOperations {

@@ -11,8 +11,8 @@ import java.util.stream.IntStream;
 import org.offscope.virtual.KernelState.Call;
 import org.offscope.virtual.KernelState.ThreadState;
 import org.offscope.virtual.KernelState.Value;
-import org.offscope.virtual.ptx.Type;
-import org.offscope.virtual.ptx.Variable;
+import org.offscope.image.ptx.Type;
+import org.offscope.image.ptx.Declaration;
 
 /** Copies what a debugger shows out of a block. */
 record Inspection(Block block, ThreadId chosen) {
@@ -72,10 +72,10 @@ record Inspection(Block block, ThreadId chosen) {
     private static List<Value> registers(Frame frame) {
         List<Value> values = new ArrayList<>();
         frame.routine.code().layout.named.forEach((named, slot) -> {
-            Variable variable = named.variable();
+            Declaration variable = named.variable();
             int parameter = frame.routine.function.parameters().indexOf(variable);
-            if (parameter >= 0 || variable.space() == Variable.Space.REG) {
-                boolean packed = variable.space() == Variable.Space.PARAM && variable.elements() > 1;
+            if (parameter >= 0 || variable.space() == Declaration.Space.REG) {
+                boolean packed = variable.space() == Declaration.Space.PARAM && variable.elements() > 1;
                 Type type = packed ? Type.B64 : variable.type();
                 String text = IntStream.range(
                                 0, packed ? Math.ceilDiv(variable.bytes(), Long.BYTES) : variable.elements())
@@ -91,7 +91,7 @@ record Inspection(Block block, ThreadId chosen) {
     private List<Value> shared(Program program) {
         List<Value> values = new ArrayList<>();
         program.addresses.forEach((variable, address) -> {
-            if (variable.space() == Variable.Space.SHARED) {
+            if (variable.space() == Declaration.Space.SHARED) {
                 values.add(new Value(
                         Place.labelOf(variable.name()),
                         typeOf(variable),
@@ -116,7 +116,7 @@ record Inspection(Block block, ThreadId chosen) {
         return shown < elements ? text + " ..." : text;
     }
 
-    private static String typeOf(Variable variable) {
+    private static String typeOf(Declaration variable) {
         return variable.type().spelling() + (variable.elements() == 1 ? "" : "[" + variable.elements() + "]");
     }
 

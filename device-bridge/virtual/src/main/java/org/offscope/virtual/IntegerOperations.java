@@ -1,7 +1,7 @@
 package org.offscope.virtual;
 
 import java.util.function.LongBinaryOperator;
-import org.offscope.virtual.ptx.Type;
+import org.offscope.image.ptx.Type;
 
 /** Integer arithmetic. */
 final class IntegerOperations {

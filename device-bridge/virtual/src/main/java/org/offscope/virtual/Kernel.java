@@ -2,7 +2,7 @@ package org.offscope.virtual;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.offscope.virtual.ptx.Variable;
+import org.offscope.image.ptx.Declaration;
 
 /** An entry point of a loaded program. */
 public final class Kernel {
@@ -17,7 +17,7 @@ public final class Kernel {
     Kernel(Program program, Routine routine) {
         this.program = program;
         this.routine = routine;
-        for (Variable parameter : routine.function.parameters()) {
+        for (Declaration parameter : routine.function.parameters()) {
             int offset = parameter.alignedFrom(argumentBytes);
             parameters.add(new Parameter(offset, parameter.bytes()));
             argumentBytes = offset + parameter.bytes();

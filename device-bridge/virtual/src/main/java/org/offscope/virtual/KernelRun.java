@@ -1,4 +1,5 @@
 package org.offscope.virtual;
+import java.util.stream.Stream;
 
 import java.util.Arrays;
 import java.util.List;
@@ -184,8 +185,8 @@ public final class KernelRun {
         Place place = Inspection.nearestSourcePlace(thread);
         String detail = trap.detail;
         if (trap.access != null) {
-            String instruction = thread.frame.routine.placeAt(thread.position()).instruction();
-            detail = instruction.matches("(@.* )?(st|atom|red)\\..*") ? "write" : "read";
+            String opcode = thread.frame.routine.function.body().get(thread.position()).opcode();
+detail = Stream.of("st.", "atom.", "red.").anyMatch(opcode::startsWith) ? "write" : "read";
         }
         fault = new Fault(trap.kind, detail, thread.id(), place, trap.access);
         stops.choose(thread.id());

@@ -1,9 +1,9 @@
 package org.offscope.virtual;
 
 import org.offscope.virtual.FrameLayout.Span;
-import org.offscope.virtual.ptx.Operand;
-import org.offscope.virtual.ptx.Type;
-import org.offscope.virtual.ptx.Variable;
+import org.offscope.image.ptx.Operand;
+import org.offscope.image.ptx.Type;
+import org.offscope.image.ptx.Declaration;
 
 /** Loads and stores. */
 final class MemoryOperations {
@@ -18,8 +18,8 @@ final class MemoryOperations {
         int[] values = operands.vector(store ? 1 : 0, MoveOperations.takeLanes(opcode), type, !store);
         int addressAt = store ? 0 : 1;
         if (operands.get(addressAt) instanceof Operand.Address(Operand.Name name)) {
-            Variable variable = operands.variable(name);
-            if (variable != null && variable.space() == Variable.Space.PARAM) {
+            Declaration variable = operands.variable(name);
+            if (variable != null && variable.space() == Declaration.Space.PARAM) {
                 return parameter(operands, name, type, values, store);
             }
         }

@@ -1,8 +1,8 @@
 package org.offscope.virtual;
 
 import java.util.function.ToLongFunction;
-import org.offscope.virtual.ptx.Operand;
-import org.offscope.virtual.ptx.Type;
+import org.offscope.image.ptx.Operand;
+import org.offscope.image.ptx.Type;
 
 /** Moves, selections and conversions of addresses. */
 final class MoveOperations {

@@ -3,7 +3,7 @@ package org.offscope.virtual;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import org.offscope.virtual.ptx.Type;
+import org.offscope.image.ptx.Type;
 
 /** An opcode whose modifiers are taken one by one. One that is left over makes the instruction unknown. */
 final class Opcode {

@@ -5,10 +5,10 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.virtual.FrameLayout.Span;
-import org.offscope.virtual.ptx.Instruction;
-import org.offscope.virtual.ptx.Operand;
-import org.offscope.virtual.ptx.Type;
-import org.offscope.virtual.ptx.Variable;
+import org.offscope.image.ptx.Instruction;
+import org.offscope.image.ptx.Operand;
+import org.offscope.image.ptx.Type;
+import org.offscope.image.ptx.Declaration;
 
 /** Turns the operands of one instruction into slots of its function's frame. */
 final class Operands {
@@ -97,8 +97,8 @@ final class Operands {
         if (get(index) instanceof Operand.Several(List<Operand> parts)) {
             return parts.size();
         }
-        Variable variable = variable(get(index));
-        return variable != null && variable.space() == Variable.Space.REG ? variable.elements() : 1;
+        Declaration variable = variable(get(index));
+        return variable != null && variable.space() == Declaration.Space.REG ? variable.elements() : 1;
     }
 
     /** The slots of {@code {a, b}}, of a vector register, or with one lane, of a scalar. */
@@ -119,7 +119,7 @@ final class Operands {
 
     /** The slots of a parameter or register, or of a constant passed in a call. */
     Span span(Operand operand) {
-        Variable variable = variable(operand);
+        Declaration variable = variable(operand);
         return variable != null && operand instanceof Operand.Name(String name, long _)
                 ? layout.span(variable, name)
                 : new Span(source(operand, Type.B64), 1);
@@ -127,7 +127,7 @@ final class Operands {
 
     /** The function's own declaration of what an operand names. */
     @Nullable
-    Variable variable(Operand operand) {
+    Declaration variable(Operand operand) {
         return operand instanceof Operand.Name(String name, long _)
                 ? instruction.scope().variable(name)
                 : null;
@@ -146,8 +146,8 @@ final class Operands {
     private @Nullable Integer register(String spelled) {
         int dot = spelled.indexOf('.');
         String name = dot < 0 ? spelled : spelled.substring(0, dot);
-        Variable variable = instruction.scope().variable(name);
-        if (variable == null || variable.space() != Variable.Space.REG) {
+        Declaration variable = instruction.scope().variable(name);
+        if (variable == null || variable.space() != Declaration.Space.REG) {
             return null;
         }
         int element =
@@ -163,7 +163,7 @@ final class Operands {
         if (register != null) {
             return register;
         }
-        Variable variable = variable(operand);
+        Declaration variable = variable(operand);
         Long address =
                 variable == null ? routine.names.addressOf(operand.name()) : routine.program.addresses.get(variable);
         if (address != null) {

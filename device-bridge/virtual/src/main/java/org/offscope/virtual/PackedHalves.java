@@ -2,7 +2,7 @@ package org.offscope.virtual;
 
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.offscope.virtual.ptx.Type;
+import org.offscope.image.ptx.Type;
 
 /** The {@code f16x2} instructions, which do to both halves of a word what their {@code f16} forms do to one. */
 final class PackedHalves {

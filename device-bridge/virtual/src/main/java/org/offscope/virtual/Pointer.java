@@ -1,8 +1,8 @@
 package org.offscope.virtual;
 
-import org.offscope.virtual.ptx.Operand;
-import org.offscope.virtual.ptx.Type;
-import org.offscope.virtual.ptx.Variable;
+import org.offscope.image.ptx.Operand;
+import org.offscope.image.ptx.Type;
+import org.offscope.image.ptx.Declaration;
 
 /** An address operand. Pointers into shared memory may have only 32 bits, so their window is put back. */
 record Pointer(int slot, long offset, long keptBits, long window) {
@@ -14,8 +14,8 @@ record Pointer(int slot, long offset, long keptBits, long window) {
     }
 
     static Pointer to(Operands operands, Operand base, boolean shared) {
-        Variable variable = operands.variable(base);
-        boolean register = variable != null && variable.space() == Variable.Space.REG;
+        Declaration variable = operands.variable(base);
+        boolean register = variable != null && variable.space() == Declaration.Space.REG;
         long offset = register && base instanceof Operand.Name name ? name.offset() : 0;
         long keptBits = shared ? 0xffffffffL : -1;
         return new Pointer(

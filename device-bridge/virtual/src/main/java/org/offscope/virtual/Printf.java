@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.offscope.virtual.ptx.Type;
+import org.offscope.image.ptx.Type;
 
 /** One call of C's {@code printf}, whose digits Java's formatter does not reproduce. A character is one byte. */
 final class Printf {

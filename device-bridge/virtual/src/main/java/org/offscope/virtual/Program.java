@@ -1,4 +1,5 @@
 package org.offscope.virtual;
+import java.util.stream.Stream;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -13,11 +14,11 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.DebugKind;
 import org.offscope.image.MalformedImageException;
-import org.offscope.virtual.ptx.Function;
-import org.offscope.virtual.ptx.Operand;
-import org.offscope.virtual.ptx.PtxImage;
-import org.offscope.virtual.ptx.PtxModule;
-import org.offscope.virtual.ptx.Variable;
+import org.offscope.image.ptx.Function;
+import org.offscope.image.ptx.Operand;
+import org.offscope.image.ptx.PtxImage;
+import org.offscope.image.ptx.PtxModule;
+import org.offscope.image.ptx.Declaration;
 import org.offscope.virtual.source.SourceLine;
 
 /** An image whose modules are linked, with its variables in a device's memory. */
@@ -34,7 +35,7 @@ public final class Program {
     /** What its variables held at first, by window. */
     final Map<Integer, byte[]> initialContents = new HashMap<>();
     /** Every variable that is not a thread's own, in the order of declaration. */
-    final Map<Variable, Long> addresses = new LinkedHashMap<>();
+    final Map<Declaration, Long> addresses = new LinkedHashMap<>();
 
     private final List<Routine> routines = new ArrayList<>();
     private final Map<String, Long> exported = new HashMap<>();
@@ -88,30 +89,30 @@ public final class Program {
         withoutPtx = new TreeSet<>(ptx.withoutPtx());
         withoutPtx.removeIf(SystemCalls::provides);
         memory.define(firstWindow, Region.Kind.CODE, "", new byte[0]);
-        Map<Variable, Namespace> owners = new LinkedHashMap<>();
+        Map<Declaration, Namespace> owners = new LinkedHashMap<>();
         for (PtxModule module : ptx.modules()) {
             link(module, owners);
         }
         allNames.putAll(exported);
-        for (Map.Entry<Variable, Long> placed : addresses.entrySet()) {
+        for (Map.Entry<Declaration, Long> placed : addresses.entrySet()) {
             Namespace names = owners.get(placed.getKey());
-            if (names != null && placed.getKey().space() != Variable.Space.SHARED) {
+            if (names != null && placed.getKey().space() != Declaration.Space.SHARED) {
                 initialise(placed.getKey(), placed.getValue(), names);
             }
         }
     }
 
-    private void link(PtxModule module, Map<Variable, Namespace> owners) throws MalformedImageException {
+    private void link(PtxModule module, Map<Declaration, Namespace> owners) throws MalformedImageException {
         Namespace names = new Namespace(module);
-        for (Variable variable : module.variables()) {
+        for (Declaration variable : module.variables()) {
             names.define(variable.name(), place(variable));
             owners.put(variable, names);
         }
         for (Function function : module.functions()) {
             names.define(function.name(), Memory.addressOf(firstWindow) + (long) FUNCTION_SPACING * routines.size());
             routines.add(new Routine(this, names, function));
-            for (Variable variable : function.variables()) {
-                if (variable.space() != Variable.Space.LOCAL) {
+            for (Declaration variable : function.variables()) {
+                if (variable.space() != Declaration.Space.LOCAL) {
                     place(variable);
                     owners.put(variable, names);
                 }
@@ -125,9 +126,9 @@ public final class Program {
         });
     }
 
-    private long place(Variable variable) throws MalformedImageException {
+    private long place(Declaration variable) throws MalformedImageException {
         long address;
-        if (variable.space() == Variable.Space.SHARED) {
+        if (variable.space() == Declaration.Space.SHARED) {
             int offset = variable.alignedFrom(sharedBytes);
             sharedBytes = offset + variable.bytes();
             address = Memory.addressOf(Memory.SHARED) + offset;
@@ -135,7 +136,7 @@ public final class Program {
             int window = firstWindow + 1 + initialContents.size();
             address = memory.define(window, Region.Kind.VARIABLE, variable.name(), new byte[variable.bytes()]);
             initialContents.put(window, new byte[0]);
-            if (variable.space() == Variable.Space.CONST) {
+            if (variable.space() == Declaration.Space.CONST) {
                 constantWindows.add(window);
             }
         }
@@ -146,7 +147,7 @@ public final class Program {
         return address;
     }
 
-    private void initialise(Variable variable, long address, Namespace names) throws MalformedImageException {
+    private void initialise(Declaration variable, long address, Namespace names) throws MalformedImageException {
         int size = variable.type().bytes();
         long at = address;
         for (Operand element : variable.initialiser()) {
@@ -156,7 +157,7 @@ public final class Program {
         initialContents.put(Memory.windowOf(address), memory.read(address, variable.bytes()));
     }
 
-    private static long valueOf(Operand element, Variable variable, Namespace names) throws MalformedImageException {
+    private static long valueOf(Operand element, Declaration variable, Namespace names) throws MalformedImageException {
         return switch (element) {
             case Operand.Masked(long mask, Operand address) ->
                 (valueOf(address, variable, names) & mask) >>> Long.numberOfTrailingZeros(mask);
@@ -200,7 +201,7 @@ public final class Program {
                 .map(routine -> routine.function)
                 .anyMatch(function -> (!function.kernel() && functions.test(function.name()))
                         || function.body().stream()
-                                .anyMatch(each -> each.source() != null && lines.test(each.source())));
+                                .flatMap(each -> Stream.ofNullable(Routine.sourceOf(each))).anyMatch(lines));
     }
 
     /** The value that kernels will read; empty without LLVM's device runtime. */

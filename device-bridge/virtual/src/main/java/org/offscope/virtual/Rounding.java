@@ -2,7 +2,7 @@ package org.offscope.virtual;
 
 import java.math.BigDecimal;
 import java.util.function.ToIntFunction;
-import org.offscope.virtual.ptx.Type;
+import org.offscope.image.ptx.Type;
 
 /** The rounding modes. Java has only the first, so the others correct its result by comparing with the exact one. */
 enum Rounding {

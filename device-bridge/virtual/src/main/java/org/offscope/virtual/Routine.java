@@ -1,9 +1,10 @@
 package org.offscope.virtual;
+import org.offscope.image.dwarf.FileLine;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.offscope.virtual.ptx.Function;
-import org.offscope.virtual.ptx.Instruction;
+import org.offscope.image.ptx.Function;
+import org.offscope.image.ptx.Instruction;
 import org.offscope.virtual.source.SourceLine;
 
 /** A function of a linked program. Most of a device runtime is never called, so it is decoded on its first call. */
@@ -39,8 +40,9 @@ final class Routine {
 
     @Nullable
     SourceLine sourceAt(int index) {
-        return index < function.body().size() ? function.body().get(index).source() : null;
-    }
+        return index < function.body().size() ? sourceOf(function.body().get(index)) : null; }
+
+static @Nullable SourceLine sourceOf(Instruction instruction) { FileLine source = instruction.source(); return source == null ? null : new SourceLine(source.file(), source.line()); }
 
     Place placeAt(int index) {
         List<Instruction> body = function.body();

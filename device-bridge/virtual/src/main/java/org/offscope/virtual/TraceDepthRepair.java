@@ -3,8 +3,8 @@ package org.offscope.virtual;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.offscope.virtual.ptx.Instruction;
-import org.offscope.virtual.ptx.Operand;
+import org.offscope.image.ptx.Instruction;
+import org.offscope.image.ptx.Operand;
 
 /**
  * Keeps the function trace of LLVM 14 to 16 from running away. Those device runtimes set their depth counter to 0

@@ -19,7 +19,7 @@ import org.offscope.image.nvidia.CubinReader;
 import org.offscope.image.nvidia.PtxReader;
 import org.offscope.image.openmp.ImageDecoder;
 import org.offscope.image.openmp.RawImage;
-import org.offscope.image.openmp.Variable;
+import org.offscope.image.openmp.DeviceVariable;
 
 /** Walks one file, opening containers until it reaches images. Damage is recorded where it is met, and the walk goes on. */
 public final class ImageFinder {
@@ -73,7 +73,7 @@ public final class ImageFinder {
             add(module, place.origin(bytes));
             return;
         }
-        for (Variable variable : module.variables().byName().values()) {
+        for (DeviceVariable variable : module.variables().byName().values()) {
             String name = variable.name();
             if (name != null && name.startsWith("llvm.embedded.object")) {
                 byte[] contents = variable.readUpTo((int) bytes.size());

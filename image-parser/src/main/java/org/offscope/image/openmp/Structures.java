@@ -22,7 +22,7 @@ final class Structures {
     private Structures() {}
 
     /** Decodes a named variable by the layout of its size, or keeps it raw if no layout has that size. */
-    static Structure decode(String title, Variable variable, List<Layout> layouts) throws MalformedImageException {
+    static Structure decode(String title, DeviceVariable variable, List<Layout> layouts) throws MalformedImageException {
         Layout layout = Layout.withSize(layouts, variable.size());
         if (layout != null) {
             return decode(title, variable, layout);
@@ -35,7 +35,7 @@ final class Structures {
         return new Structure(title, variable.name(), Structure.UNKNOWN_LAYOUT, variable.placement(), raw, List.of());
     }
 
-    static Structure decode(String title, Variable variable, Layout layout) throws MalformedImageException {
+    static Structure decode(String title, DeviceVariable variable, Layout layout) throws MalformedImageException {
         byte[] bytes = variable.read(layout.size());
         List<Field> fields = new ArrayList<>(layout.slots().size());
         for (Slot slot : layout.slots()) {
@@ -49,7 +49,7 @@ final class Structures {
     }
 
     /** The C string that a variable starts with. */
-    static String string(Variable variable) throws MalformedImageException {
+    static String string(DeviceVariable variable) throws MalformedImageException {
         // Nameless data reaches to the end of its section, so try a short read first.
         for (int limit = 256; ; limit *= 8) {
             byte[] bytes = variable.readUpTo(limit);
@@ -93,7 +93,7 @@ final class Structures {
         };
     }
 
-    private static @Nullable String target(@Nullable Variable target, Slot slot) throws MalformedImageException {
+    private static @Nullable String target(@Nullable DeviceVariable target, Slot slot) throws MalformedImageException {
         if (target == null) {
             return null;
         }

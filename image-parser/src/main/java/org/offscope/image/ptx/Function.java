@@ -1,4 +1,4 @@
-package org.offscope.virtual.ptx;
+package org.offscope.image.ptx;
 
 import java.util.List;
 
@@ -11,8 +11,8 @@ import java.util.List;
 public record Function(
         String name,
         boolean kernel,
-        List<Variable> results,
-        List<Variable> parameters,
+        List<Declaration> results,
+        List<Declaration> parameters,
         int maxThreads,
-        List<Variable> variables,
+        List<Declaration> variables,
         List<Instruction> body) {}

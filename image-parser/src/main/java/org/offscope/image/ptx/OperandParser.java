@@ -1,4 +1,5 @@
-package org.offscope.virtual.ptx;
+package org.offscope.image.ptx;
+import org.offscope.image.ptx.Operand;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -46,14 +47,15 @@ final class OperandParser {
     }
 
     /** A size or a count. */
-    int count() throws MalformedImageException {
-        if (number(tokens.next()) instanceof Operand.Whole(long value) && value >= 0 && value <= Integer.MAX_VALUE) {
-            return (int) value;
-        }
-        throw tokens.error("a count below 2^31 was expected");
-    }
+long size() throws MalformedImageException {
+    if (number(tokens.next()) instanceof Operand.Whole(long value) && value >= 0) { return value; }
+    throw tokens.error("a number was expected");
+}
 
-    private Operand.Several enclosed(String closer) throws MalformedImageException {
+/** A size that is small in any valid text. */
+int count() throws MalformedImageException { return Math.clamp(size(), 0, Integer.MAX_VALUE); }
+
+private Operand.Several enclosed(String closer) throws MalformedImageException {
         List<Operand> parts = until(closer);
         tokens.expect(closer);
         return new Operand.Several(parts);

@@ -1,4 +1,4 @@
-package org.offscope.virtual.ptx;
+package org.offscope.image.ptx;
 
 import java.util.Arrays;
 import java.util.Locale;

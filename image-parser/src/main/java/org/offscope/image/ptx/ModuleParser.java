@@ -1,4 +1,9 @@
-package org.offscope.virtual.ptx;
+package org.offscope.image.ptx;
+import org.offscope.image.io.Limits;
+import org.offscope.image.dwarf.FileLine;
+import org.offscope.image.ptx.Instruction;
+import org.offscope.image.ptx.Function;
+import org.offscope.image.ptx.DeclarationParser;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -10,9 +15,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.MalformedImageException;
-import org.offscope.virtual.ptx.DeclarationParser.Declared;
-import org.offscope.virtual.ptx.PtxModule.Linkage;
-import org.offscope.virtual.source.SourceLine;
+import org.offscope.image.ptx.DeclarationParser.Declared;
+import org.offscope.image.ptx.PtxModule.Linkage;
 
 /** Reads the directives and function bodies of one PTX text. */
 final class ModuleParser {
@@ -22,22 +26,23 @@ final class ModuleParser {
     private final Tokens tokens;
     private final OperandParser operands;
     private final DeclarationParser declarations;
-    private final Map<Integer, SourceLine> lines;
+    private final Map<Integer, FileLine> lines;
     private final Map<Integer, String> files = new HashMap<>();
     private final Map<String, Linkage> linkage = new HashMap<>();
-    private final List<Variable> variables = new ArrayList<>();
+    private final List<Declaration> variables = new ArrayList<>();
     private final List<Function> functions = new ArrayList<>();
     private final Set<String> dynamicShared = new HashSet<>();
     private final Map<String, String> aliases = new HashMap<>();
-    private @Nullable SourceLine location;
+    private final boolean toRun; private String target = ""; private @Nullable FileLine location;
 
-    ModuleParser(String text, Map<Integer, SourceLine> lines) {
+    /** Unless the module is {@code toRun}, function bodies and unknown directives are skipped. */
+ModuleParser(String text, Map<Integer, FileLine> lines, boolean toRun) { this.toRun = toRun;
         this.tokens = new Tokens(text);
         this.operands = new OperandParser(tokens);
         this.declarations = new DeclarationParser(tokens, operands);
         this.lines = lines;
         // Clang names its files after the code that refers to them, so they are looked for first.
-        for (Matcher file = FILE.matcher(text); file.find(); ) {
+        for (Matcher file = FILE.matcher(text); toRun && file.find(); ) {
             files.put(Integer.parseInt(file.group(1)), file.group(2));
         }
     }
@@ -46,7 +51,10 @@ final class ModuleParser {
         while (!tokens.peek().isEmpty()) {
             directive(linkageWord());
         }
-        return new PtxModule(linkage, variables, functions, dynamicShared, aliases);
+        for (Declaration declaration : declarations.all) {
+    if (toRun && declaration.size() > Limits.IMAGE_BYTES) { throw new MalformedImageException(declaration.name() + " is larger than 1 GiB"); }
+}
+return new PtxModule(target, linkage, variables, functions, dynamicShared, aliases);
     }
 
     private Linkage linkageWord() {
@@ -69,26 +77,28 @@ final class ModuleParser {
         int line = tokens.line();
         String word = tokens.next();
         switch (word) {
-            case ".version", ".target", ".file", ".loc" -> tokens.skipLine(line);
+            case ".version" -> tokens.next();
+case ".target" -> { target = tokens.next(); while (tokens.accept(",")) { tokens.next(); } }
+case ".file", ".loc" -> tokens.skipLine(line);
             case ".address_size" -> {
-                if (operands.count() != Long.SIZE) {
+                if (operands.count() != Long.SIZE && toRun) {
                     throw tokens.error("only 64-bit addresses are supported");
                 }
             }
-            case ".section" -> tokens.skipPast("}");
+            case ".section" -> { while (!tokens.peek().equals("{")) { tokens.next(); } tokens.skipBraces(); }
             case ".pragma" -> tokens.skipPast(";");
             case ".alias" -> alias();
             case ".entry", ".func" -> function(word.equals(".entry"), seen);
             case ";" -> {}
-            default -> throw tokens.error("'" + word + "' is not a directive");
+            default -> { if (toRun) { throw tokens.error("'" + word + "' is not a directive"); } }
         }
     }
 
-    private void moduleVariable(Variable variable, Linkage seen) {
+    private void moduleVariable(Declaration variable, Linkage seen) {
         if (seen != Linkage.EXTERN) {
             linkage.put(variable.name(), seen);
             variables.add(variable);
-        } else if (variable.space() == Variable.Space.SHARED) {
+        } else if (variable.space() == Declaration.Space.SHARED) {
             dynamicShared.add(variable.name());
         }
     }
@@ -101,12 +111,12 @@ final class ModuleParser {
     }
 
     private void function(boolean kernel, Linkage seen) throws MalformedImageException {
-        List<Variable> results = declarations.parameters();
+        while (tokens.peek().startsWith(".")) { if (tokens.next().equals(".attribute")) { tokens.skipParentheses(); } }
+List<Declaration> results = declarations.parameters();
         String name = tokens.next();
-        List<Variable> parameters = declarations.parameters();
+        List<Declaration> parameters = declarations.parameters();
         int maxThreads = 0;
-        while (!tokens.accept("{")) {
-            String word = tokens.next();
+        while (!tokens.peek().equals("{")) { String word = tokens.next();
             switch (word) {
                 case ";" -> {
                     linkage.putIfAbsent(name, seen);
@@ -123,7 +133,7 @@ final class ModuleParser {
         Function function =
                 new Function(name, kernel, results, parameters, maxThreads, new ArrayList<>(), new ArrayList<>());
         location = null;
-        block(function, scope, 0);
+        if (toRun) { tokens.next(); block(function, scope, 0); } else { tokens.skipBraces(); }
         linkage.put(name, seen);
         functions.add(function);
     }
@@ -149,7 +159,7 @@ final class ModuleParser {
             } else if (tokens.accept(".loc")) {
                 String file = files.get(operands.count());
                 int number = operands.count();
-                location = file == null || number == 0 ? null : new SourceLine(file, number);
+                location = file == null || number == 0 ? null : new FileLine(file, number, 0);
                 tokens.skipLine(line);
             } else if (tokens.accept(".file")) {
                 tokens.skipLine(line);
@@ -163,9 +173,9 @@ final class ModuleParser {
 
     private void declare(Function function, Scope scope) throws MalformedImageException {
         for (Declared declared : declarations.statement()) {
-            Variable variable = declared.variable();
+            Declaration variable = declared.variable();
             (declared.numbered() ? scope.numbered : scope.variables).put(variable.name(), variable);
-            if (variable.space() != Variable.Space.REG && variable.space() != Variable.Space.PARAM) {
+            if (variable.space() != Declaration.Space.REG && variable.space() != Declaration.Space.PARAM) {
                 function.variables().add(variable);
             }
         }
@@ -188,7 +198,7 @@ final class ModuleParser {
             opcode.append(tokens.next());
         }
         List<Operand> all = operands.until(";");
-        SourceLine source = location != null ? location : lines.get(line);
+        FileLine source = location != null ? location : lines.get(line);
         body.add(new Instruction(guard, opcode.toString(), all, scope, tokens.since(start), line, source));
         tokens.expect(";");
     }

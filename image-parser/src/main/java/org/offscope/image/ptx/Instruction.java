@@ -1,8 +1,8 @@
-package org.offscope.virtual.ptx;
+package org.offscope.image.ptx;
+import org.offscope.image.dwarf.FileLine;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.offscope.virtual.source.SourceLine;
 
 /**
  * One instruction, not yet checked for meaning.
@@ -19,7 +19,7 @@ public record Instruction(
         Scope scope,
         String written,
         int line,
-        @Nullable SourceLine source) {
+        @Nullable FileLine source) {
     /** The instruction on one line. */
     public String text() {
         return written.replaceAll("//.*", "").replaceAll("\\s+", " ");

@@ -1,4 +1,9 @@
-package org.offscope.virtual.ptx;
+package org.offscope.image.ptx;
+import java.util.Collections;
+import java.util.NavigableMap;
+import org.offscope.image.dwarf.LineTable;
+import java.util.function.BiConsumer;
+import org.offscope.image.dwarf.FileLine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,7 +20,6 @@ import org.offscope.image.elf.ElfFile;
 import org.offscope.image.elf.Section;
 import org.offscope.image.elf.Symbol;
 import org.offscope.image.io.Bytes;
-import org.offscope.virtual.source.SourceLine;
 
 /**
  * The PTX of a device image.
@@ -54,7 +58,7 @@ public record PtxImage(List<PtxModule> modules, Set<String> withoutPtx) {
     }
 
     private static PtxImage readCubin(ElfFile elf) throws MalformedImageException {
-        Map<String, Map<Integer, SourceLine>> lines = sourceLines(elf);
+        Map<String, Map<Integer, FileLine>> lines = sourceLines(elf);
         List<PtxModule> modules = new ArrayList<>();
         for (Section section : textSections(elf)) {
             String text = new String(elf.contents(section).toArray(), UTF_8).replace('\0', '\n');
@@ -77,22 +81,34 @@ public record PtxImage(List<PtxModule> modules, Set<String> withoutPtx) {
         return new PtxImage(modules, withoutPtx);
     }
 
-    /** One table gives each machine instruction its PTX line and another its source line; the result joins them. */
-    private static Map<String, Map<Integer, SourceLine>> sourceLines(ElfFile elf) throws MalformedImageException {
-        Map<Long, TreeMap<Long, SourceLine>> byFunction = new HashMap<>();
-        for (LineTable.Row row : LineTable.read(elf, ".debug_line")) {
-            byFunction.computeIfAbsent(row.function(), _ -> new TreeMap<>()).put(row.address(), row.place());
+
+/** One table gives each machine instruction its PTX line and another its source line; the result joins them. */
+private static Map<String, Map<Integer, FileLine>> sourceLines(ElfFile elf) throws MalformedImageException {
+    Map<Long, NavigableMap<Long, FileLine>> inSource = new HashMap<>();
+forEachRow(elf, ".debug_line", (function, row) -> inSource.computeIfAbsent(function, _ -> new TreeMap<>()).put(row.address(), row.line()));
+    Map<String, Map<Integer, FileLine>> bySection = new HashMap<>();
+    forEachRow(elf, ".nv_debug_line_sass", (function, row) -> {
+        Map.Entry<Long, FileLine> source = inSource.getOrDefault(function, Collections.emptyNavigableMap()).floorEntry(row.address());
+        if (source != null && source.getValue().line() > 0) {
+            bySection.computeIfAbsent(row.line().file(), _ -> new HashMap<>()).putIfAbsent(row.line().line(), source.getValue());
         }
-        Map<String, Map<Integer, SourceLine>> bySection = new HashMap<>();
-        for (LineTable.Row row : LineTable.read(elf, ".nv_debug_line_sass")) {
-            TreeMap<Long, SourceLine> ofFunction = byFunction.get(row.function());
-            Map.Entry<Long, SourceLine> source = ofFunction == null ? null : ofFunction.floorEntry(row.address());
-            if (source != null && source.getValue().line() > 0) {
-                bySection
-                        .computeIfAbsent(row.place().file(), _ -> new HashMap<>())
-                        .putIfAbsent(row.place().line(), source.getValue());
+    });
+    return bySection;
+}
+
+/** In a cubin every function starts at address 0, so a row's function is the symbol that relocates its address. */
+private static void forEachRow(ElfFile elf, String name, BiConsumer<Long, LineTable.Row> action) throws MalformedImageException {
+    Section table = elf.section(name);
+    if (table == null) { return; }
+    Map<Long, Long> symbolByOffset = new HashMap<>();
+    for (Section section : elf.sections()) {
+        if ((section.type() == Section.REL || section.type() == Section.RELA) && section.info() == table.index()) {
+            Bytes entries = elf.contents(section);
+            for (long at = 0; at < entries.size(); at += section.type() == Section.REL ? 16 : 24) {
+                symbolByOffset.put(entries.u64(at), entries.u32(at + 12));
             }
         }
-        return bySection;
     }
+    LineTable.read(elf.contents(table).segment(), MemorySegment.NULL).forEach(row -> action.accept(symbolByOffset.getOrDefault(row.addressField(), -1L), row));
+}
 }

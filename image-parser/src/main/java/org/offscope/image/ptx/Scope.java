@@ -1,4 +1,5 @@
-package org.offscope.virtual.ptx;
+package org.offscope.image.ptx;
+import org.offscope.image.ptx.Operand;
 
 import java.util.HashMap;
 import java.util.List;
@@ -8,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** The names declared between one pair of braces in a function. */
 public final class Scope {
     final @Nullable Scope outer;
-    final Map<String, Variable> variables = new HashMap<>();
-    final Map<String, Variable> numbered = new HashMap<>();
+    final Map<String, Declaration> variables = new HashMap<>();
+    final Map<String, Declaration> numbered = new HashMap<>();
     final Map<String, Integer> labels = new HashMap<>();
     final Map<String, List<Operand>> branchTargets = new HashMap<>();
 
@@ -18,12 +19,12 @@ public final class Scope {
     }
 
     /** The declaration of a name; for {@code %r3}, that may be {@code %r<8>}. */
-    public @Nullable Variable variable(String name) {
+    public @Nullable Declaration variable(String name) {
         int digits = name.length();
         while (digits > 0 && Character.isDigit(name.charAt(digits - 1))) {
             digits--;
         }
-        Variable found = variables.get(name);
+        Declaration found = variables.get(name);
         if (found == null && digits < name.length()) {
             found = numbered.get(name.substring(0, digits));
         }

@@ -5,12 +5,12 @@ import org.offscope.image.MalformedImageException;
 import org.offscope.image.Placement;
 
 /** A device variable, as any format can give it. */
-public abstract class Variable {
+public abstract class DeviceVariable {
     private final @Nullable String name;
     private final long size;
     private final Placement placement;
 
-    protected Variable(@Nullable String name, long size, Placement placement) {
+    protected DeviceVariable(@Nullable String name, long size, Placement placement) {
         this.name = name;
         this.size = size;
         this.placement = placement;
@@ -35,7 +35,7 @@ public abstract class Variable {
     public abstract byte[] read(int length) throws MalformedImageException;
 
     /** What the pointer at this position leads to; null for a null or unresolved one. */
-    public abstract @Nullable Variable pointerAt(int position) throws MalformedImageException;
+    public abstract @Nullable DeviceVariable pointerAt(int position) throws MalformedImageException;
 
     /** As much of its initial value as there is, up to {@code limit} bytes. */
     public final byte[] readUpTo(int limit) throws MalformedImageException {
