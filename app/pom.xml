@@ -115,6 +115,11 @@
           </newVersions>
           <parameter>
             <onlyModified>true</onlyModified>
+            <excludes>
+              <!-- No program could name these, as Detector was not public, nor implement the sealed Command. -->
+              <exclude>org.offscope.trace.findings.Detector$*</exclude>
+              <exclude>org.offscope.live.console.Command#run(org.offscope.live.DebugTarget)</exclude>
+            </excludes>
             <ignoreMissingClasses>true</ignoreMissingClasses>
             <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
             <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>

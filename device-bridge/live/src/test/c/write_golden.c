@@ -24,7 +24,7 @@ static void describe_run(void) {
   record_process(PROCESS, 0, 0, &run);
   record_image("saxpy", "\177ELF not a real image", 21);
   record_kernel(SAXPY, "__omp_offloading_10_20_saxpy_l12", NULL);
-  record_global(PROCESS, "weights", AT(0x404000), 16);
+  record_global(PROCESS, "weights", AT(0x404000), 16, false);
   record_debug_kind_asked(PROCESS, 3);
   record_layer(PROCESS, LAYER_OMPT);
   record_thread(THREAD, PROCESS, 1700000000000000000u);

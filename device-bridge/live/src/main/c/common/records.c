@@ -82,8 +82,27 @@ void record_kernel(uint32_t id, const char *symbol, const char *location) {
   RECORD(RECORD_KERNEL, put(to, id), put_string(to, symbol), put_string(to, location));
 }
 
-void record_global(uint32_t process, const char *name, const void *address, uint64_t bytes) {
-  RECORD(RECORD_GLOBAL, put(to, process), put_string(to, name), put(to, (uintptr_t)address), put(to, bytes));
+/* A reader takes a missing last field for 0, so that value is left out. */
+INLINE void put_last(struct fields *to, uint64_t value) {
+  if (value)
+    put(to, value);
+}
+
+void record_global(uint32_t process, const char *name, const void *address, uint64_t bytes, bool is_link) {
+  RECORD(RECORD_GLOBAL, put(to, process), put_string(to, name), put(to, (uintptr_t)address), put(to, bytes),
+         put_last(to, is_link));
+}
+
+void record_debug_bytes(uint32_t id, const void *bytes, size_t size) {
+  RECORD(RECORD_DEBUG_BYTES, put(to, id), put_bytes(to, bytes, size));
+}
+
+void record_code(uint32_t owner, uint32_t unit, uint32_t strings, uint64_t address, bool is_function) {
+  RECORD(RECORD_CODE, put(to, owner), put(to, unit), put(to, strings), put(to, address), put(to, is_function));
+}
+
+void record_crash(uint32_t process, uint32_t thread, enum crash_place place) {
+  RECORD(RECORD_CRASH, put(to, process), put(to, thread), put(to, place));
 }
 
 void record_variable(uint32_t process, const char *symbol, uint64_t address, uint64_t bytes) {
@@ -176,18 +195,12 @@ void record_operation_begin(struct stamp stamp, const struct operation *operatio
   RECORD(RECORD_OPERATION_BEGIN, put_stamp(to, stamp), put_operation(to, operation));
 }
 
-/* The usual value is left out: a reader takes a missing last field for 0. */
-INLINE void put_completion(struct fields *to, enum completion completion) {
-  if (completion != COMPLETION_DONE)
-    put(to, completion);
-}
-
 void record_launch_end(struct stamp stamp, enum completion completion) {
-  RECORD(RECORD_LAUNCH_END, put_stamp(to, stamp), put_completion(to, completion));
+  RECORD(RECORD_LAUNCH_END, put_stamp(to, stamp), put_last(to, completion));
 }
 
 void record_operation_end(struct stamp stamp, const void *allocated, enum completion completion) {
-  RECORD(RECORD_OPERATION_END, put_stamp(to, stamp), put(to, (uintptr_t)allocated), put_completion(to, completion));
+  RECORD(RECORD_OPERATION_END, put_stamp(to, stamp), put(to, (uintptr_t)allocated), put_last(to, completion));
 }
 
 void record_device_time(uint32_t thread, int64_t nanos) {

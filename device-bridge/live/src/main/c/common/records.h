@@ -59,7 +59,10 @@ void record_thread(uint32_t id, uint32_t process, uint64_t nanos);
 void record_image(const char *owner, const void *bytes, size_t size);
 /* `location` is null unless the sites of the kernel will have none. */
 void record_kernel(uint32_t id, const char *symbol, const char *location);
-void record_global(uint32_t process, const char *name, const void *address, uint64_t bytes);
+void record_global(uint32_t process, const char *name, const void *address, uint64_t bytes, bool is_link);
+void record_debug_bytes(uint32_t id, const void *bytes, size_t size);
+void record_code(uint32_t owner, uint32_t unit, uint32_t strings, uint64_t address, bool is_function);
+void record_crash(uint32_t process, uint32_t thread, enum crash_place place);
 void record_variable(uint32_t process, const char *symbol, uint64_t address, uint64_t bytes);
 void record_site(uint32_t id, uint32_t kernel, const struct site_description *site);
 void record_layer(uint32_t process, enum layer layer);

@@ -16,6 +16,7 @@ static int descriptor = -1;
 static pid_t owner;
 /* From the agent, which appends to the recording once earlier output is in it. */
 static void (*record)(const void *bytes, size_t size);
+static uint64_t (*describe_caller)(void);
 
 static bool send_all(const void *bytes, size_t size) {
   for (size_t done = 0; done < size;) {
@@ -89,6 +90,7 @@ int connection_open(void) {
       usleep(10000);
     }
     record = (void (*)(const void *, size_t))dlsym(RTLD_DEFAULT, "offscope_record_device");
+    describe_caller = (uint64_t (*)(void))dlsym(RTLD_DEFAULT, "offscope_describe_caller");
   }
   pthread_mutex_unlock(&lock);
   return descriptor >= 0 ? SUCCESS : NO_DEVICE;
@@ -111,6 +113,8 @@ int connection_call(struct call *call) {
   if (owner != getpid())
     return INVALID_CONTEXT;
   struct message header = {call->request, 0, call->first, call->second, call->sent_bytes};
+  if (call->request == DRIVER_LAUNCH && describe_caller)
+    header.second = describe_caller();
   pthread_mutex_lock(&lock);
   if (descriptor >= 0 && !exchange(call, &header)) {
     close(descriptor);

@@ -16,6 +16,11 @@
 /* A plugin gives up quietly if it misses a function, so each one that any plugin names is there. */
 #define ALWAYS(result, name) \
   EXPORT int name(void) { return result; }
+/* For what a runtime calls only when the program needs it. */
+#define UNSUPPORTED(name) \
+  EXPORT int name(void) { \
+    return connection_call(&(struct call){.request = DRIVER_UNSUPPORTED, .sent = #name, .sent_bytes = sizeof #name - 1}); \
+  }
 #define GIVES(value, type, name) \
   EXPORT int name(type *result) { \
     *result = (type)(value); \
@@ -131,14 +136,17 @@ EXPORT int cuMemGetInfo_v2(size_t *available, size_t *total) {
   return SUCCESS;
 }
 
-/* Only the host can use it. */
+/* Kernels cannot use it, and the device is told so as not to blame one that tries. */
 EXPORT int cuMemAllocHost_v2(void **address, size_t bytes) {
   *address = malloc(bytes);
-  return *address ? SUCCESS : OUT_OF_MEMORY;
+  if (!*address)
+    return OUT_OF_MEMORY;
+  return connection_call(&(struct call){.request = DRIVER_HOST_MEMORY, .first = (uintptr_t)*address, .second = bytes});
 }
 SAME_AS(cuMemAllocHost_v2, cuMemAllocHost)
 
 EXPORT int cuMemFreeHost(void *address) {
+  connection_call(&(struct call){.request = DRIVER_HOST_MEMORY, .first = (uintptr_t)address});
   free(address);
   return SUCCESS;
 }
@@ -176,31 +184,32 @@ ALWAYS(SUCCESS, cuStreamDestroy)
 ALWAYS(SUCCESS, cuStreamDestroy_v2)
 ALWAYS(SUCCESS, cuStreamWaitEvent)
 
+UNSUPPORTED(cuMemAllocManaged)
+UNSUPPORTED(cuMemHostAlloc)
+
 ALWAYS(NOT_SUPPORTED, cuCtxEnablePeerAccess)
 ALWAYS(NOT_SUPPORTED, cuEventElapsedTime)
 ALWAYS(NOT_SUPPORTED, cuMemAddressFree)
 ALWAYS(NOT_SUPPORTED, cuMemAddressReserve)
-ALWAYS(NOT_SUPPORTED, cuMemAllocManaged)
 ALWAYS(NOT_SUPPORTED, cuMemCreate)
 ALWAYS(NOT_SUPPORTED, cuMemGetAllocationGranularity)
-ALWAYS(NOT_SUPPORTED, cuMemHostAlloc)
 ALWAYS(NOT_SUPPORTED, cuMemHostGetDevicePointer_v2)
 ALWAYS(NOT_SUPPORTED, cuMemMap)
 ALWAYS(NOT_SUPPORTED, cuMemRelease)
 ALWAYS(NOT_SUPPORTED, cuMemSetAccess)
 ALWAYS(NOT_SUPPORTED, cuMemUnmap)
-ALWAYS(NOT_SUPPORTED, cuMemcpy)
-ALWAYS(NOT_SUPPORTED, cuMemcpy2D_v2)
-ALWAYS(NOT_SUPPORTED, cuMemcpy2DUnaligned_v2)
-ALWAYS(NOT_SUPPORTED, cuMemcpy3D_v2)
-ALWAYS(NOT_SUPPORTED, cuMemcpyPeerAsync)
-ALWAYS(NOT_SUPPORTED, cuMemsetD16Async)
-ALWAYS(NOT_SUPPORTED, cuMemsetD2D16Async)
-ALWAYS(NOT_SUPPORTED, cuMemsetD2D32Async)
-ALWAYS(NOT_SUPPORTED, cuMemsetD2D8Async)
-ALWAYS(NOT_SUPPORTED, cuMemsetD32Async)
-ALWAYS(NOT_SUPPORTED, cuMemsetD8Async)
-ALWAYS(NOT_SUPPORTED, cuMemsetD8_v2)
+UNSUPPORTED(cuMemcpy)
+UNSUPPORTED(cuMemcpy2D_v2)
+UNSUPPORTED(cuMemcpy2DUnaligned_v2)
+UNSUPPORTED(cuMemcpy3D_v2)
+UNSUPPORTED(cuMemcpyPeerAsync)
+UNSUPPORTED(cuMemsetD16Async)
+UNSUPPORTED(cuMemsetD2D16Async)
+UNSUPPORTED(cuMemsetD2D32Async)
+UNSUPPORTED(cuMemsetD2D8Async)
+UNSUPPORTED(cuMemsetD32Async)
+UNSUPPORTED(cuMemsetD8Async)
+UNSUPPORTED(cuMemsetD8_v2)
 ALWAYS(NOT_SUPPORTED, cuModuleLoad)
 ALWAYS(NOT_SUPPORTED, cuOccupancyMaxPotentialBlockSize)
 ALWAYS(NOT_SUPPORTED, cuPointerGetAttribute)

@@ -30,7 +30,12 @@ enum driver_request {
   DRIVER_LAUNCH,
   DRIVER_HEAP_LIMIT,
   DRIVER_ACKNOWLEDGE,
+  DRIVER_HOST_MEMORY,
+  DRIVER_UNSUPPORTED,
 };
+
+/* A launch's second number: the id of its thread in the recording, above whether the program requires unified memory. */
+enum { CALLER_UNIFIED_MEMORY = 1, CALLER_THREAD_SHIFT = 1 };
 
 /* Any number of the others may come before a request's result. */
 enum { ANSWER_RESULT, ANSWER_OUTPUT, ANSWER_RECORD, ANSWER_CATCH_UP };

@@ -49,6 +49,9 @@ enum record_type {
   RECORD_GRID,
   RECORD_VARIABLE,
   RECORD_DEVICE_TIME,
+  RECORD_DEBUG_BYTES,
+  RECORD_CODE,
+  RECORD_CRASH,
 
   RECORD_SAMPLE = 24,
   RECORD_REGION_BEGIN = 32,
@@ -76,6 +79,9 @@ enum completion {
   COMPLETION_QUEUED, /* It was only queued, and its time will never be known. */
   COMPLETION_TIMED,  /* A RECORD_DEVICE_TIME follows once the device has done it. */
 };
+
+/* What the thread that took a fatal signal was running. */
+enum crash_place { CRASH_UNKNOWN, CRASH_IN_KERNEL, CRASH_IN_HOST_CODE };
 
 /* What reports the real launches, copies and allocations, below the entry points. */
 enum layer { LAYER_SILENT, LAYER_OMPT, LAYER_LLVM_PLUGIN, LAYER_GCC_PLUGIN, LAYER_NO_DEVICE };

@@ -1,27 +1,13 @@
 package org.offscope.app;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Objects;
+import org.offscope.app.shared.DemoFiles;
 
 /** The bundled example, unpacked into a private folder that goes when Offscope exits. */
 public record Demo(Path recording) {
     /** Writes the recording out, and beside it the program's source. */
     public static Demo unpack() throws IOException {
-        Path folder = Files.createTempDirectory("offscope-demo");
-        folder.toFile().deleteOnExit();
-        copy("pipeline.c", folder);
-        return new Demo(copy("pipeline.offscope", folder));
-    }
-
-    private static Path copy(String name, Path folder) throws IOException {
-        Path file = folder.resolve(name);
-        file.toFile().deleteOnExit();
-        try (InputStream resource = Demo.class.getResourceAsStream("/org/offscope/demo/" + name)) {
-            Files.copy(Objects.requireNonNull(resource, name), file);
-        }
-        return file;
+        return new Demo(DemoFiles.unpack().recording());
     }
 }

@@ -1,5 +1,6 @@
 package org.offscope.app;
 
+import org.offscope.app.shared.UserText;
 import org.offscope.trace.Units;
 
 /** How numbers and users' text are written, on the command line and in the window alike. */
@@ -34,16 +35,11 @@ public final class Display {
 
     /** A path or a name without its folders. */
     public static String fileName(String path) {
-        return path.substring(path.lastIndexOf('/') + 1);
+        return UserText.fileName(path);
     }
 
     /** Text from a user's file with its control characters replaced, so that it cannot steer a terminal. */
     public static String printable(String text) {
-        StringBuilder safe = new StringBuilder(text.length());
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            safe.append(c == '\t' ? ' ' : Character.isISOControl(c) ? '\uFFFD' : c);
-        }
-        return safe.toString();
+        return UserText.printable(text);
     }
 }

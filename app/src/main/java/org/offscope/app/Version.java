@@ -1,7 +1,6 @@
 package org.offscope.app;
 
-import java.lang.module.ModuleDescriptor;
-import java.util.Optional;
+import org.offscope.app.shared.Release;
 
 /** Which release of Offscope this is. */
 public final class Version {
@@ -9,9 +8,6 @@ public final class Version {
 
     /** Such as {@code 0.1.0}. An installed copy has it from its module, and a checkout from its jar. */
     public static String number() {
-        return Optional.ofNullable(Version.class.getModule().getDescriptor())
-                .flatMap(ModuleDescriptor::rawVersion)
-                .or(() -> Optional.ofNullable(Version.class.getPackage().getImplementationVersion()))
-                .orElse("(development build)");
+        return Release.number();
     }
 }

@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.offscope.app.cli.Cli;
 import org.offscope.app.cli.Streams;
+import org.offscope.app.shared.DemoFiles;
 import org.offscope.app.ui.WindowLauncher;
 
 /** The training run for the JDK's ahead-of-time cache: what it uses, a later start finds already loaded. */
@@ -47,7 +48,7 @@ final class WarmUp {
     static void main(String[] args) throws IOException {
         String binary = Path.of(args[1], "pipeline").toString();
         String log = Path.of(args[1], "pipeline-simulated.log").toString();
-        String recording = Demo.unpack().recording().toString();
+        String recording = DemoFiles.unpack().recording().toString();
         PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream());
         for (List<String> command : List.of(
                 List.of("--help"),

@@ -1,4 +1,4 @@
-/** The entry point, and what the command line and the window share. No other module uses this one. */
+/** The entry point, and facades of {@code app.shared} for programs that call them. No other package uses this one. */
 @NullMarked
 package org.offscope.app;
 

@@ -1,7 +1,11 @@
 package org.offscope.app;
 
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -17,6 +21,11 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.offscope.app.cli.Cli;
+import org.offscope.image.ImageCopy;
+import org.offscope.image.ImageReader;
+import org.offscope.trace.findings.Findings;
+import org.offscope.trace.findings.LogFollower;
 
 /** The arrows between the modules, and what each must never do. */
 class LayersTest {
@@ -138,6 +147,22 @@ class LayersTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("javafx.scene..")
+                .check(PRODUCT);
+    }
+
+    /**
+     * Released classes cannot move. Four entry points lie in one package with the types that their helpers need, and the signatures of {@code live}
+     * and {@code live.virtual} name each other's.
+     */
+    @Test
+    void packagesFormNoCycles() {
+        slices().matching("org.offscope.(**)")
+                .should()
+                .beFreeOfCycles()
+                .ignoreDependency(
+                        belongToAnyOf(Cli.class, ImageReader.class, Findings.class, LogFollower.class), alwaysTrue())
+                .ignoreDependency(belongToAnyOf(ImageCopy.class), resideInAPackage("org.offscope.image.io"))
+                .ignoreDependency(resideInAPackage("org.offscope.live"), resideInAPackage("org.offscope.live.virtual"))
                 .check(PRODUCT);
     }
 }

@@ -5,8 +5,8 @@
 #include "device/cuda.h"
 #include "host/clock.h"
 #include "recording/channel.h"
+#include "recording/faults.h"
 #include "recording/output.h"
-#include "recording/sigbus.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -48,8 +48,9 @@ __attribute__((destructor)) static void at_unload(void) {
 static void begin(struct control *control) {
   pthread_atfork(NULL, NULL, after_fork);
   on_exit(at_exit, NULL);
-  if (!control->private_recording)
-    sigbus_guard();
+  /* After a late attach the program calls the C library directly, and would see the handler. */
+  if (!agent.attached_late)
+    faults_guard();
   clock_start();
   contents_start();
   output_start(control);

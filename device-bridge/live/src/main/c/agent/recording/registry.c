@@ -1,14 +1,13 @@
 #include "recording/registry.h"
 
 #include "common/writer.h"
-#include "host/lines.h"
 #include "host/loader.h"
 #include "host/symbols.h"
 #include "recording/agent.h"
+#include "recording/lines.h"
 #include "recording/variables.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,15 +47,21 @@ void registry_alias_kernel(const void *key, struct kernel *kernel) {
   }
 }
 
-struct kernel *registry_add_kernel(const void *key, const char *symbol, const char *location) {
+static struct kernel *add_kernel(const void *key, const char *symbol, bool key_is_function) {
   struct kernel *kernel = calloc(1, sizeof *kernel);
   if (kernel) {
     kernel->id = writer_new_id();
     kernel->next_stop = UINT64_MAX;
-    record_kernel(kernel->id, symbol, location);
+    if (key_is_function)
+      lines_record(kernel->id, key, true);
+    record_kernel(kernel->id, symbol, NULL);
     registry_alias_kernel(key, kernel);
   }
   return kernel;
+}
+
+struct kernel *registry_add_kernel(const void *key, const char *symbol) {
+  return add_kernel(key, symbol, false);
 }
 
 struct kernel *registry_kernel(const void *key) {
@@ -67,9 +72,9 @@ struct kernel *registry_kernel(const void *key) {
 }
 
 struct kernel *registry_add_function(const void *function) {
-  char symbol[SYMBOL_BYTES], location[LOCATION_BYTES];
+  char symbol[SYMBOL_BYTES];
   symbols_name(function, symbol);
-  return registry_add_kernel(function, symbol, lines_locate(function, true, location));
+  return add_kernel(function, symbol, true);
 }
 
 /* There are too few of them to be worth a call of memcmp. */
@@ -100,14 +105,6 @@ static bool lacks_file(const struct site_description *site) {
                           (site->construct == CONSTRUCT_TARGET && starts_with(location, ";unknown;unknown;0;")));
 }
 
-/* Where Flang gives a line it is the directive's, and the line table's may be that of a neighbour. */
-static const char *with_own_line(const char *own, char found[LOCATION_BYTES]) {
-  char *file_end = strchr(found + 1, ';');
-  if (starts_with(own, FLANG_FILE ";"))
-    snprintf(file_end, LOCATION_BYTES - (size_t)(file_end - found), "%s", own + strlen(FLANG_FILE));
-  return found;
-}
-
 static const struct site *add_site(struct site_node *_Atomic *first, const struct site_description *description,
                                    const void *code, struct kernel *kernel) {
   struct site_node *node = malloc(sizeof *node + description->count * sizeof *node->types);
@@ -121,16 +118,14 @@ static const struct site *add_site(struct site_node *_Atomic *first, const struc
                              description->count};
   for (size_t i = 0; i < description->count; i++)
     node->types[i] = site_type(description, i);
-  struct site_description located = *description;
-  char location[LOCATION_BYTES];
   if (description->flags & SITE_GCC && code) {
     variables_add_object(code);
     if (!kernel)
-      located.location = lines_locate(code, false, location);
-  } else if (lacks_file(description) && *lines_locate(description->caller, false, location)) {
-    located.location = with_own_line(description->location, location);
+      lines_record(node->site.id, code, false);
+  } else if (lacks_file(description)) {
+    lines_record(node->site.id, description->caller, false);
   }
-  record_site(node->site.id, kernel ? kernel->id : 0, &located);
+  record_site(node->site.id, kernel ? kernel->id : 0, description);
   *first = node;
   return &node->site;
 }

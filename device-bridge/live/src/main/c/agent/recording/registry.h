@@ -20,7 +20,7 @@ struct site {
 };
 
 /* Adds the kernel that launches name by `key`. Null without memory. */
-struct kernel *registry_add_kernel(const void *key, const char *symbol, const char *location);
+struct kernel *registry_add_kernel(const void *key, const char *symbol);
 
 /* The same for one of GCC's, whose key is its host function. That gives it a name and a location. */
 struct kernel *registry_add_function(const void *function);

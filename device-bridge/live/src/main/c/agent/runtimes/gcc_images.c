@@ -48,7 +48,7 @@ void gcc_add_host_table(const struct gcc_host_table *table) {
     registry_add_function(*function);
   for (const struct gcc_variable *variable = table->variables; variable < table->variables_end; variable++) {
     symbols_name(variable->address, name);
-    record_global(process, name, variable->address, variable->size & ~LINK_BIT);
+    record_global(process, name, variable->address, variable->size & ~LINK_BIT, variable->size & LINK_BIT);
     if (!(variable->size & LINK_BIT))
       contents_add_global(variable->address, variable->size);
   }

@@ -51,10 +51,10 @@ static void add_entry(const void *address, const char *name, uint64_t size, uint
   if (!address && flags & ENTRY_REQUIRES) {
     note_requirements(data);
   } else if (address && size > 0) {
-    record_global(agent_process(), name, address, size);
+    record_global(agent_process(), name, address, size, false);
     contents_add_global(address, size);
   } else if (address && !(flags & (ENTRY_CONSTRUCTOR | ENTRY_DESTRUCTOR))) {
-    registry_add_kernel(address, name, NULL);
+    registry_add_kernel(address, name);
   }
 }
 

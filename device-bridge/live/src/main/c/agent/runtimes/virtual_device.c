@@ -1,5 +1,6 @@
 #include "runtimes/virtual_device.h"
 
+#include "protocol/driver.h"
 #include "recording/output.h"
 #include "recording/thread.h"
 
@@ -10,6 +11,10 @@ void virtual_device_prepare(const struct llvm_descriptor *descriptor) {
   void (*prepare)(const char *, size_t) = driver ? loader_dlsym()(driver, "offscope_prepare_image") : NULL;
   for (int i = 0; prepare && i < descriptor->image_count; i++)
     prepare(descriptor->images[i].start, (size_t)(descriptor->images[i].end - descriptor->images[i].start));
+}
+
+EXPORT uint64_t offscope_describe_caller(void) {
+  return (uint64_t)self.id << CALLER_THREAD_SHIFT | (agent.unified_memory ? CALLER_UNIFIED_MEMORY : 0);
 }
 
 /* Appends a record of the device after what was printed so far. With no bytes, it only waits for that output. */

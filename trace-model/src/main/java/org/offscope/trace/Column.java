@@ -17,7 +17,7 @@ public enum Column {
     /** On the clock that {@link Trace#lanes() all lanes} share; the zero point is arbitrary. */
     START_NANOS,
     DURATION_NANOS,
-    /** 1 where a recording saw the operation end and may have no duration for it. */
+    /** Present where a recording saw the operation end: 1, or for a region, how many events it spans. */
     ENDED,
     HOST_ADDRESS,
     DEVICE_ADDRESS,
@@ -33,5 +33,11 @@ public enum Column {
     REQUESTED_BLOCKS,
     REQUESTED_THREADS,
     /** Where the event's line starts: a packed {@link TextPosition}. Rises with the event's index within a text. */
-    TEXT_POSITION
+    TEXT_POSITION,
+    /** For {@link Trace#facts}. */
+    FACT,
+    /** Of a recorded map item: how far its section starts after the pointer that the kernel receives, unless that is 0. */
+    BASE_OFFSET,
+    /** Of a recorded region: the ordinal of the convention by which its kernel receives its arguments. */
+    CONVENTION
 }

@@ -2,6 +2,7 @@ package org.offscope.trace;
 
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,6 +22,8 @@ public final class Trace {
     final IdTable<EmbeddedImage> images = new IdTable<>();
     final IdTable<Sample> samples = new IdTable<>();
     final IdTable<String> notices = new IdTable<>();
+    final IdTable<Fact> facts = new IdTable<>();
+    final Map<Integer, LaneSource> sources = new ConcurrentHashMap<>();
     final Set<Aspect> aspects = ConcurrentHashMap.newKeySet();
     final Set<String> descriptors = ConcurrentHashMap.newKeySet();
     final AtomicLong revision = new AtomicLong();
@@ -30,6 +33,7 @@ public final class Trace {
 
     final NavigableMap<Integer, SavedLaunchBytes> savedLaunches = new ConcurrentSkipListMap<>();
 
+    volatile boolean torn;
     volatile boolean simulated;
     volatile boolean interrupted;
 
@@ -68,6 +72,11 @@ public final class Trace {
     /** Whether a recording stops short of where its program would have, through no fault of the program. A notice says why. */
     public boolean isInterrupted() {
         return interrupted;
+    }
+
+    /** Whether host threads tore a log's lines, so that an event may stand under the wrong construct. */
+    public boolean isTorn() {
+        return torn;
     }
 
     /** Whether any source of this trace is able to tell {@code aspect}. */
@@ -145,6 +154,27 @@ public final class Trace {
     /** The kernel of a launch, a target region or a fallback. */
     public @Nullable TracedKernel kernelOf(int event) {
         return lookUp(kernels, Column.KERNEL, event);
+    }
+
+    /** The values of {@link Column#FACT}, by id, and the facts that belong to no event. */
+    public List<Fact> facts() {
+        return facts;
+    }
+
+    /** What the source states about an error or a note. */
+    public @Nullable Fact factOf(int event) {
+        return lookUp(facts, Column.FACT, event);
+    }
+
+    /** The recorded thread behind an event; null if it comes from text. */
+    public @Nullable LaneSource sourceOf(int event) {
+        return sources.get(events.id(Column.LANE, event));
+    }
+
+    /** The address space that an event happened in. In logs, each rank has one. */
+    public int addressSpaceOf(int event) {
+        LaneSource source = sourceOf(event);
+        return source != null ? source.addressSpace() : -2 - laneOf(event).rank();
     }
 
     /** Who did it. */

@@ -1,8 +1,12 @@
 package org.offscope.trace;
 
+import java.util.HashMap;
+import java.util.Map;
+
 /** Fills a {@link Trace}. It is for one thread at a time; readers see new events after {@link #publish()}. */
 public final class TraceBuilder {
     private final Trace trace = new Trace();
+    private final Map<Integer, Integer> threadsOfRank = new HashMap<>();
 
     /** The trace being filled. */
     public Trace trace() {
@@ -81,6 +85,39 @@ public final class TraceBuilder {
         return trace.lanes.intern(value);
     }
 
+    /** A thread number that no recorded lane of this rank has yet. */
+    public int newThread(int rank) {
+        return threadsOfRank.merge(rank, 1, Integer::sum) - 1;
+    }
+
+    /** Declares which recorded thread a lane stands for. */
+    public void describeLane(int lane, LaneSource source) {
+        trace.sources.put(lane, source);
+    }
+
+    /** The id for {@link Column#FACT}. */
+    public int fact(Fact value) {
+        return trace.facts.intern(value);
+    }
+
+    /** Makes an error event stand for a failure: its fact, its name and, where known, its place and memory. */
+    public void describe(int error, Failure failure) {
+        set(Column.FACT, error, fact(failure));
+        set(Column.NAME, error, string(failure.report()));
+        if (failure.place() != null) {
+            set(Column.LOCATION, error, location(failure.place()));
+        }
+        if (failure.access() != null) {
+            boolean onHost =
+                    failure.kind() == Failure.Kind.MAPPING_EXTENSION || failure.kind() == Failure.Kind.NOT_PRESENT;
+            set(
+                    onHost ? Column.HOST_ADDRESS : Column.DEVICE_ADDRESS,
+                    error,
+                    failure.access().address());
+            set(Column.BYTES, error, failure.access().bytes());
+        }
+    }
+
     /** The id for {@link Column#KERNEL}. */
     public int kernel(TracedKernel value) {
         return trace.kernels.intern(value);
@@ -135,6 +172,12 @@ public final class TraceBuilder {
     /** Declares that no real device ran the kernels; {@code sentence} says what did, and becomes a notice. */
     public void markSimulated(String sentence) {
         trace.simulated = true;
+        notice(sentence);
+    }
+
+    /** Declares what {@link Trace#isTorn} tells; {@code sentence} becomes a notice. */
+    public void markTorn(String sentence) {
+        trace.torn = true;
         notice(sentence);
     }
 

@@ -8,7 +8,6 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.offscope.app.Failures;
 import org.offscope.app.cli.check.CheckCommand;
 import org.offscope.app.cli.check.DiffCommand;
 import org.offscope.app.cli.export.ExportCommand;
@@ -20,6 +19,7 @@ import org.offscope.app.cli.live.DoctorCommand;
 import org.offscope.app.cli.live.RecordCommand;
 import org.offscope.app.cli.live.ReplayCommand;
 import org.offscope.app.cli.summary.SummaryCommand;
+import org.offscope.app.shared.ErrorText;
 import picocli.CommandLine;
 import picocli.CommandLine.Help;
 import picocli.CommandLine.Model.CommandSpec;
@@ -90,7 +90,7 @@ public final class Cli {
                 .setOut(new PrintWriter(streams.out(), true, UTF_8))
                 .setErr(new PrintWriter(streams.err(), true, UTF_8))
                 .setParameterExceptionHandler((failure, _) -> fail(streams, usageSentence(failure)))
-                .setExecutionExceptionHandler((failure, _, _) -> fail(streams, Failures.sentence(failure)));
+                .setExecutionExceptionHandler((failure, _, _) -> fail(streams, ErrorText.sentence(failure)));
         try {
             int status = line.execute(args);
             if (status == 0 && streams.out().checkError() && streams.areTheProcesses() && outputIsAFile()) {
@@ -99,7 +99,7 @@ public final class Cli {
             }
             return status;
         } catch (OutOfMemoryError failure) {
-            return fail(streams, Failures.sentence(failure));
+            return fail(streams, ErrorText.sentence(failure));
         } finally {
             streams.out().flush();
         }

@@ -6,7 +6,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.offscope.app.Version;
+import java.util.logging.ConsoleHandler;
+import java.util.logging.Handler;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+import org.offscope.app.shared.Release;
 import org.offscope.app.ui.Startup;
 import org.offscope.app.ui.WindowLauncher;
 import org.offscope.trace.InputException;
@@ -38,6 +43,22 @@ final class OpenCommand implements Callable<Integer> {
             description = "Show the version.")
     boolean version;
 
+    /** The JDK holds a logger only weakly, and would forget its level. */
+    private @Nullable Logger diagnostics;
+
+    @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Print diagnostics on standard error.")
+    void setVerbose(boolean verbose) {
+        if (verbose) {
+            System.setProperty("java.util.logging.SimpleFormatter.format", "offscope: %1$tT.%1$tL %5$s%6$s%n");
+            Handler handler = new ConsoleHandler();
+            handler.setLevel(Level.ALL);
+            diagnostics = Logger.getLogger("org.offscope");
+            diagnostics.setLevel(Level.ALL);
+            diagnostics.setUseParentHandlers(false);
+            diagnostics.addHandler(handler);
+        }
+    }
+
     @Parameters(paramLabel = "FILE", description = "Binaries, logs and recordings, in any mix; - is standard input.")
     List<Path> files = new ArrayList<>();
 
@@ -53,7 +74,7 @@ final class OpenCommand implements Callable<Integer> {
     static final class VersionLine implements IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {"offscope " + Version.number()};
+            return new String[] {"offscope " + Release.number()};
         }
     }
 }

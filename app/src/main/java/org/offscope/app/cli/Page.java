@@ -2,7 +2,7 @@ package org.offscope.app.cli;
 
 import java.io.PrintStream;
 import java.util.List;
-import org.offscope.app.Display;
+import org.offscope.app.shared.UserText;
 
 /** Indented, wrapped text and tables for a terminal. Everything passes through {@link Display#printable}. */
 public final class Page {
@@ -34,7 +34,7 @@ public final class Page {
 
     /** One line as it is. */
     public void line(String text) {
-        out.println(Display.printable(indent + text).stripTrailing());
+        out.println(UserText.printable(indent + text).stripTrailing());
     }
 
     /** Sentences, wrapped. */

@@ -5,7 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.offscope.app.Version;
+import org.offscope.app.shared.Release;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
@@ -44,7 +44,7 @@ final class ShellHelp {
 
     private static String manualPage(CommandLine offscope, String date) {
         List<String> lines = new ArrayList<>();
-        lines.add(".TH OFFSCOPE 1 %s \"Offscope %s\"".formatted(date, Version.number()));
+        lines.add(".TH OFFSCOPE 1 %s \"Offscope %s\"".formatted(date, Release.number()));
         lines.add(OPENING);
         describe(offscope, lines);
         lines.add(".SH COMMANDS");

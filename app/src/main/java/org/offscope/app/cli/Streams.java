@@ -7,7 +7,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.PrintStream;
-import org.offscope.app.Display;
+import org.offscope.app.shared.UserText;
 
 /** A command's standard streams. Results go to {@code out}, which is buffered; progress and errors to {@code err}. */
 public record Streams(InputStream in, PrintStream out, PrintStream err) {
@@ -27,6 +27,6 @@ public record Streams(InputStream in, PrintStream out, PrintStream err) {
 
     /** Prints a sentence on {@code err} under the program's name. */
     public void complain(String sentence) {
-        err.println("offscope: " + Display.printable(sentence));
+        err.println("offscope: " + UserText.printable(sentence));
     }
 }

@@ -11,12 +11,13 @@ import org.offscope.trace.input.Input;
 import org.offscope.trace.input.TraceLoader;
 import picocli.CommandLine.Parameters;
 
-/** The logs and recordings that a command line names. */
+/** The files that a command line names. */
 public final class TraceFiles {
     @Parameters(
             paramLabel = "FILE",
             arity = "1..*",
-            description = "Logs and recordings, plain, gzip or zstd, one for each rank; - is standard input.")
+            description =
+                    "Logs, recordings and binaries, plain or compressed, a log for each rank; - is standard input.")
     List<Path> files = new ArrayList<>();
 
     /** As they were given. */
@@ -26,8 +27,19 @@ public final class TraceFiles {
 
     /** One trace of all the files; {@code -} is standard input. */
     public static Trace load(List<Path> files, Streams streams) throws IOException {
+        List<Input> inputs = Input.ofAll(files, streams.in());
         TraceBuilder builder = new TraceBuilder();
-        TraceLoader.load(Input.ofAll(files, streams.in()), builder, Progress.NONE);
+        TraceLoader.load(
+                inputs.stream()
+                        .filter(input -> input.kind() != Input.Kind.BINARY)
+                        .toList(),
+                builder,
+                Progress.NONE);
+        if (inputs.stream().allMatch(input -> input.kind() == Input.Kind.BINARY)) {
+            builder.notice(
+                    files.getFirst()
+                            + " is a binary and holds no run; add a log or a recording, or use 'offscope inspect' for its kernels.");
+        }
         return builder.trace();
     }
 }

@@ -17,8 +17,9 @@ import org.offscope.app.ui.settings.Store;
 import org.offscope.app.ui.stepping.StepActions;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.live.Agent;
+import org.offscope.live.DebugTarget;
+import org.offscope.live.DebugTarget.Ability;
 import org.offscope.live.LaunchRequest;
-import org.offscope.live.Session;
 import org.offscope.live.SessionState;
 import org.offscope.live.SessionState.Held;
 import org.offscope.trace.TracedKernel;
@@ -28,9 +29,9 @@ record DebugActions(
         Stage stage, Workspace workspace, Debugger debugger, StepActions steps, UnsavedTrace unsaved, Store store) {
     /** Adds each program that is started, here or from the command line, to the saved runs. */
     void rememberRuns() {
-        debugger.session()
-                .subscribe((_, session) -> Optional.ofNullable(session)
-                        .flatMap(Session::restartRequest)
+        debugger.target()
+                .subscribe((_, target) -> Optional.ofNullable(target)
+                        .flatMap(DebugTarget::restartRequest)
                         .map(RunConfiguration::of)
                         .ifPresent(run -> store.settings().change(settings -> settings.withRun(run))));
     }
@@ -77,18 +78,17 @@ record DebugActions(
 
     Action resume() {
         return order(
-                        "Continue",
-                        Feather.PLAY,
-                        "F5",
-                        "Run on to the next breakpoint.",
-                        Session::resume,
-                        Held.class::isInstance)
-                .or(steps.resume());
+                "Continue",
+                Feather.PLAY,
+                "F5",
+                "Run on to the next breakpoint.",
+                DebugTarget::resume,
+                Held.class::isInstance);
     }
 
     Action pause() {
-        return order("Pause", Feather.PAUSE, "F6", "Hold at the next launch.", Session::pause, DebugActions::isRunning)
-                .or(steps.pause());
+        return order(
+                "Pause", Feather.PAUSE, "F6", "Hold at the next launch.", DebugTarget::pause, SessionState::isRunning);
     }
 
     Action next() {
@@ -97,7 +97,7 @@ record DebugActions(
                 Feather.SKIP_FORWARD,
                 "F10",
                 "Run on to the next launch of any kernel.",
-                Session::next,
+                DebugTarget::next,
                 Held.class::isInstance);
     }
 
@@ -107,7 +107,7 @@ record DebugActions(
                 Feather.CORNER_RIGHT_UP,
                 "F11",
                 "Run this kernel and hold again, with its data still mapped.",
-                Session::finish,
+                DebugTarget::finish,
                 state -> state instanceof SessionState.HeldAtLaunch || state instanceof SessionState.HeldInKernel);
     }
 
@@ -116,8 +116,8 @@ record DebugActions(
                 "Stop",
                 Feather.SQUARE,
                 "Shift+F5",
-                "Kill the program.",
-                Session::kill,
+                "Kill the program, or end the replay.",
+                DebugTarget::kill,
                 state -> !(state instanceof SessionState.Exited));
     }
 
@@ -127,8 +127,8 @@ record DebugActions(
                 Feather.LOG_OUT,
                 "",
                 "Let the program run on by itself.",
-                Session::detach,
-                state -> state instanceof Held || isRunning(state));
+                DebugTarget::detach,
+                state -> state instanceof Held || state.isRunning());
     }
 
     Action restart() {
@@ -138,7 +138,7 @@ record DebugActions(
                 "Shortcut+Shift+F5",
                 "Kill the program and start it again, with these switches and breakpoints.",
                 debugger::restart,
-                in(_ -> debugger.canRestart()));
+                in(_ -> debugger.can(Ability.RESTART)));
     }
 
     Action toggleBreakpoint() {
@@ -175,10 +175,10 @@ record DebugActions(
                 icon,
                 shortcut,
                 explanation,
-                () -> debugger.give(session -> {
+                () -> debugger.give(target -> {
                     // A key that is held down repeats faster than the window learns that the program has moved on.
-                    if (when.test(session.state())) {
-                        order.giveTo(session);
+                    if (when.test(target.state())) {
+                        order.giveTo(target);
                     }
                 }),
                 in(when));
@@ -186,9 +186,5 @@ record DebugActions(
 
     private ObservableValue<Boolean> in(Predicate<SessionState> states) {
         return debugger.state().map(states::test).orElse(false);
-    }
-
-    private static boolean isRunning(SessionState state) {
-        return state instanceof SessionState.Running || state instanceof SessionState.Starting;
     }
 }

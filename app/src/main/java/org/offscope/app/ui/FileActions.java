@@ -6,7 +6,7 @@ import java.util.List;
 import javafx.scene.input.Clipboard;
 import javafx.stage.Stage;
 import org.kordamp.ikonli.feather.Feather;
-import org.offscope.app.Demo;
+import org.offscope.app.shared.DemoFiles;
 import org.offscope.app.ui.common.Action;
 import org.offscope.app.ui.common.FileDialogs;
 import org.offscope.app.ui.settings.RecentFiles;
@@ -58,7 +58,7 @@ record FileActions(Stage stage, Workspace workspace, Opener opener, UnsavedTrace
                 Feather.BOOK_OPEN,
                 "",
                 "Replay and step through a bundled run; it needs no GPU.",
-                () -> opener.openOnce(_ -> List.of(Input.of(Demo.unpack().recording()))));
+                () -> opener.openOnce(_ -> List.of(Input.of(DemoFiles.unpack().recording()))));
     }
 
     Action compare() {

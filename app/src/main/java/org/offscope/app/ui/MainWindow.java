@@ -34,8 +34,8 @@ import org.offscope.app.ui.navigator.NavigatorView;
 import org.offscope.app.ui.settings.RecentFiles;
 import org.offscope.app.ui.settings.Store;
 import org.offscope.app.ui.stepping.ReplayBar;
+import org.offscope.app.ui.stepping.Replays;
 import org.offscope.app.ui.stepping.StepActions;
-import org.offscope.app.ui.stepping.Stepper;
 import org.offscope.app.ui.workspace.Destination;
 import org.offscope.app.ui.workspace.Opener;
 import org.offscope.app.ui.workspace.View;
@@ -70,21 +70,21 @@ final class MainWindow {
                 unsaved::beforeLosing,
                 paths -> store.state().change(state -> state.withRecent(RecentFiles.of(paths))));
         files = new FileActions(stage, workspace, opener, unsaved);
-        Stepper stepper = new Stepper(workspace, debugger, unsaved::beforeLosing);
-        debug = new DebugActions(stage, workspace, debugger, new StepActions(debugger, stepper), unsaved, store);
+        Replays replays = new Replays(workspace, debugger, unsaved::beforeLosing);
+        debug = new DebugActions(stage, workspace, debugger, new StepActions(debugger, replays), unsaved, store);
         help = new Help(stage, menus::actions);
         debug.rememberRuns();
 
-        Panes panes = new Panes(workspace, navigator, new Views(workspace, debugger, stepper)::build);
+        Panes panes = new Panes(workspace, navigator, new Views(workspace, debugger, replays)::build);
         JumpBox jump = new JumpBox(workspace, this::destinations);
         StatusBar status = new StatusBar(workspace, debugger);
         VBox top = new VBox(
                 toolbar(jump.action()),
                 new DebugKindNotice(workspace, debugger),
-                new ReplayBar(debugger, stepper),
+                new ReplayBar(debugger, replays),
                 new ComplaintBanner(workspace.complaint()));
         StackPane root = new StackPane(new BorderPane(welcomeOr(panes, stage), top, null, status, null), jump);
-        Scene scene = Placement.restore(stage, root, panes, store);
+        Scene scene = WindowPlacement.restore(stage, root, panes, store);
         root.getChildren().add(new DropZone(scene, opener));
         root.requestFocus(); // Or else the first text field has it, and hides its prompt.
         equip(scene);

@@ -10,7 +10,7 @@ import javafx.scene.control.SplitPane;
 import javafx.scene.layout.Region;
 import org.offscope.app.ui.common.Focus;
 import org.offscope.app.ui.inspector.InspectorView;
-import org.offscope.app.ui.settings.Layout;
+import org.offscope.app.ui.settings.WindowLayout;
 import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
 
@@ -45,8 +45,8 @@ final class Panes extends SplitPane {
             return shown;
         }
 
-        private Layout.Side layout() {
-            return new Layout.Side(shown.get(), (int) Math.round(size));
+        private WindowLayout.Side layout() {
+            return new WindowLayout.Side(shown.get(), (int) Math.round(size));
         }
 
         private void measure() {
@@ -102,9 +102,9 @@ final class Panes extends SplitPane {
         return List.of(navigator, inspector, lowerTabs);
     }
 
-    void arrange(Layout layout) {
+    void arrange(WindowLayout layout) {
         placeAgain();
-        List<Layout.Side> wanted = List.of(layout.navigator(), layout.inspector(), layout.lowerTabs());
+        List<WindowLayout.Side> wanted = List.of(layout.navigator(), layout.inspector(), layout.lowerTabs());
         for (int i = 0; i < wanted.size(); i++) {
             sides().get(i).shown.set(wanted.get(i).shown());
             sides().get(i).size = wanted.get(i).size();
@@ -112,9 +112,9 @@ final class Panes extends SplitPane {
     }
 
     /** The panes as they stand, in a window of this size. */
-    Layout layout(int width, int height, boolean maximized) {
+    WindowLayout layout(int width, int height, boolean maximized) {
         measure();
-        return new Layout(width, height, maximized, navigator.layout(), inspector.layout(), lowerTabs.layout());
+        return new WindowLayout(width, height, maximized, navigator.layout(), inspector.layout(), lowerTabs.layout());
     }
 
     /** Moves the keyboard into a tab, which must be in front. */

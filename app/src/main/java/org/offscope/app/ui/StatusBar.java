@@ -14,7 +14,6 @@ import javafx.scene.control.ProgressBar;
 import javafx.scene.layout.HBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
-import org.offscope.app.Display;
 import org.offscope.app.ui.common.Badge;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.Hover;
@@ -25,10 +24,11 @@ import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.image.DebugKind;
 import org.offscope.image.DeviceImage;
-import org.offscope.live.Session;
+import org.offscope.live.DebugTarget;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
 import org.offscope.trace.Trace;
+import org.offscope.trace.Units;
 import org.offscope.trace.query.EventFilter;
 import org.offscope.trace.query.EventSearch;
 import org.offscope.trace.summary.Summary;
@@ -93,13 +93,13 @@ final class StatusBar extends HBox {
             facts.add(String.join(", ", processors));
         }
         Summary summary = workspace.summary().get();
-        summary.launches().ifPresent(launches -> facts.add(Display.count(launches, "launch", "launches")));
-        summary.calls().ifPresent(calls -> facts.add(Display.count(calls.count(), "traced call", "traced calls")));
-        Session session = debugger.session().get();
-        if (session != null) {
+        summary.launches().ifPresent(launches -> facts.add(Units.count(launches, "launch", "launches")));
+        summary.calls().ifPresent(calls -> facts.add(Units.count(calls.count(), "traced call", "traced calls")));
+        DebugTarget target = debugger.target().get();
+        if (target != null) {
             DebugKind written = workspace.debugKindWritten().getValue();
             facts.add("DebugKind asked "
-                    + Integer.toUnsignedString(session.debugKindAsked().bits())
+                    + Integer.toUnsignedString(target.debugKindAsked().bits())
                     + (written == null ? ", no write seen" : ", written " + Integer.toUnsignedString(written.bits())));
         }
         return facts.toString();
@@ -113,7 +113,7 @@ final class StatusBar extends HBox {
                 .bind(workspace
                         .summary()
                         .map(summary ->
-                                Display.count(summary.linesNotUnderstood(), "line", "lines") + " not understood"));
+                                Units.count(summary.linesNotUnderstood(), "line", "lines") + " not understood"));
         link.setOnAction(_ -> {
             Trace trace = workspace.trace();
             int from = workspace.selection().get().event();

@@ -13,12 +13,13 @@ import javafx.scene.control.ButtonBar;
 import javafx.scene.control.ButtonType;
 import javafx.scene.layout.Region;
 import javafx.stage.Stage;
-import org.offscope.app.Display;
+import org.offscope.app.shared.UserText;
 import org.offscope.app.ui.common.FileDialogs;
 import org.offscope.app.ui.live.Debugger;
 import org.offscope.app.ui.workspace.Jobs;
 import org.offscope.app.ui.workspace.Workspace;
-import org.offscope.live.Session;
+import org.offscope.live.DebugTarget;
+import org.offscope.live.DebugTarget.Ability;
 import org.offscope.trace.Text;
 import org.offscope.trace.Trace;
 import org.offscope.trace.input.Input;
@@ -42,7 +43,7 @@ final class UnsavedTrace {
 
     /** Whether there is a run, or text without a file, to save. */
     boolean canSave() {
-        return debugger.session().get() != null
+        return debugger.can(Ability.SAVE)
                 || (workspace.tracePaths().isEmpty() && logWithoutFile().isPresent());
     }
 
@@ -55,7 +56,7 @@ final class UnsavedTrace {
         Alert question = new Alert(Alert.AlertType.NONE, consequence(), SAVE, DISCARD, ButtonType.CANCEL);
         question.initOwner(stage);
         question.setTitle("Unsaved trace");
-        question.setHeaderText("Save the trace of " + Display.printable(workspace.traceName()) + "?");
+        question.setHeaderText("Save the trace of " + UserText.printable(workspace.traceName()) + "?");
         question.getDialogPane().setId("unsaved");
         question.getDialogPane().setMinHeight(Region.USE_PREF_SIZE);
         question.setOnHidden(_ -> {
@@ -70,13 +71,12 @@ final class UnsavedTrace {
     }
 
     private String consequence() {
-        Session session = debugger.session().get();
         String lost = "It is in no file, and cannot be saved once you go on.";
-        if (session == null || !workspace.isLive()) {
+        if (!workspace.isLive()) {
             return lost;
         }
         return lost
-                + (session.kernelDebugger().isPresent()
+                + (debugger.can(Ability.STEP)
                         ? " The program loses its virtual device, so its next launch fails."
                         : " The program runs on by itself.");
     }
@@ -86,9 +86,9 @@ final class UnsavedTrace {
         if (trace.events().size() == 0 || trace.revision() == savedRevision) {
             return false;
         }
-        Session session = debugger.session().get();
-        return session != null
-                ? session.restartRequest()
+        DebugTarget target = debugger.target().get();
+        return (target != null && target.can(Ability.SAVE))
+                ? target.restartRequest()
                         .filter(request -> request.recording() != null)
                         .isEmpty()
                 : workspace.traceName().equals(Input.STANDARD_INPUT) && canSave();
@@ -96,18 +96,18 @@ final class UnsavedTrace {
 
     /** {@code onSaved} does not run if the user cancels or the saving fails. */
     void askWhereToSave(Runnable onSaved) {
-        String name = debugger.session().get() != null ? "run.offscope" : "run.log";
+        String name = debugger.target().get() != null ? "run.offscope" : "run.log";
         FileDialogs.save(stage, "Save the trace", name).ifPresent(file -> save(file, onSaved));
     }
 
     void save(Path file, Runnable onSaved) {
-        Session session = debugger.session().get();
+        DebugTarget target = debugger.target().get();
         Optional<Text> log = logWithoutFile();
         Trace trace = workspace.trace();
         Jobs.Work<Long> saving = _ -> {
             long revision = trace.revision();
-            if (session != null) {
-                session.saveRecording(file);
+            if (target != null) {
+                target.saveRecording(file);
             } else {
                 write(log.orElseThrow().bytes(), file);
             }

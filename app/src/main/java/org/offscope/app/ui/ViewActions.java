@@ -3,9 +3,9 @@ package org.offscope.app.ui;
 import org.kordamp.ikonli.feather.Feather;
 import org.offscope.app.ui.common.Action;
 import org.offscope.app.ui.common.Theme;
-import org.offscope.app.ui.settings.Layout;
 import org.offscope.app.ui.settings.Settings;
 import org.offscope.app.ui.settings.Store;
+import org.offscope.app.ui.settings.WindowLayout;
 import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
 
@@ -54,7 +54,7 @@ record ViewActions(Workspace workspace, Panes panes, Store store) {
                 Feather.ROTATE_CCW,
                 "",
                 "Show every pane at its first size.",
-                () -> panes.arrange(Layout.DEFAULT));
+                () -> panes.arrange(WindowLayout.DEFAULT));
     }
 
     Action theme(Settings.Look look) {

@@ -14,8 +14,8 @@ import org.offscope.app.ui.log.LogView;
 import org.offscope.app.ui.memory.MemoryView;
 import org.offscope.app.ui.overview.OverviewView;
 import org.offscope.app.ui.source.SourceView;
+import org.offscope.app.ui.stepping.Replays;
 import org.offscope.app.ui.stepping.StepView;
-import org.offscope.app.ui.stepping.Stepper;
 import org.offscope.app.ui.timeline.TimelineView;
 import org.offscope.app.ui.values.ArgumentsView;
 import org.offscope.app.ui.values.ValuesView;
@@ -23,7 +23,7 @@ import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
 
 /** Makes each tab's view. */
-record Views(Workspace workspace, Debugger debugger, Stepper stepper) {
+record Views(Workspace workspace, Debugger debugger, Replays replays) {
     Node build(View view) {
         return switch (view) {
             case OVERVIEW -> new OverviewView(workspace);
@@ -36,7 +36,7 @@ record Views(Workspace workspace, Debugger debugger, Stepper stepper) {
             case ARGUMENTS -> new ArgumentsView(workspace, debugger);
             case VALUES -> new ValuesView(workspace, debugger);
             case SOURCE -> new SourceView(workspace, debugger.breakpoints());
-            case STEP -> new StepView(workspace, debugger, stepper);
+            case STEP -> new StepView(workspace, debugger, replays);
             case LOG -> LogView.logs(workspace);
             case COMPARE -> new DiffView(workspace);
             case EVENTS -> new EventsView(workspace);

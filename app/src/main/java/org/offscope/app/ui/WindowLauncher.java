@@ -14,7 +14,7 @@ import javafx.application.Platform;
 import javafx.stage.Stage;
 import javafx.stage.WindowEvent;
 import javafx.util.Duration;
-import org.offscope.app.Failures;
+import org.offscope.app.shared.ErrorText;
 import org.offscope.app.ui.common.Frames;
 import org.offscope.app.ui.settings.Store;
 import org.offscope.app.ui.workspace.View;
@@ -86,8 +86,8 @@ public final class WindowLauncher {
     private static void show(Stage stage, Startup startup, Store store, BiConsumer<Stage, MainWindow> then) {
         MainWindow window = new MainWindow(stage, store);
         Thread.currentThread().setUncaughtExceptionHandler((_, failure) -> {
-            System.err.println("offscope: " + Failures.sentence(failure));
-            window.workspace().complaint().set(Failures.sentence(failure));
+            System.err.println("offscope: " + ErrorText.sentence(failure));
+            window.workspace().complaint().set(ErrorText.sentence(failure));
         });
         stage.addEventHandler(WindowEvent.WINDOW_HIDDEN, _ -> Platform.exit());
         stage.show();

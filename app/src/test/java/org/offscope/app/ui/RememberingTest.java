@@ -13,8 +13,8 @@ import javafx.scene.layout.Region;
 import org.junit.jupiter.api.Test;
 import org.offscope.app.Fixtures;
 import org.offscope.app.ui.common.Theme;
-import org.offscope.app.ui.settings.Layout;
 import org.offscope.app.ui.settings.Settings;
+import org.offscope.app.ui.settings.WindowLayout;
 
 /** What one window leaves for the next. */
 class RememberingTest extends WindowTest {
@@ -40,7 +40,8 @@ class RememberingTest extends WindowTest {
         push(KeyCode.CONTROL, KeyCode.I);
         goTo("theme: dark");
         double navigatorWidth = widthOf("#navigator");
-        assertThat(navigatorWidth).isGreaterThan(Layout.DEFAULT.navigator().size() + 20);
+        assertThat(navigatorWidth)
+                .isGreaterThan(WindowLayout.DEFAULT.navigator().size() + 20);
 
         startAgain(() -> interact(() -> Theme.choose(Settings.Look.LIGHT)));
         open(LOG);
@@ -50,7 +51,8 @@ class RememberingTest extends WindowTest {
         assertThat(Theme.dark().get()).isTrue();
 
         goTo("reset the layout");
-        assertThat(widthOf("#inspector")).isEqualTo(Layout.DEFAULT.inspector().size());
+        assertThat(widthOf("#inspector"))
+                .isEqualTo(WindowLayout.DEFAULT.inspector().size());
     }
 
     @Test

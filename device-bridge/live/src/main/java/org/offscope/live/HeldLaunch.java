@@ -1,23 +1,21 @@
 package org.offscope.live;
 
-import static org.offscope.live.ControlProtocol.REQUEST_LOOK_UP;
-import static org.offscope.live.ControlProtocol.REQUEST_READ_DEVICE;
-import static org.offscope.live.ControlProtocol.REQUEST_READ_HOST;
-import static org.offscope.live.ControlProtocol.REQUEST_WRITE_DEVICE;
-import static org.offscope.live.ControlProtocol.REQUEST_WRITE_HOST;
-
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.offscope.image.KernelName;
 import org.offscope.live.LaunchArguments.Argument;
+import org.offscope.live.LaunchMemory.Sharing;
 import org.offscope.live.Mapping.Side;
 import org.offscope.trace.MapType;
+import org.offscope.trace.TracedKernel;
 import org.offscope.trace.recording.HostRange;
 import org.offscope.trace.recording.OpenLaunch;
 import org.offscope.trace.recording.OpenLaunch.Convention;
@@ -32,34 +30,35 @@ public final class HeldLaunch {
     private static final Pattern SLOT = Pattern.compile("#\\d{1,9}");
     private static final long NOT_MEMORY = MapType.LITERAL | MapType.PRIVATE | MapType.ATTACH;
 
-    private final Hold hold;
     private final OpenLaunch launch;
-    private final Follower follower;
+    private final LaunchMemory memory;
     private final UnifiedMemory unified;
 
-    HeldLaunch(Hold hold, OpenLaunch launch, Follower follower) {
-        this.hold = hold;
+    public HeldLaunch(OpenLaunch launch, LaunchMemory memory) {
         this.launch = launch;
-        this.follower = follower;
-        this.unified = new UnifiedMemory(hold, launch.device());
+        this.memory = memory;
+        this.unified = new UnifiedMemory(memory, launch.device());
+    }
+
+    /** The launch's kernel. */
+    public TracedKernel kernel() {
+        return launch.kernel();
+    }
+
+    /** Whether that copy of memory can be read. A replay has none on the host. */
+    public boolean has(Side side) {
+        return side == Side.DEVICE || memory.pid().isPresent();
     }
 
     /** A sentence on why values read here may mislead, if they may. */
     public Optional<String> caution() {
-        if (hold.isAtEntryPoint()) {
-            return Optional.of("The runtime reports no launches here, so the program is held outside the region:"
-                    + " data that the region itself maps is not on the device.");
-        }
-        return hold.mayBeInFlight()
-                ? Optional.of(
-                        "Offscope could not wait for this GPU, so queued copies and this kernel may be unfinished.")
-                : Optional.empty();
+        return memory.caution();
     }
 
     /** What the kernel receives. A device pointer is worked out from the runtime's mapping, as the runtime does. */
     public LaunchArguments arguments() throws DebuggerException {
         List<Item> parameters = parameters();
-        long[] onDevice = lookUp(parameters.stream().map(this::rangeOf).toList());
+        long[] onDevice = memory.lookUp(parameters.stream().map(this::rangeOf).toList());
         List<Argument> arguments = new ArrayList<>();
         for (int i = 0; i < onDevice.length; i++) {
             Item item = parameters.get(i);
@@ -79,14 +78,14 @@ public final class HeldLaunch {
     }
 
     /**
-     * Whether the kernel uses the host's own memory for an item that has no device copy. Without a {@code requires}
-     * directive, that is how a runtime with zero-copy treats a section that the program maps.
+     * Whether the kernel uses the host's own memory for an item that has no device copy.
      */
     private boolean isShared(Item item) {
         MapType type = item.type();
         boolean mappedByClause = item.bytes() > 0 && type.has(MapType.TO | MapType.FROM) && !type.has(MapType.IMPLICIT);
-        boolean zeroCopy = mappedByClause && !hold.isAtEntryPoint() && launch.convention() != Convention.TABLE;
-        return item.address() != 0 && !type.has(NOT_MEMORY) && (hold.hasUnifiedMemory() || zeroCopy);
+        boolean zeroCopy =
+                mappedByClause && memory.sharing() == Sharing.IF_MAPPED && launch.convention() != Convention.TABLE;
+        return item.address() != 0 && !type.has(NOT_MEMORY) && (memory.sharing() == Sharing.ALWAYS || zeroCopy);
     }
 
     private List<Item> parameters() {
@@ -110,50 +109,58 @@ public final class HeldLaunch {
      */
     public List<Mapping> mappings() throws DebuggerException {
         List<Mapping> mappings = new ArrayList<>();
+        NavigableMap<Long, Mapping> copies = new TreeMap<>();
         for (Mapping copy : deviceCopies()) {
-            mappings.add(hold.hasUnifiedMemory() ? unified.behindReference(copy) : copy);
+            mappings.add(memory.sharing() == Sharing.ALWAYS ? unified.behindReference(copy) : copy);
+            copies.put(mappings.getLast().hostAddress(), mappings.getLast());
         }
         for (Item item : launch.items()) {
-            if (isShared(item) && mappings.stream().noneMatch(known -> known.holds(item.address()))) {
+            if (isShared(item) && !holds(copies, item.address())) {
                 mappings.add(unified.at(item.name(), item.address(), item.bytes()));
+                copies.put(item.address(), mappings.getLast());
             }
         }
         mappings.removeIf(mapping -> mapping.bytes() == 0);
         return mappings;
     }
 
+    private static boolean holds(NavigableMap<Long, Mapping> byAddress, long address) {
+        Map.Entry<Long, Mapping> floor = byAddress.floorEntry(address);
+        return floor != null && floor.getValue().holds(address);
+    }
+
     private List<Mapping> deviceCopies() throws DebuggerException {
-        List<HostRange> ranges = new ArrayList<>(follower.ask(state -> state.hostRanges(hold.thread)));
+        List<HostRange> ranges = new ArrayList<>();
+        NavigableMap<Long, Long> ends = new TreeMap<>();
+        for (HostRange known : memory.ranges()) {
+            int device = known.global() ? launch.device() : known.device();
+            ranges.add(new HostRange(known.name(), device, known.address(), known.bytes(), known.global()));
+            if (device == launch.device()) {
+                ends.merge(known.address(), known.address() + known.bytes(), Math::max);
+            }
+        }
         // After a late attach, the launch's own items are all that is known of earlier mappings.
         for (Item item : launch.items()) {
             HostRange own = rangeOf(item);
-            if (own.address() != 0 && ranges.stream().noneMatch(known -> covers(known, own))) {
-                HostRange sized = own.bytes() > 0 ? own : MappedExtent.of(own, this::lookUp);
+            Map.Entry<Long, Long> floor = ends.floorEntry(own.address());
+            if (own.address() != 0 && (floor == null || floor.getValue() < own.address() + own.bytes())) {
+                HostRange sized = own.bytes() > 0 ? own : MappedExtent.of(own, memory::lookUp);
                 if (sized.bytes() > 0) {
                     ranges.add(sized);
+                    ends.put(sized.address(), sized.address() + sized.bytes());
                 }
             }
         }
-        long[] onDevice = lookUp(ranges);
+        long[] onDevice = memory.lookUp(ranges);
         List<Mapping> mappings = new ArrayList<>();
         for (int i = 0; i < onDevice.length; i++) {
             HostRange range = ranges.get(i);
             if (onDevice[i] != 0) {
                 mappings.add(new Mapping(
-                        range.name(), deviceOf(range), range.address(), onDevice[i], range.bytes(), range.global()));
+                        range.name(), range.device(), range.address(), onDevice[i], range.bytes(), range.global()));
             }
         }
         return mappings;
-    }
-
-    private boolean covers(HostRange outer, HostRange inner) {
-        return deviceOf(outer) == inner.device()
-                && outer.address() <= inner.address()
-                && inner.address() + inner.bytes() <= outer.address() + outer.bytes();
-    }
-
-    private int deviceOf(HostRange range) {
-        return range.global() ? launch.device() : range.device();
     }
 
     /**
@@ -173,9 +180,7 @@ public final class HeldLaunch {
         }
         for (Item item : itemsNamed(name)) {
             // A pointer from omp_target_alloc or use_device_ptr is passed by value, and has no host copy.
-            long bytes = item.type().has(MapType.LITERAL)
-                    ? follower.ask(state -> state.allocatedFrom(hold.thread, launch.device(), item.address()))
-                    : 0;
+            long bytes = item.type().has(MapType.LITERAL) ? memory.allocatedFrom(launch.device(), item.address()) : 0;
             if (bytes > 0) {
                 return new Mapping(name, launch.device(), 0, item.address(), bytes, false);
             }
@@ -188,8 +193,10 @@ public final class HeldLaunch {
                     named.size() + " mappings are named '" + name + "'; give the host address that 'maps' shows.");
         }
         if (named.isEmpty()) {
-            throw new DebuggerException("'" + name + "' is not mapped to the device; 'maps' lists what is, 'args'"
-                    + " shows scalars passed by value and slots such as #1, and " + whatHasNames());
+            return memory.deviceVariable(asked)
+                    .orElseThrow(() -> new DebuggerException(
+                            "'" + name + "' is not mapped to the device; 'maps' lists what is, 'args'"
+                                    + " shows scalars passed by value and slots such as #1, and " + whatHasNames()));
         }
         return unified.widened(named.getFirst(), hasSize(name));
     }
@@ -257,19 +264,14 @@ public final class HeldLaunch {
     public byte[] read(Mapping mapping, Side side, long offset, int length) throws DebuggerException {
         checkBounds(mapping, offset, length);
         byte[] bytes = new byte[length];
-        transfer(isOnHost(mapping, side) ? REQUEST_READ_HOST : REQUEST_READ_DEVICE, mapping, side, offset, bytes);
+        transfer(false, mapping, side, offset, bytes);
         return bytes;
     }
 
     /** Changes one copy and not the other. */
     public void write(Mapping mapping, Side side, long offset, byte[] bytes) throws DebuggerException {
         checkBounds(mapping, offset, bytes.length);
-        int operation = isOnHost(mapping, side) ? REQUEST_WRITE_HOST : REQUEST_WRITE_DEVICE;
-        transfer(operation, mapping, side, offset, bytes);
-    }
-
-    private static boolean isOnHost(Mapping mapping, Side side) {
-        return side == Side.HOST || mapping.isShared();
+        transfer(true, mapping, side, offset, bytes);
     }
 
     private static void checkBounds(Mapping mapping, long offset, long length) throws DebuggerException {
@@ -279,22 +281,10 @@ public final class HeldLaunch {
         }
     }
 
-    private void transfer(int operation, Mapping mapping, Side side, long offset, byte[] bytes)
+    private void transfer(boolean write, Mapping mapping, Side side, long offset, byte[] bytes)
             throws DebuggerException {
         long address = (side == Side.HOST ? mapping.hostAddress() : mapping.deviceAddress()) + offset;
-        hold.exchange(operation, mapping.device(), address, MemorySegment.ofArray(bytes));
-    }
-
-    /** The device address of each range's start, or 0. */
-    private long[] lookUp(List<HostRange> ranges) throws DebuggerException {
-        long[] pairs = new long[2 * ranges.size()];
-        for (int i = 0; i < ranges.size(); i++) {
-            pairs[2 * i] = deviceOf(ranges.get(i));
-            pairs[2 * i + 1] = ranges.get(i).address();
-        }
-        hold.exchange(REQUEST_LOOK_UP, 0, 0, MemorySegment.ofArray(pairs));
-        long[] addresses = new long[ranges.size()];
-        Arrays.setAll(addresses, i -> pairs[2 * i + 1]);
-        return addresses;
+        memory.copy(
+                mapping.isShared() ? Side.HOST : side, write, mapping.device(), address, MemorySegment.ofArray(bytes));
     }
 }

@@ -33,7 +33,7 @@ final class Launcher {
     private Launcher() {}
 
     /** Returns once the program runs. Only a {@code debugged} program is ever held, and one in the {@code foreground} gets this process's signals. */
-    static Target start(LaunchRequest request, boolean debugged, boolean foreground) throws IOException {
+    static AgentLink start(LaunchRequest request, boolean debugged, boolean foreground) throws IOException {
         Path relay = Agent.relay();
         Path agent = Agent.library();
         ControlBlock control = ControlBlock.create();
@@ -49,7 +49,7 @@ final class Launcher {
             int pid = Libc.spawn(relayArguments(relay, agent, control, request));
             Thread reaper = Thread.ofPlatform().daemon().name("offscope-relay").start(() -> Libc.await(pid));
             awaitStart(control, reaper, request);
-            return new Target(control, recording);
+            return new AgentLink(control, recording);
         } catch (IOException e) {
             control.close();
             if (recording != null) {

@@ -37,10 +37,11 @@ public final class Recorder {
 
     private static Result run(LaunchRequest request, boolean foreground) throws IOException {
         try (VirtualDevice device = VirtualDevice.openFor(request);
-                Target target = Launcher.start(device == null ? request : device.request(), false, foreground)) {
+                AgentLink target = Launcher.start(device == null ? request : device.request(), false, foreground)) {
             if (device != null) {
                 device.debugger().release();
-                device.serve(new Follower(target.recording(), request.command().getFirst())::current);
+                device.serve(new RecordingFollower(
+                        target.recording(), request.command().getFirst())::current);
             }
             while (!target.hasEnded()) {
                 LockSupport.parkNanos(10_000_000);

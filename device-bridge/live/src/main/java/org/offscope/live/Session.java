@@ -2,28 +2,19 @@ package org.offscope.live;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.offscope.image.DebugBit;
 import org.offscope.image.DebugKind;
 import org.offscope.live.ControlProtocol.Control;
-import org.offscope.live.virtual.KernelDebugger;
 import org.offscope.live.virtual.VirtualDevice;
-import org.offscope.trace.Run;
 import org.offscope.trace.Trace;
 import org.offscope.trace.TracedKernel;
 import org.offscope.trace.recording.Interruption;
 import org.offscope.trace.recording.RecordedState;
-import org.offscope.virtual.Stops;
 
 /**
- * A program under the debugger. Any thread may call it. Only {@link #start}, {@link #attach}, {@link #await}, {@link
- * #kernels}, {@link #saveRecording} and {@link HeldLaunch} can take long; the commands return at once.
+ * A program under the debugger, on a native device or on the virtual one.
  *
  * {@snippet :
  * try (Session session = Session.start(LaunchRequest.of(List.of("./saxpy")))) {
@@ -35,31 +26,31 @@ import org.offscope.virtual.Stops;
  * }
  * }
  */
-public final class Session implements AutoCloseable {
-    private final Target target;
-    private final Follower follower;
-    private final Controller controller;
+public final class Session extends DebugTarget {
+    private final AgentLink target;
+    private final RecordingFollower follower;
+    private final HoldController controller;
     private final @Nullable LaunchRequest request;
     private final @Nullable VirtualDevice device;
-    private final Map<Breakpoint, Integer> numbers = new HashMap<>();
-    private volatile @Nullable DebugKind wanted;
 
-    private Session(Target target, @Nullable LaunchRequest request, @Nullable VirtualDevice device) {
+    private Session(AgentLink target, @Nullable LaunchRequest request, @Nullable VirtualDevice device) {
+        super(
+                new SessionState.Starting(),
+                device == null ? null : device.debugger(),
+                request == null ? null : request.debugKind());
         this.device = device;
         this.target = target;
         this.request = request;
-        wanted = request == null ? null : request.debugKind();
-        follower = new Follower(
+
+        follower = new RecordingFollower(
                 target.recording(),
                 request == null ? "process " + target.pid() : request.command().getFirst());
-        controller = new Controller(target, follower, request == null ? List.of() : request.breakpoints());
+        controller = new HoldController(this, target, follower);
+        if (request != null && !request.breakpoints().isEmpty()) {
+            setBreakpoints(request.breakpoints());
+        }
         if (device != null) {
-            device.debugger().addListener(controller::kernelStopped);
-            controller.addListener(state -> {
-                if (state instanceof SessionState.Detached) {
-                    device.debugger().release();
-                }
-            });
+            device.debugger().addListener(this::kernelStopped);
             device.serve(follower::current);
         }
         controller.start();
@@ -95,7 +86,7 @@ public final class Session implements AutoCloseable {
 
     /** As {@link #attach(long)}; with {@code hold}, the first launch that the session sees is held. */
     public static Session attach(long pid, boolean hold) throws IOException {
-        Target target = Target.attach(pid);
+        AgentLink target = AgentLink.attach(pid);
         target.control().set(Control.STEP, hold);
         target.control().set(Control.PAUSED, false);
         return new Session(target, null, null);
@@ -103,7 +94,7 @@ public final class Session implements AutoCloseable {
 
     /** Whether a process has the agent in it. Fails if there is no such process or it is another user's. */
     public static boolean isUnderAgent(long pid) throws IOException {
-        return Target.findControl(pid) != null;
+        return AgentLink.findControl(pid) != null;
     }
 
     /** The program's process id. */
@@ -111,82 +102,9 @@ public final class Session implements AutoCloseable {
         return target.pid();
     }
 
-    /** The events so far. It grows while the program runs, is complete at every hold, and outlives the session. */
+    @Override
     public Trace trace() {
         return follower.trace();
-    }
-
-    /** Where the program stands. */
-    public SessionState state() {
-        return controller.state();
-    }
-
-    /** Tells a listener the present state and then each new one, in order, from any thread. It must not block. */
-    public void addListener(Consumer<SessionState> listener) {
-        controller.addListener(listener);
-    }
-
-    /** Waits for a state, or for the last one that this session will have. */
-    public SessionState await(Predicate<SessionState> wantedState) throws InterruptedException {
-        return controller.await(wantedState);
-    }
-
-    /** Waits until the program is held, has ended or is detached. */
-    public SessionState awaitStop() throws InterruptedException {
-        return await(state -> !(state instanceof SessionState.Starting || state instanceof SessionState.Running));
-    }
-
-    /** Runs on to the next breakpoint. */
-    public void resume() throws DebuggerException {
-        if (isInKernel()) {
-            requireKernelDebugger().resume();
-        } else {
-            controller.resume(false, false);
-        }
-    }
-
-    /** Runs on to the next launch of any kernel. */
-    public void next() throws DebuggerException {
-        if (isInKernel()) {
-            controller.pause();
-            requireKernelDebugger().resume();
-        } else {
-            controller.resume(true, false);
-        }
-    }
-
-    /** From a hold at a launch, runs the kernel and holds again with its data still mapped. */
-    public void finish() throws DebuggerException {
-        if (isInKernel()) {
-            requireKernelDebugger().finish();
-        } else {
-            controller.resume(false, true);
-        }
-    }
-
-    /** Steps the chosen thread of a stopped kernel. From any other hold, it runs to the next kernel's first instruction. */
-    public void step(Stops.Step step) throws DebuggerException {
-        KernelDebugger kernels = requireKernelDebugger();
-        if (isInKernel()) {
-            kernels.step(step);
-            return;
-        }
-        if (state() instanceof SessionState.Held) {
-            kernels.stopAtNextEntry();
-        }
-        controller.resume(false, false);
-    }
-
-    /** The controls of the virtual device, if the program runs on it. */
-    public Optional<KernelDebugger> kernelDebugger() {
-        return Optional.ofNullable(device).map(VirtualDevice::debugger);
-    }
-
-    /** As {@link #kernelDebugger}, but a refusal on a native device. */
-    public KernelDebugger requireKernelDebugger() throws DebuggerException {
-        return kernelDebugger()
-                .orElseThrow(() -> new DebuggerException(
-                        "only the virtual device can look into a kernel; start the program with --device virtual."));
     }
 
     /** What the virtual device has to say that is not among the trace's notices. */
@@ -198,22 +116,49 @@ public final class Session implements AutoCloseable {
                         .toList();
     }
 
-    private boolean isInKernel() {
-        return state() instanceof SessionState.HeldInKernel;
-    }
-
-    /** Holds a running program at its next launch, or on the virtual device in a running kernel. */
-    public void pause() throws DebuggerException {
-        controller.pause();
-        kernelDebugger().ifPresent(KernelDebugger::pause);
-    }
-
     /** Lets the program run on by itself. A recording that the user named goes on; a private one pauses. */
-    public void detach() {
+    @Override
+    public synchronized void detach() {
         controller.detach();
     }
 
-    /** Kills the program and the processes it started. */
+    @Override
+    public boolean can(Ability ability) {
+        return switch (ability) {
+            case STEP -> device != null;
+            case SAVE -> true;
+            case RESTART -> request != null;
+        };
+    }
+
+    @Override
+    synchronized void leaveHold(boolean holdAfterKernel) throws DebuggerException {
+        controller.resume(holdAfterKernel);
+    }
+
+    @Override
+    void holdNextLaunch(boolean wanted) {
+        target.control().set(Control.STEP, wanted);
+    }
+
+    @Override
+    synchronized @Nullable HeldLaunch launchOfHold() {
+        return controller.heldLaunch();
+    }
+
+    @Override
+    void breakpointsChanged() {
+        if (isInControl()) {
+            target.control().increment(Control.GENERATION);
+        }
+    }
+
+    @Override
+    DebugKindChange applyDebugKind(DebugKind kind) {
+        return controller.setDebugKind(kind);
+    }
+
+    @Override
     public void kill() {
         if (!target.hasEnded()) {
             target.recording().mark(Interruption.KILLED);
@@ -225,73 +170,23 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    /** The breakpoints, in the order they were set. */
-    public List<Breakpoint> breakpoints() {
-        return controller.breakpoints();
-    }
-
-    /** A breakpoint's number, from 1. It stays the same when others are deleted. */
-    public int numberOf(Breakpoint breakpoint) {
-        synchronized (numbers) {
-            breakpoints().forEach(set -> numbers.putIfAbsent(set, numbers.size() + 1));
-            numbers.putIfAbsent(breakpoint, numbers.size() + 1);
-            return numbers.get(breakpoint);
-        }
-    }
-
-    /** Replaces the breakpoints, whether the program is held or running. */
-    public void setBreakpoints(List<Breakpoint> breakpoints) {
-        controller.setBreakpoints(breakpoints);
-        kernelDebugger().ifPresent(kernels -> kernels.setBreakpoints(breakpoints));
-    }
-
-    /** The kernels that the program has registered so far. */
+    @Override
     public List<TracedKernel> kernels() {
         return follower.ask(RecordedState::kernels);
     }
 
-    /** The arguments and memory of the launch that the program is held at or after. */
-    public HeldLaunch heldLaunch() throws DebuggerException {
-        return controller.heldLaunch();
-    }
-
-    /** The last value asked for here, or else the one in the program's environment. */
-    public DebugKind debugKindAsked() {
-        DebugKind asked = wanted;
-        for (Run run : trace().runs()) {
-            asked = asked != null ? asked : run.debugKindAsked();
-        }
-        return asked != null ? asked : DebugKind.NONE;
-    }
-
-    /** The value last seen to be written to a device. Most runtimes do not let it be seen. */
+    @Override
     public Optional<DebugKind> debugKindObserved() {
         return Optional.ofNullable(follower.debugKindWritten());
     }
 
-    /** Asks for a DebugKind. One that needs a restart changes nothing now and is kept for {@link #restartRequest}. */
-    public DebugKindChange setDebugKind(DebugKind kind) {
-        wanted = kind;
-        DebugKindChange change = controller.setDebugKind(kind);
-        kernelDebugger().ifPresent(kernels -> kernels.setDebugKind(kind));
-        boolean writable = device != null && !(state() instanceof SessionState.Exited);
-        return writable && change == DebugKindChange.NEEDS_RESTART ? DebugKindChange.WRITTEN : change;
-    }
-
-    /** Sentences to show before a DebugKind is switched on for this program's images; mostly none. It reads them. */
-    public List<String> cautions(DebugKind kind) {
-        // The virtual device repairs the trace that runs away.
-        DebugKind unrepaired = device == null ? kind : kind.with(DebugBit.FUNCTION_TRACING, false);
-        return Cautions.ofImages(trace().images(), unrepaired);
-    }
-
-    /** This run again, with the present breakpoints and DebugKind; empty for an attached program. */
+    @Override
     public Optional<LaunchRequest> restartRequest() {
         return Optional.ofNullable(request)
-                .map(original -> original.withDebugKind(wanted).withBreakpoints(breakpoints()));
+                .map(original -> original.withDebugKind(debugKindSet()).withBreakpoints(breakpoints()));
     }
 
-    /** Saves everything recorded so far, at any time before {@link #close}. */
+    @Override
     public void saveRecording(Path file) throws IOException {
         target.recording().saveTo(file, target.hasEnded());
     }
@@ -301,7 +196,9 @@ public final class Session implements AutoCloseable {
     @Override
     public void close() throws IOException {
         try (device) {
-            controller.close();
+            synchronized (this) {
+                controller.close();
+            }
         }
     }
 }

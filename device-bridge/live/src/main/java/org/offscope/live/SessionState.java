@@ -9,6 +9,11 @@ public sealed interface SessionState {
     /** A few words for a status bar. */
     String describe();
 
+    /** Whether it is on its way to a hold or to its end. */
+    default boolean isRunning() {
+        return this instanceof Starting || this instanceof Running;
+    }
+
     /** The program has started, and has not reached an offload runtime. */
     record Starting() implements SessionState {
         @Override

@@ -14,11 +14,11 @@ final class UnifiedMemory {
     private static final long MALLOC_ALIGNMENT = 16;
     private static final long MALLOC_FLAGS = 7;
 
-    private final Hold hold;
+    private final LaunchMemory memory;
     private final int device;
 
-    UnifiedMemory(Hold hold, int device) {
-        this.hold = hold;
+    UnifiedMemory(LaunchMemory memory, int device) {
+        this.memory = memory;
         this.device = device;
     }
 
@@ -54,7 +54,7 @@ final class UnifiedMemory {
 
     private long wordAt(long address) throws DebuggerException {
         long[] word = new long[1];
-        hold.exchange(ControlProtocol.REQUEST_READ_HOST, device, address, MemorySegment.ofArray(word));
+        memory.copy(Mapping.Side.HOST, false, device, address, MemorySegment.ofArray(word));
         return word[0];
     }
 
@@ -62,7 +62,7 @@ final class UnifiedMemory {
     private long readableFrom(long address) throws DebuggerException {
         long end = address;
         try {
-            for (MemoryRegion region : MemoryRegion.of(hold.pid)) {
+            for (MemoryRegion region : MemoryRegion.of(memory.pid().orElseThrow())) {
                 end = region.readable() && region.start() <= end && end < region.end() ? region.end() : end;
             }
         } catch (IOException gone) {

@@ -1,9 +1,9 @@
 package org.offscope.virtual;
 
 import java.util.List;
-import org.offscope.virtual.FrameLayout.Span;
 import org.offscope.image.ptx.Operand;
 import org.offscope.image.ptx.Type;
+import org.offscope.virtual.FrameLayout.Span;
 
 /** Branches, calls and the stack. */
 final class ControlOperations {

@@ -7,8 +7,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
-import org.offscope.image.ptx.Function;
 import org.offscope.image.ptx.Declaration;
+import org.offscope.image.ptx.Function;
 
 /** Gives a function's registers, parameters and constants their slots, as decoding meets them, and makes its frames. */
 final class FrameLayout {

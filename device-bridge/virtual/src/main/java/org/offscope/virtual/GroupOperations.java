@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.function.LongBinaryOperator;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
-import org.offscope.virtual.Block.Exchange;
 import org.offscope.image.ptx.Type;
+import org.offscope.virtual.Block.Exchange;
 
 /** The instructions in which threads meet: barriers, shuffles and votes. */
 final class GroupOperations {

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.offscope.image.ptx.Declaration;
+import org.offscope.image.ptx.Type;
 import org.offscope.virtual.KernelState.Call;
 import org.offscope.virtual.KernelState.ThreadState;
 import org.offscope.virtual.KernelState.Value;
-import org.offscope.image.ptx.Type;
-import org.offscope.image.ptx.Declaration;
 
 /** Copies what a debugger shows out of a block. */
 record Inspection(Block block, ThreadId chosen) {

@@ -1,5 +1,4 @@
 package org.offscope.virtual;
-import java.util.stream.Stream;
 
 import java.util.Arrays;
 import java.util.List;
@@ -7,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -185,8 +185,9 @@ public final class KernelRun {
         Place place = Inspection.nearestSourcePlace(thread);
         String detail = trap.detail;
         if (trap.access != null) {
-            String opcode = thread.frame.routine.function.body().get(thread.position()).opcode();
-detail = Stream.of("st.", "atom.", "red.").anyMatch(opcode::startsWith) ? "write" : "read";
+            String opcode =
+                    thread.frame.routine.function.body().get(thread.position()).opcode();
+            detail = Stream.of("st.", "atom.", "red.").anyMatch(opcode::startsWith) ? "write" : "read";
         }
         fault = new Fault(trap.kind, detail, thread.id(), place, trap.access);
         stops.choose(thread.id());

@@ -1,9 +1,9 @@
 package org.offscope.virtual;
 
-import org.offscope.virtual.FrameLayout.Span;
+import org.offscope.image.ptx.Declaration;
 import org.offscope.image.ptx.Operand;
 import org.offscope.image.ptx.Type;
-import org.offscope.image.ptx.Declaration;
+import org.offscope.virtual.FrameLayout.Span;
 
 /** Loads and stores. */
 final class MemoryOperations {

@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.offscope.virtual.FrameLayout.Span;
+import org.offscope.image.ptx.Declaration;
 import org.offscope.image.ptx.Instruction;
 import org.offscope.image.ptx.Operand;
 import org.offscope.image.ptx.Type;
-import org.offscope.image.ptx.Declaration;
+import org.offscope.virtual.FrameLayout.Span;
 
 /** Turns the operands of one instruction into slots of its function's frame. */
 final class Operands {

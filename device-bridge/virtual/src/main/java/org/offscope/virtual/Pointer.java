@@ -1,8 +1,8 @@
 package org.offscope.virtual;
 
+import org.offscope.image.ptx.Declaration;
 import org.offscope.image.ptx.Operand;
 import org.offscope.image.ptx.Type;
-import org.offscope.image.ptx.Declaration;
 
 /** An address operand. Pointers into shared memory may have only 32 bits, so their window is put back. */
 record Pointer(int slot, long offset, long keptBits, long window) {

@@ -1,5 +1,4 @@
 package org.offscope.virtual;
-import java.util.stream.Stream;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -11,14 +10,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.DebugKind;
 import org.offscope.image.MalformedImageException;
+import org.offscope.image.ptx.Declaration;
 import org.offscope.image.ptx.Function;
 import org.offscope.image.ptx.Operand;
 import org.offscope.image.ptx.PtxImage;
 import org.offscope.image.ptx.PtxModule;
-import org.offscope.image.ptx.Declaration;
 import org.offscope.virtual.source.SourceLine;
 
 /** An image whose modules are linked, with its variables in a device's memory. */
@@ -190,6 +190,14 @@ public final class Program {
                 .filter(region -> region.kind() == Region.Kind.VARIABLE);
     }
 
+    /** The global and constant variables. */
+    public List<Region> variables() {
+        return allNames.keySet().stream()
+                .sorted()
+                .flatMap(symbol -> variable(symbol).stream())
+                .toList();
+    }
+
     /** The functions that cannot run because their source file was compiled without {@code -g}. */
     public Set<String> functionsWithoutPtx() {
         return withoutPtx;
@@ -201,7 +209,8 @@ public final class Program {
                 .map(routine -> routine.function)
                 .anyMatch(function -> (!function.kernel() && functions.test(function.name()))
                         || function.body().stream()
-                                .flatMap(each -> Stream.ofNullable(Routine.sourceOf(each))).anyMatch(lines));
+                                .flatMap(each -> Stream.ofNullable(Routine.sourceOf(each)))
+                                .anyMatch(lines));
     }
 
     /** The value that kernels will read; empty without LLVM's device runtime. */

@@ -1,8 +1,8 @@
 package org.offscope.virtual;
-import org.offscope.image.dwarf.FileLine;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.offscope.image.dwarf.FileLine;
 import org.offscope.image.ptx.Function;
 import org.offscope.image.ptx.Instruction;
 import org.offscope.virtual.source.SourceLine;
@@ -40,9 +40,13 @@ final class Routine {
 
     @Nullable
     SourceLine sourceAt(int index) {
-        return index < function.body().size() ? sourceOf(function.body().get(index)) : null; }
+        return index < function.body().size() ? sourceOf(function.body().get(index)) : null;
+    }
 
-static @Nullable SourceLine sourceOf(Instruction instruction) { FileLine source = instruction.source(); return source == null ? null : new SourceLine(source.file(), source.line()); }
+    static @Nullable SourceLine sourceOf(Instruction instruction) {
+        FileLine source = instruction.source();
+        return source == null ? null : new SourceLine(source.file(), source.line());
+    }
 
     Place placeAt(int index) {
         List<Instruction> body = function.body();

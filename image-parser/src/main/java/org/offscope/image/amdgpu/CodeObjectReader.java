@@ -15,7 +15,7 @@ import org.offscope.image.elf.ElfVariables;
 import org.offscope.image.elf.Section;
 import org.offscope.image.io.Bytes;
 import org.offscope.image.openmp.RawImage;
-import org.offscope.image.openmp.DeviceVariable;
+import org.offscope.image.openmp.Variable;
 
 /** Reads an AMDGPU code object, from LLVM, HIP or GCC. */
 public final class CodeObjectReader {
@@ -93,10 +93,10 @@ public final class CodeObjectReader {
             return null;
         }
         Bytes rows = elf.contents(section);
-        DeviceVariable table = variables.of(section);
+        Variable table = variables.of(section);
         List<Global> globals = new ArrayList<>();
         for (int at = 0; rows.holds(at, GCC_VARIABLE_ROW_SIZE); at += GCC_VARIABLE_ROW_SIZE) {
-            DeviceVariable variable = table.pointerAt(at);
+            Variable variable = table.pointerAt(at);
             int row = at / GCC_VARIABLE_ROW_SIZE;
             if (variable == null) {
                 throw new MalformedImageException("row " + row + " of .offload_var_table points at no variable");

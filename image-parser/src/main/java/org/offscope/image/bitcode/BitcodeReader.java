@@ -18,11 +18,11 @@ import org.offscope.image.Target;
 import org.offscope.image.io.Bytes;
 import org.offscope.image.io.StringTable;
 import org.offscope.image.openmp.RawImage;
-import org.offscope.image.openmp.DeviceVariable;
-import org.offscope.image.openmp.DeviceVariables;
+import org.offscope.image.openmp.Variable;
+import org.offscope.image.openmp.Variables;
 
 /** Reads a module's kernels and variables. Registers and argument layouts do not exist yet in bitcode. */
-public final class BitcodeReader implements DeviceVariables {
+public final class BitcodeReader implements Variables {
     /** The first bytes of bitcode, one for each character. */
     public static final String MAGIC = "BC\u00c0\u00de";
 
@@ -68,8 +68,8 @@ public final class BitcodeReader implements DeviceVariables {
     private final Constants constants = new Constants();
     private final KernelAnnotations annotations = new KernelAnnotations();
     private final List<Definition> definitions = new ArrayList<>();
-    private final Map<String, DeviceVariable> variables = new LinkedHashMap<>();
-    private final Map<Long, DeviceVariable> variablesById = new HashMap<>();
+    private final Map<String, Variable> variables = new LinkedHashMap<>();
+    private final Map<Long, Variable> variablesById = new HashMap<>();
     private final Set<String> functions = new HashSet<>();
     private final List<String> producers = new ArrayList<>();
     private String triple = "";
@@ -92,7 +92,7 @@ public final class BitcodeReader implements DeviceVariables {
     }
 
     @Override
-    public Map<String, DeviceVariable> byName() {
+    public Map<String, Variable> byName() {
         return variables;
     }
 
@@ -192,7 +192,7 @@ public final class BitcodeReader implements DeviceVariables {
         for (Definition definition : definitions) {
             String name = names.at(definition.nameOffset(), definition.nameLength());
             if (!definition.isFunction()) {
-                DeviceVariable variable = new Initialised(name, definition, types.get(definition.type()));
+                Variable variable = new Initialised(name, definition, types.get(definition.type()));
                 // Source locations and their strings have no names.
                 variables.put(name.isEmpty() ? "." + definition.id() : name, variable);
                 variablesById.put(definition.id(), variable);
@@ -215,7 +215,7 @@ public final class BitcodeReader implements DeviceVariables {
                 || (region && !target.isAmd() && KernelName.parse(name).isLlvmRegion());
     }
 
-    private final class Initialised extends DeviceVariable {
+    private final class Initialised extends Variable {
         private final long initialiser;
         private final Types.Type type;
 
@@ -236,7 +236,7 @@ public final class BitcodeReader implements DeviceVariables {
         }
 
         @Override
-        public @Nullable DeviceVariable pointerAt(int position) {
+        public @Nullable Variable pointerAt(int position) {
             return variablesById.get(constants.valueAt(initialiser, type, position));
         }
     }

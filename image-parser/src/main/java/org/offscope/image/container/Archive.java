@@ -11,7 +11,7 @@ final class Archive {
     private Archive() {}
 
     /** Gives each member to {@code reader}. */
-    static void read(Bytes bytes, Place place, ImageFinder finder, BiConsumer<Bytes, Place> reader)
+    static void read(Bytes bytes, ContainerPath place, ImageFinder finder, BiConsumer<Bytes, ContainerPath> reader)
             throws MalformedImageException {
         Bytes longNames = bytes.slice(0, 0, "the table of member names");
         long at = Kind.ARCHIVE.magic().length();

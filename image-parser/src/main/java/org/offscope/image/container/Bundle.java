@@ -28,7 +28,7 @@ final class Bundle {
     }
 
     /** Reads the bundle that starts here and returns its size. */
-    static long read(Bytes bytes, Place place, ImageFinder finder) throws MalformedImageException {
+    static long read(Bytes bytes, ContainerPath place, ImageFinder finder) throws MalformedImageException {
         long count = bytes.slice(0, HEADER_SIZE, "the bundle's header").u64(24);
         if (!within(count, MAX_ENTRIES)) {
             throw new MalformedImageException("the bundle claims " + Long.toUnsignedString(count) + " entries");
@@ -44,7 +44,7 @@ final class Bundle {
                     bytes.slice(at + ENTRY_SIZE, entry.u64(16), "a bundle id").text();
             at += ENTRY_SIZE + entry.u64(16);
             if (entry.u64(8) != 0) {
-                Place inner = place.inside("bundle entry " + id).forArch(id.substring(id.indexOf("-gfx") + 1));
+                ContainerPath inner = place.inside("bundle entry " + id).forArch(id.substring(id.indexOf("-gfx") + 1));
                 Bytes start = bytes.holds(entry.u64(0), 0) ? bytes.from(entry.u64(0)) : entry;
                 finder.attempt(start, inner, () -> {
                     Bytes image = parts.take(entry.u64(0), entry.u64(8), "the image");
@@ -58,7 +58,7 @@ final class Bundle {
     }
 
     /** Reads the compressed bundle that starts here and returns its size. */
-    static long readCompressed(Bytes bytes, Place place, ImageFinder finder) throws MalformedImageException {
+    static long readCompressed(Bytes bytes, ContainerPath place, ImageFinder finder) throws MalformedImageException {
         int version = bytes.u16(4);
         int method = bytes.u16(6);
         if (!within(version, 3) || method > 1) {

@@ -19,7 +19,7 @@ final class Fatbin {
     }
 
     /** Reads the fatbin that starts here and returns its size. */
-    static long read(Bytes bytes, Place place, ImageFinder finder) throws MalformedImageException {
+    static long read(Bytes bytes, ContainerPath place, ImageFinder finder) throws MalformedImageException {
         if (!isPlausible(bytes)) {
             throw new MalformedImageException("the fatbin's header is cut short or of an unknown version");
         }
@@ -27,7 +27,7 @@ final class Fatbin {
         // A file cut short still has its first entries.
         long end = bytes.holds(HEADER_SIZE, claimed) ? HEADER_SIZE + claimed : bytes.size();
         Bytes fatbin = bytes.slice(0, end, "the fatbin");
-        Place inner = place.inside("fatbin");
+        ContainerPath inner = place.inside("fatbin");
         long at = HEADER_SIZE;
         while (at < end) {
             Bytes entry = fatbin.from(at);
@@ -42,7 +42,7 @@ final class Fatbin {
         return end;
     }
 
-    private static long readEntry(Bytes entry, Place place, ImageFinder finder) throws MalformedImageException {
+    private static long readEntry(Bytes entry, ContainerPath place, ImageFinder finder) throws MalformedImageException {
         long headerSize =
                 entry.slice(0, MIN_ENTRY_HEADER_SIZE, "the entry's header").u32(4);
         if (headerSize < MIN_ENTRY_HEADER_SIZE) {

@@ -24,13 +24,13 @@ final class HostFile {
 
     private final ImageFinder finder;
     private final List<Bytes> gccModules = new ArrayList<>();
-    private Place gccPlace = Place.FILE;
+    private ContainerPath gccPlace = ContainerPath.FILE;
 
     HostFile(ImageFinder finder) {
         this.finder = finder;
     }
 
-    void read(Bytes bytes, Place place) throws MalformedImageException {
+    void read(Bytes bytes, ContainerPath place) throws MalformedImageException {
         ElfFile elf = null;
         try {
             elf = ElfFile.parse(bytes);
@@ -53,7 +53,7 @@ final class HostFile {
     }
 
     /** Code and debug information, which are most of a large file, are never touched. */
-    private void readSection(ElfFile elf, Section section, Place place) throws MalformedImageException {
+    private void readSection(ElfFile elf, Section section, ContainerPath place) throws MalformedImageException {
         String name = section.name();
         boolean wrappers = WRAPPER_SECTIONS.contains(name);
         // Objects of LLVM 13 and 14, and of HIP with -fgpu-rdc, have a section for each bare image.
@@ -62,7 +62,7 @@ final class HostFile {
         if (section.size() == 0 || !(wrappers || bare || section.isData())) {
             return;
         }
-        Place inner = place.inside("section " + name);
+        ContainerPath inner = place.inside("section " + name);
         Bytes contents = elf.contents(section);
         if (wrappers) {
             finder.wrappers(contents, inner);
@@ -73,7 +73,7 @@ final class HostFile {
         }
     }
 
-    private void scan(Bytes data, Place place) throws MalformedImageException {
+    private void scan(Bytes data, ContainerPath place) throws MalformedImageException {
         MagicScanner scanner = new MagicScanner(data);
         long at = scanner.next(0);
         while (at < data.size() && !finder.isFull()) {
@@ -89,7 +89,7 @@ final class HostFile {
     }
 
     /** Reads the record that starts here and returns how far to skip, so that nothing inside it is found twice. */
-    private long readEmbedded(Bytes bytes, Place place) throws MalformedImageException {
+    private long readEmbedded(Bytes bytes, ContainerPath place) throws MalformedImageException {
         Kind kind = Kind.of(bytes);
         if (kind == Kind.GCC_PTX) {
             gccPlace = gccModules.isEmpty() ? place : gccPlace;

@@ -19,7 +19,7 @@ import org.offscope.image.nvidia.CubinReader;
 import org.offscope.image.nvidia.PtxReader;
 import org.offscope.image.openmp.ImageDecoder;
 import org.offscope.image.openmp.RawImage;
-import org.offscope.image.openmp.DeviceVariable;
+import org.offscope.image.openmp.Variable;
 
 /** Walks one file, opening containers until it reaches images. Damage is recorded where it is met, and the walk goes on. */
 public final class ImageFinder {
@@ -46,12 +46,12 @@ public final class ImageFinder {
     /** Every image at any depth. Damage is listed in the result and never thrown. */
     public static ImageFile read(Bytes bytes, String name) {
         ImageFinder finder = new ImageFinder();
-        finder.file(bytes, Place.FILE);
+        finder.file(bytes, ContainerPath.FILE);
         return new ImageFile(name, finder.images, finder.problems);
     }
 
     /** A whole file or archive member: host code to search, or else a payload. */
-    private void file(Bytes bytes, Place place) {
+    private void file(Bytes bytes, ContainerPath place) {
         attempt(bytes, place, () -> {
             Kind kind = Kind.of(bytes);
             if (kind == Kind.ELF && !isForGpu(bytes)) {
@@ -67,13 +67,13 @@ public final class ImageFinder {
     }
 
     /** With {@code -flto} a host object is bitcode too, and keeps its wrappers in variables. */
-    private void bitcodeFile(Bytes bytes, Place place) throws MalformedImageException {
+    private void bitcodeFile(Bytes bytes, ContainerPath place) throws MalformedImageException {
         RawImage module = BitcodeReader.read(bytes, "");
         if (module.target().isAmd() || module.target().isNvidia() || module.hasLlvmRegion()) {
             add(module, place.origin(bytes));
             return;
         }
-        for (DeviceVariable variable : module.variables().byName().values()) {
+        for (Variable variable : module.variables().byName().values()) {
             String name = variable.name();
             if (name != null && name.startsWith("llvm.embedded.object")) {
                 byte[] contents = variable.readUpTo((int) bytes.size());
@@ -83,7 +83,7 @@ public final class ImageFinder {
     }
 
     /** Bytes that their container calls device code. The content decides, since containers mislabel it. */
-    void payload(Bytes bytes, Place place) {
+    void payload(Bytes bytes, ContainerPath place) {
         attempt(bytes, place, () -> {
             Origin origin = place.origin(bytes);
             switch (Kind.of(bytes)) {
@@ -100,15 +100,15 @@ public final class ImageFinder {
         });
     }
 
-    void packedPayload(Bytes packed, Decompressor.Method method, long plainSize, Place place) {
+    void packedPayload(Bytes packed, Decompressor.Method method, long plainSize, ContainerPath place) {
         attempt(packed, place, () -> {
-            Place inner = place.unpacked(packed, method.id());
+            ContainerPath inner = place.unpacked(packed, method.id());
             payload(decompressor.unpack(method, packed, plainSize), inner);
         });
     }
 
     /** A row of wrappers with zeros between them. After a damaged one, reading resumes at the next magic number. */
-    void wrappers(Bytes row, Place place) throws MalformedImageException {
+    void wrappers(Bytes row, ContainerPath place) throws MalformedImageException {
         MagicScanner scanner = new MagicScanner(row);
         long at = 0;
         while (at < row.size() && !isFull()) {
@@ -137,7 +137,7 @@ public final class ImageFinder {
     }
 
     /** Reads the one wrapper that starts here and returns its size. */
-    long wrapper(@Nullable Kind kind, Bytes bytes, Place place) throws MalformedImageException {
+    long wrapper(@Nullable Kind kind, Bytes bytes, ContainerPath place) throws MalformedImageException {
         return switch (kind) {
             case OFFLOAD_BINARY -> OffloadBinary.read(bytes, place, this);
             case BUNDLE -> Bundle.read(bytes, place, this);
@@ -168,7 +168,7 @@ public final class ImageFinder {
         }
     }
 
-    void attempt(Bytes part, Place place, Step step) {
+    void attempt(Bytes part, ContainerPath place, Step step) {
         try {
             if (!isFull()) {
                 step.run();
@@ -178,7 +178,7 @@ public final class ImageFinder {
         }
     }
 
-    void report(Bytes part, Place place, MalformedImageException error) {
+    void report(Bytes part, ContainerPath place, MalformedImageException error) {
         if (problems.size() < Limits.PROBLEMS) {
             boolean last = problems.size() == Limits.PROBLEMS - 1;
             String stop = last ? "; reading stopped at the limit of " + Limits.PROBLEMS + " damaged parts" : "";

@@ -17,7 +17,7 @@ final class OffloadBinary {
     }
 
     /** Reads the record that starts here and returns its size. */
-    static long read(Bytes bytes, Place place, ImageFinder finder) throws MalformedImageException {
+    static long read(Bytes bytes, ContainerPath place, ImageFinder finder) throws MalformedImageException {
         long version =
                 bytes.slice(0, HEADER_SIZE, "the offload binary's header").u32(4);
         if (version < 1 || version > NEWEST_VERSION) {

@@ -1,4 +1,5 @@
 package org.offscope.image.dwarf;
+
 import org.offscope.image.MalformedImageException;
 import org.offscope.image.io.Bytes;
 
@@ -7,12 +8,18 @@ final class DwarfReader {
     private final Bytes bytes;
     private long at;
 
-    DwarfReader(Bytes bytes) { this.bytes = bytes; }
+    DwarfReader(Bytes bytes) {
+        this.bytes = bytes;
+    }
 
-    boolean hasMore() { return at < bytes.size(); }
+    boolean hasMore() {
+        return at < bytes.size();
+    }
 
     /** Counted from the start of the outermost bytes. */
-    long position() { return bytes.origin() + at; }
+    long position() {
+        return bytes.origin() + at;
+    }
 
     /** A reader of the next bytes, which this one steps over. */
     DwarfReader take(long length) throws MalformedImageException {
@@ -21,11 +28,15 @@ final class DwarfReader {
         return part;
     }
 
-    int u8() throws MalformedImageException { return bytes.u8(at++); }
+    int u8() throws MalformedImageException {
+        return bytes.u8(at++);
+    }
 
     long fixed(int size) throws MalformedImageException {
         long value = 0;
-        for (int i = 0; i < size; i++) { value |= (long) u8() << (Byte.SIZE * i); }
+        for (int i = 0; i < size; i++) {
+            value |= (long) u8() << (Byte.SIZE * i);
+        }
         return value;
     }
 

@@ -1,8 +1,9 @@
 package org.offscope.image.dwarf;
+
 import java.util.ArrayList;
+import java.util.List;
 import org.offscope.image.MalformedImageException;
 import org.offscope.image.io.Bytes;
-import java.util.List;
 
 /**
  * The header of one line program.
@@ -35,19 +36,32 @@ record LineHeader(int instructionBytes, int lineBase, int lineRange, List<Intege
             throw new MalformedImageException("a line program has an unknown header");
         }
         List<Integer> operandCounts = new ArrayList<>();
-        for (int left = in.u8() - 1; left > 0; left--) { operandCounts.add(in.u8()); }
+        for (int left = in.u8() - 1; left > 0; left--) {
+            operandCounts.add(in.u8());
+        }
         List<Entry> folders = version >= 5 ? entries(in, offsetBytes, strings) : oldEntries(in, false);
         List<Entry> files = version >= 5 ? entries(in, offsetBytes, strings) : oldEntries(in, true);
-        return new LineHeader(instructionBytes, lineBase, lineRange, operandCounts, files.stream().map(file -> path(folders, file)).toList());
+        return new LineHeader(
+                instructionBytes,
+                lineBase,
+                lineRange,
+                operandCounts,
+                files.stream().map(file -> path(folders, file)).toList());
     }
 
-    int firstSpecial() { return operandCounts.size() + 1; }
+    int firstSpecial() {
+        return operandCounts.size() + 1;
+    }
 
-    long addressStep(int specialOpcode) { return (long) ((specialOpcode - firstSpecial()) / lineRange) * instructionBytes; }
+    long addressStep(int specialOpcode) {
+        return (long) ((specialOpcode - firstSpecial()) / lineRange) * instructionBytes;
+    }
 
     /** Folder 0 is where the compiler ran, and the others may be relative to it. */
     private static String path(List<Entry> folders, Entry file) {
-        if (file.name().isEmpty() || file.folder() < 0 || file.folder() >= folders.size()) { return file.name(); }
+        if (file.name().isEmpty() || file.folder() < 0 || file.folder() >= folders.size()) {
+            return file.name();
+        }
         String inFolder = file.folder() == 0 ? file.name() : resolve(folders.get((int) file.folder()), file.name());
         return resolve(folders.getFirst(), inFolder);
     }
@@ -71,7 +85,9 @@ record LineHeader(int instructionBytes, int lineBase, int lineRange, List<Intege
     /** In DWARF 5 a list starts with the content and the form of each of its fields. */
     private static List<Entry> entries(DwarfReader in, int offsetBytes, Bytes strings) throws MalformedImageException {
         long[] layout = new long[2 * in.u8()];
-        for (int i = 0; i < layout.length; i++) { layout[i] = in.leb128(false); }
+        for (int i = 0; i < layout.length; i++) {
+            layout[i] = in.leb128(false);
+        }
         List<Entry> entries = new ArrayList<>();
         for (long left = in.leb128(false); left > 0 && layout.length > 0; left--) {
             String name = "";

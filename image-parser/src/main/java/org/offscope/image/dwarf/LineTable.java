@@ -1,10 +1,11 @@
 package org.offscope.image.dwarf;
-import org.offscope.image.io.Bytes;
+
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.MalformedImageException;
-import java.lang.foreign.MemorySegment;
-import java.util.List;
+import org.offscope.image.io.Bytes;
 
 /** Runs the line programs of DWARF 2 to 5. */
 public final class LineTable {
@@ -58,7 +59,10 @@ public final class LineTable {
         for (int i = 0; i + 1 < rows.size(); i++) {
             Row row = rows.get(i);
             boolean starts = ofFunction && row.address() == address;
-            if (row.line().line() > 0 && (starts || (row.address() <= address && address < rows.get(i + 1).address()))) {
+            if (row.line().line() > 0
+                    && (starts
+                            || (row.address() <= address
+                                    && address < rows.get(i + 1).address()))) {
                 return row.line();
             }
         }
@@ -86,7 +90,9 @@ public final class LineTable {
                 case CONST_ADD_PC -> address += header.addressStep(255);
                 case FIXED_ADVANCE_PC -> address += program.fixed(Short.BYTES);
                 default -> {
-                    for (int i = 0; i < header.operandCounts().get(opcode - 1); i++) { program.leb128(false); }
+                    for (int i = 0; i < header.operandCounts().get(opcode - 1); i++) {
+                        program.leb128(false);
+                    }
                 }
             }
         }
@@ -103,7 +109,12 @@ public final class LineTable {
         }
     }
 
-    private void reset() { address = 0; file = 1; line = 1; column = 0; }
+    private void reset() {
+        address = 0;
+        file = 1;
+        line = 1;
+        column = 0;
+    }
 
     private void emit() {
         String path = file >= 0 && file < files.size() ? files.get((int) file) : "";

@@ -11,18 +11,18 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.MalformedImageException;
 import org.offscope.image.Placement;
-import org.offscope.image.openmp.DeviceVariable;
-import org.offscope.image.openmp.DeviceVariables;
+import org.offscope.image.openmp.Variable;
+import org.offscope.image.openmp.Variables;
 
 /** The variables of an ELF image. Pointers are zero in the file, so their targets come from the relocations. */
-public final class ElfVariables implements DeviceVariables {
+public final class ElfVariables implements Variables {
     /** A relocation's target: a symbol of {@code table} plus an addend, or with symbol 0 an address. */
     private record Relocation(Section table, int symbol, long addend) {}
 
     private final ElfFile elf;
     private final List<Symbol> symbols;
-    private final Map<String, DeviceVariable> byName = new LinkedHashMap<>();
-    private final Map<Long, DeviceVariable> byPlace = new HashMap<>();
+    private final Map<String, Variable> byName = new LinkedHashMap<>();
+    private final Map<Long, Variable> byPlace = new HashMap<>();
     private final TreeMap<Long, Section> byAddress = new TreeMap<>();
     private final Map<Integer, List<Symbol>> symbolTables = new HashMap<>();
     private final Map<Integer, Map<Long, Relocation>> relocations = new HashMap<>();
@@ -41,7 +41,7 @@ public final class ElfVariables implements DeviceVariables {
             Section section = symbol.section();
             if (section != null && symbol.isVariable()) {
                 long offset = symbol.value() - section.address();
-                DeviceVariable variable = new Stored(symbol.name(), section, offset, symbol.size(), symbol.isExported());
+                Variable variable = new Stored(symbol.name(), section, offset, symbol.size(), symbol.isExported());
                 byName.put(symbol.name(), variable);
                 if (symbol.size() > 0) {
                     byPlace.put(placeKey(section, offset), variable);
@@ -56,12 +56,12 @@ public final class ElfVariables implements DeviceVariables {
     }
 
     /** A whole section as one nameless variable. */
-    public DeviceVariable of(Section section) {
+    public Variable of(Section section) {
         return new Stored(null, section, 0, section.size(), false);
     }
 
     @Override
-    public Map<String, DeviceVariable> byName() {
+    public Map<String, Variable> byName() {
         return byName;
     }
 
@@ -89,7 +89,7 @@ public final class ElfVariables implements DeviceVariables {
         return ((long) section.index() << 40) + offset;
     }
 
-    private @Nullable DeviceVariable follow(Section section, long offset) throws MalformedImageException {
+    private @Nullable Variable follow(Section section, long offset) throws MalformedImageException {
         // Linked AMD images list all relocations by address; objects and cubins list them for each section.
         boolean linked = section.address() != 0;
         Relocation relocation = relocationsOf(linked ? 0 : section.index()).get(section.address() + offset);
@@ -105,12 +105,12 @@ public final class ElfVariables implements DeviceVariables {
         return home == null ? null : at(home, symbol.value() + relocation.addend());
     }
 
-    private @Nullable DeviceVariable at(Section section, long address) {
+    private @Nullable Variable at(Section section, long address) {
         long offset = address - section.address();
         if (offset < 0 || offset >= section.size()) {
             return null;
         }
-        DeviceVariable variable = byPlace.get(placeKey(section, offset));
+        Variable variable = byPlace.get(placeKey(section, offset));
         if (variable == null) {
             variable = new Stored(null, section, offset, section.size() - offset, false);
             byPlace.put(placeKey(section, offset), variable);
@@ -156,7 +156,7 @@ public final class ElfVariables implements DeviceVariables {
         }
     }
 
-    private final class Stored extends DeviceVariable {
+    private final class Stored extends Variable {
         private final Section section;
         private final long offset;
 
@@ -191,7 +191,7 @@ public final class ElfVariables implements DeviceVariables {
         }
 
         @Override
-        public @Nullable DeviceVariable pointerAt(int position) throws MalformedImageException {
+        public @Nullable Variable pointerAt(int position) throws MalformedImageException {
             return follow(section, offset + position);
         }
     }

@@ -1,37 +1,38 @@
 package org.offscope.image.nvidia;
-import org.offscope.image.Resources;
-import org.offscope.image.Kernarg;
-import org.offscope.image.Resource;
-import org.offscope.image.io.Limits;
-import org.offscope.image.KernelArgument;
-import java.util.OptionalLong;
-import org.offscope.image.Placement;
-import java.util.Locale;
-import org.offscope.image.ptx.Declaration;
-import org.offscope.image.ImageFormat;
-import org.offscope.image.Target;
+
 import java.util.ArrayList;
-import java.util.List;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import org.offscope.image.ptx.PtxModule;
-import org.offscope.image.openmp.RawImage;
-import org.offscope.image.MalformedImageException;
-import org.offscope.image.io.Bytes;
-import java.util.Set;
-import org.offscope.image.openmp.DeviceVariable;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import org.offscope.image.openmp.DeviceVariables;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.offscope.image.ImageFormat;
+import org.offscope.image.Kernarg;
+import org.offscope.image.KernelArgument;
+import org.offscope.image.MalformedImageException;
+import org.offscope.image.Placement;
+import org.offscope.image.Resource;
+import org.offscope.image.Resources;
+import org.offscope.image.Target;
+import org.offscope.image.io.Bytes;
+import org.offscope.image.io.Limits;
+import org.offscope.image.openmp.RawImage;
+import org.offscope.image.openmp.Variable;
+import org.offscope.image.openmp.Variables;
+import org.offscope.image.ptx.Declaration;
 import org.offscope.image.ptx.Function;
+import org.offscope.image.ptx.PtxModule;
 
 /** Reads the declarations of PTX text. NUL bytes separate modules: GCC makes two dozen for one program. */
-public final class PtxReader implements DeviceVariables {
+public final class PtxReader implements Variables {
     /** How far into a file the first directive may be, after comments. */
     private static final int HEAD_BYTES = 16 * 1024;
 
     private static final String GCC_PREAMBLE = "// BEGIN PREAMBLE";
 
-    private final Map<String, DeviceVariable> variables = new LinkedHashMap<>();
+    private final Map<String, Variable> variables = new LinkedHashMap<>();
     private final Set<String> functions = new HashSet<>();
 
     private PtxReader() {}
@@ -49,26 +50,41 @@ public final class PtxReader implements DeviceVariables {
         String arch = "";
         long length = 0;
         for (long start = 0, end; (end = bytes.find(start, "\0")) > start; start = end + 1) {
-            PtxModule module = PtxModule.outline(bytes.slice(start, end - start, "the PTX").text());
+            PtxModule module =
+                    PtxModule.outline(bytes.slice(start, end - start, "the PTX").text());
             // GCC puts the program first. Its libraries name an older target, and their variables are not the user's.
             if (start == 0 || !bytes.matches(0, GCC_PREAMBLE)) {
                 arch = arch.isEmpty() ? module.target() : arch;
                 program.add(module);
             }
             for (Function function : module.functions()) {
-                if (function.kernel()) { kernels.add(entryOf(function)); }
+                if (function.kernel()) {
+                    kernels.add(entryOf(function));
+                }
             }
             length = end;
         }
-        if (arch.isEmpty()) { throw new MalformedImageException("the PTX has no .target"); }
-        return new RawImage(new Target(ImageFormat.PTX, arch), bytes.slice(0, length, "the PTX"), List.of(), kernels, program, null);
+        if (arch.isEmpty()) {
+            throw new MalformedImageException("the PTX has no .target");
+        }
+        return new RawImage(
+                new Target(ImageFormat.PTX, arch),
+                bytes.slice(0, length, "the PTX"),
+                List.of(),
+                kernels,
+                program,
+                null);
     }
 
     @Override
-    public Map<String, DeviceVariable> byName() { return variables; }
+    public Map<String, Variable> byName() {
+        return variables;
+    }
 
     @Override
-    public boolean definesFunction(String name) { return functions.contains(name); }
+    public boolean definesFunction(String name) {
+        return functions.contains(name);
+    }
 
     private void add(PtxModule module) {
         module.functions().forEach(function -> functions.add(function.name()));
@@ -88,7 +104,8 @@ public final class PtxReader implements DeviceVariables {
             size = Limits.kernargBytes(offset + parameter.size());
             arguments.add(new KernelArgument(offset, size - offset, KernelArgument.PARAM, null));
         }
-        Map<Resource, Long> resources = kernel.maxThreads() > 0 ? Map.of(Resource.MAX_THREADS, (long) kernel.maxThreads()) : Map.of();
+        Map<Resource, Long> resources =
+                kernel.maxThreads() > 0 ? Map.of(Resource.MAX_THREADS, (long) kernel.maxThreads()) : Map.of();
         return new RawImage.Entry(kernel.name(), new Kernarg(size, arguments, true, false), new Resources(resources));
     }
 }

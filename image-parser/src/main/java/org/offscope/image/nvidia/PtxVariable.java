@@ -1,20 +1,21 @@
 package org.offscope.image.nvidia;
-import org.offscope.image.ptx.Operand;
+
 import java.util.List;
-import org.offscope.image.ptx.Type;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.MalformedImageException;
 import org.offscope.image.Placement;
-import java.util.Map;
+import org.offscope.image.openmp.Variable;
 import org.offscope.image.ptx.Declaration;
-import org.offscope.image.openmp.DeviceVariable;
+import org.offscope.image.ptx.Operand;
+import org.offscope.image.ptx.Type;
 
 /** A PTX variable. Its initialiser is turned into bytes only when they are asked for. */
-final class PtxVariable extends DeviceVariable {
+final class PtxVariable extends Variable {
     private final Declaration declaration;
-    private final Map<String, DeviceVariable> scope;
+    private final Map<String, Variable> scope;
 
-    PtxVariable(Declaration declaration, Placement placement, Map<String, DeviceVariable> scope) {
+    PtxVariable(Declaration declaration, Placement placement, Map<String, Variable> scope) {
         super(declaration.name(), declaration.size(), placement);
         this.declaration = declaration;
         this.scope = scope;
@@ -29,7 +30,8 @@ final class PtxVariable extends DeviceVariable {
         for (int i = 0; i < length && i / type.bytes() < values.size(); i++) {
             long bits = switch (values.get(i / type.bytes())) {
                 case Operand.Whole(long value) -> value;
-                case Operand.Real(Type written, long real) -> written == type || !type.isFloat() ? real : type.fromDouble(written.toDouble(real));
+                case Operand.Real(Type written, long real) ->
+                    written == type || !type.isFloat() ? real : type.fromDouble(written.toDouble(real));
                 default -> 0;
             };
             bytes[i] = (byte) (bits >>> (Byte.SIZE * (i % type.bytes())));
@@ -38,7 +40,7 @@ final class PtxVariable extends DeviceVariable {
     }
 
     @Override
-    public @Nullable DeviceVariable pointerAt(int position) throws MalformedImageException {
+    public @Nullable Variable pointerAt(int position) throws MalformedImageException {
         int index = position / declaration.type().bytes();
         List<Operand> values = declaration.initialiser();
         Operand value = index < values.size() ? values.get(index) : null;

@@ -33,7 +33,7 @@ final class DebugVerdicts {
                     + " and the next call prints four billion indents, which looks like a hang.";
 
     private final RawImage image;
-    private final DeviceVariables variables;
+    private final Variables variables;
     private final List<Kernel> kernels;
     private final @Nullable Structure environment;
     private final boolean llvm13;
@@ -139,7 +139,7 @@ final class DebugVerdicts {
     }
 
     private DebugVerdict compiledIn(DebugBit bit) throws MalformedImageException {
-        DeviceVariable variable = compiledKindVariable();
+        Variable variable = compiledKindVariable();
         if (variable == null) {
             return byMessages(
                     bit,
@@ -207,12 +207,12 @@ final class DebugVerdicts {
 
     /** The repair moves the depth counter from shared to global memory. */
     private boolean hasRepairedTracer() {
-        DeviceVariable counter = variables.byName().get("_ZL5Level");
+        Variable counter = variables.byName().get("_ZL5Level");
         return counter != null && counter.placement().section().contains("global");
     }
 
-    private @Nullable DeviceVariable compiledKindVariable() {
-        DeviceVariable variable = variables.byName().get(ImageDecoder.COMPILED_DEBUG_KIND);
+    private @Nullable Variable compiledKindVariable() {
+        Variable variable = variables.byName().get(ImageDecoder.COMPILED_DEBUG_KIND);
         return variable != null && variable.size() == Integer.BYTES ? variable : null;
     }
 

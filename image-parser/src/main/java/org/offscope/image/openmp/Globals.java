@@ -47,9 +47,9 @@ final class Globals {
         }
         List<Global> own = new ArrayList<>();
         List<Global> runtime = new ArrayList<>();
-        for (Map.Entry<String, DeviceVariable> entry : image.variables().byName().entrySet()) {
+        for (Map.Entry<String, Variable> entry : image.variables().byName().entrySet()) {
             String name = entry.getKey();
-            DeviceVariable variable = entry.getValue();
+            Variable variable = entry.getValue();
             if (!startsWithAny(name, NAMELESS) && !isKernelPart(name, variable) && variable.size() > 0) {
                 Global global = new Global(name, variable.size(), variable.placement(), kind(name));
                 (global.kind() == Global.Kind.RUNTIME ? runtime : own).add(global);
@@ -60,7 +60,7 @@ final class Globals {
     }
 
     /** An AMD kernel descriptor, or the parameter bank of a kernel in a relocatable cubin. */
-    private static boolean isKernelPart(String name, DeviceVariable variable) {
+    private static boolean isKernelPart(String name, Variable variable) {
         return name.isEmpty()
                 || name.endsWith(".kd")
                 || variable.placement().section().startsWith(".nv.constant0.");

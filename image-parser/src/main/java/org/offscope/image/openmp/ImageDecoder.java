@@ -47,22 +47,22 @@ public final class ImageDecoder {
                 new DebugVerdicts(image, kernels, deviceEnvironment, llvm13).all());
     }
 
-    private static @Nullable Structure deviceEnvironment(Map<String, DeviceVariable> variables)
+    private static @Nullable Structure deviceEnvironment(Map<String, Variable> variables)
             throws MalformedImageException {
-        DeviceVariable current = variables.get("__omp_rtl_device_environment");
+        Variable current = variables.get("__omp_rtl_device_environment");
         if (current != null) {
             return Structures.decode(DEVICE_ENVIRONMENT_TITLE, current, Layouts.DEVICE_ENVIRONMENT);
         }
-        DeviceVariable old = variables.get("omptarget_device_environment");
+        Variable old = variables.get("omptarget_device_environment");
         return old == null ? null : Structures.decode(DEVICE_ENVIRONMENT_TITLE, old, Layouts.OLD_DEVICE_ENVIRONMENT);
     }
 
     /** Mode 2 was generic-SPMD in LLVM 13 and is SPMD since, so the rest of the image has to say which is meant. */
     private static boolean usesLlvm13Modes(RawImage image, @Nullable Structure deviceEnvironment)
             throws MalformedImageException {
-        Map<String, DeviceVariable> variables = image.variables().byName();
+        Map<String, Variable> variables = image.variables().byName();
         boolean hasModeVariables = false;
-        for (Map.Entry<String, DeviceVariable> entry : variables.entrySet()) {
+        for (Map.Entry<String, Variable> entry : variables.entrySet()) {
             if (entry.getKey().endsWith(EXEC_MODE_SUFFIX)
                     && entry.getKey().startsWith(KernelName.LLVM_PREFIX)
                     && entry.getValue().size() == 1) {

@@ -14,12 +14,12 @@ import org.offscope.image.Structure;
 
 /** Finds each kernel's mode and environments among an image's variables. */
 final class KernelDecoder {
-    private final Map<String, DeviceVariable> variables;
+    private final Map<String, Variable> variables;
     private final boolean onGpu;
     private final boolean llvm13;
 
     /** Without {@code -g}, thousands of kernels share one {@code ident_t}. */
-    private final IdentityHashMap<DeviceVariable, Structure> idents = new IdentityHashMap<>();
+    private final IdentityHashMap<Variable, Structure> idents = new IdentityHashMap<>();
 
     KernelDecoder(RawImage image, boolean llvm13) {
         this.variables = image.variables().byName();
@@ -53,21 +53,21 @@ final class KernelDecoder {
     }
 
     private List<Structure> modeVariables(String kernel) throws MalformedImageException {
-        DeviceVariable mode = variables.get(kernel.concat(ImageDecoder.EXEC_MODE_SUFFIX));
+        Variable mode = variables.get(kernel.concat(ImageDecoder.EXEC_MODE_SUFFIX));
         if (mode == null) {
             return List.of();
         }
         Structure first =
                 Structures.decode("Execution mode", mode, llvm13 ? Layouts.EXEC_MODE_LLVM_13 : Layouts.EXEC_MODE);
-        DeviceVariable nested = variables.get(kernel.concat("_nested_parallelism"));
+        Variable nested = variables.get(kernel.concat("_nested_parallelism"));
         return nested == null
                 ? List.of(first)
                 : List.of(first, Structures.decode("Nested parallelism", nested, Layouts.NESTED_PARALLELISM));
     }
 
     private @Nullable KernelEnvironment environment(String kernel) throws MalformedImageException {
-        DeviceVariable variable = variables.get(kernel.concat("_kernel_environment"));
-        List<Layout> layouts = Layouts.KERNEL_ENVIRONMENT;
+        Variable variable = variables.get(kernel.concat("_kernel_environment"));
+        List<StructureLayout> layouts = Layouts.KERNEL_ENVIRONMENT;
         if (variable == null) {
             variable = variables.get(kernel.concat("_kernel_info"));
             layouts = Layouts.KERNEL_INFO;
@@ -82,12 +82,12 @@ final class KernelDecoder {
         return new KernelEnvironment(structure, ident, location == null ? null : location.note(), dynamic);
     }
 
-    private static @Nullable DeviceVariable follow(DeviceVariable variable, @Nullable Field pointer)
+    private static @Nullable Variable follow(Variable variable, @Nullable Field pointer)
             throws MalformedImageException {
         return pointer == null ? null : variable.pointerAt(pointer.offset());
     }
 
-    private @Nullable Structure ident(@Nullable DeviceVariable variable) throws MalformedImageException {
+    private @Nullable Structure ident(@Nullable Variable variable) throws MalformedImageException {
         if (variable == null || variable.size() < Layouts.IDENT_T.size()) {
             return null;
         }
@@ -99,7 +99,7 @@ final class KernelDecoder {
         return ident;
     }
 
-    private static @Nullable Structure dynamic(@Nullable DeviceVariable variable) throws MalformedImageException {
+    private static @Nullable Structure dynamic(@Nullable Variable variable) throws MalformedImageException {
         if (variable == null) {
             return null;
         }

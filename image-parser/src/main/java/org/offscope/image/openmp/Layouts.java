@@ -2,8 +2,8 @@ package org.offscope.image.openmp;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.offscope.image.openmp.Layout.Encoding;
-import org.offscope.image.openmp.Layout.Slot;
+import org.offscope.image.openmp.StructureLayout.Encoding;
+import org.offscope.image.openmp.StructureLayout.Slot;
 
 /** Every known layout, keyed by symbol and size. A new LLVM release should need only a new row. */
 final class Layouts {
@@ -56,46 +56,50 @@ final class Layouts {
             new Slot("hardwareParallelism", 40, Encoding.U64, "How many warps the device can run at once."));
 
     /** {@code KERNEL_kernel_environment}. */
-    static final List<Layout> KERNEL_ENVIRONMENT = List.of(
+    static final List<StructureLayout> KERNEL_ENVIRONMENT = List.of(
             kernel(48, "LLVM 18 to 22", 9, IDENT.at(32), DYNAMIC.at(40)),
             kernel(40, "LLVM 18 in development, with launch bounds", 7, IDENT.at(24), DYNAMIC.at(32)),
             kernel(24, "LLVM 18 in development", 3, IDENT.at(8), DYNAMIC.at(16)));
 
     /** {@code KERNEL_kernel_info}. */
-    static final List<Layout> KERNEL_INFO = List.of(kernel(24, "a draft of D142569", 3, IDENT.at(8), INDENTION.at(16)));
+    static final List<StructureLayout> KERNEL_INFO =
+            List.of(kernel(24, "a draft of D142569", 3, IDENT.at(8), INDENTION.at(16)));
 
     /** {@code KERNEL_dynamic_environment}. */
-    static final List<Layout> DYNAMIC_ENVIRONMENT = List.of(new Layout(2, "LLVM 18 to 22", List.of(INDENTION)));
+    static final List<StructureLayout> DYNAMIC_ENVIRONMENT =
+            List.of(new StructureLayout(2, "LLVM 18 to 22", List.of(INDENTION)));
 
     /** {@code KERNEL_exec_mode}. */
-    static final List<Layout> EXEC_MODE = List.of(new Layout(1, "LLVM 14 to 17", List.of(MODE.at(0))));
+    static final List<StructureLayout> EXEC_MODE =
+            List.of(new StructureLayout(1, "LLVM 14 to 17", List.of(MODE.at(0))));
 
     /** {@code KERNEL_exec_mode}, when 0 meant SPMD. */
-    static final List<Layout> EXEC_MODE_LLVM_13 =
-            List.of(new Layout(1, "LLVM 13", List.of(new Slot(MODE_FIELD, 0, Encoding.MODE_LLVM_13, MODE.meaning()))));
+    static final List<StructureLayout> EXEC_MODE_LLVM_13 = List.of(
+            new StructureLayout(1, "LLVM 13", List.of(new Slot(MODE_FIELD, 0, Encoding.MODE_LLVM_13, MODE.meaning()))));
 
     /** {@code KERNEL_nested_parallelism}. */
-    static final List<Layout> NESTED_PARALLELISM = List.of(new Layout(1, "LLVM 16 and 17", List.of(NESTED.at(0))));
+    static final List<StructureLayout> NESTED_PARALLELISM =
+            List.of(new StructureLayout(1, "LLVM 16 and 17", List.of(NESTED.at(0))));
 
     /** {@code omptarget_device_environment}. */
-    static final List<Layout> OLD_DEVICE_ENVIRONMENT = List.of(
-            new Layout(
+    static final List<StructureLayout> OLD_DEVICE_ENVIRONMENT = List.of(
+            new StructureLayout(
                     4,
                     "LLVM 13",
                     List.of(new Slot(
                             "debugLevel", 0, Encoding.I32, "A level, not yet bits; only a debug runtime reads it."))),
-            new Layout(12, "LLVM 13 and 14 in development", DEVICE.subList(0, 3)),
-            new Layout(16, "LLVM 14 and 15", DEVICE.subList(0, 4)));
+            new StructureLayout(12, "LLVM 13 and 14 in development", DEVICE.subList(0, 3)),
+            new StructureLayout(16, "LLVM 14 and 15", DEVICE.subList(0, 4)));
 
     /** {@code __omp_rtl_device_environment}. */
-    static final List<Layout> DEVICE_ENVIRONMENT = List.of(
-            new Layout(16, "LLVM 16", DEVICE.subList(0, 4)),
-            new Layout(24, "between LLVM 16 and 19", DEVICE.subList(0, 5)),
-            new Layout(40, "between LLVM 16 and 19", DEVICE.subList(0, 7)),
-            new Layout(48, "LLVM 19 and later", DEVICE));
+    static final List<StructureLayout> DEVICE_ENVIRONMENT = List.of(
+            new StructureLayout(16, "LLVM 16", DEVICE.subList(0, 4)),
+            new StructureLayout(24, "between LLVM 16 and 19", DEVICE.subList(0, 5)),
+            new StructureLayout(40, "between LLVM 16 and 19", DEVICE.subList(0, 7)),
+            new StructureLayout(48, "LLVM 19 and later", DEVICE));
 
     /** The source location that every runtime call takes. */
-    static final Layout IDENT_T = new Layout(
+    static final StructureLayout IDENT_T = new StructureLayout(
             24,
             "every release",
             List.of(
@@ -111,9 +115,9 @@ final class Layouts {
 
     private Layouts() {}
 
-    private static Layout kernel(int size, String releases, int configurationFields, Slot... rest) {
+    private static StructureLayout kernel(int size, String releases, int configurationFields, Slot... rest) {
         List<Slot> slots = new ArrayList<>(CONFIGURATION.subList(0, configurationFields));
         slots.addAll(List.of(rest));
-        return new Layout(size, releases, List.copyOf(slots));
+        return new StructureLayout(size, releases, List.copyOf(slots));
     }
 }

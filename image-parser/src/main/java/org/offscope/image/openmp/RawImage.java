@@ -19,7 +19,7 @@ public record RawImage(
         Bytes bytes,
         List<String> producers,
         List<Entry> entries,
-        DeviceVariables variables,
+        Variables variables,
         @Nullable List<Global> variableTable) {
     /** A kernel by the format's own list. */
     public record Entry(String symbol, @Nullable Kernarg kernarg, Resources resources) {}

@@ -10,7 +10,7 @@ import org.offscope.image.ExecMode;
 import org.offscope.image.Field;
 import org.offscope.image.MalformedImageException;
 import org.offscope.image.Structure;
-import org.offscope.image.openmp.Layout.Slot;
+import org.offscope.image.openmp.StructureLayout.Slot;
 
 /** Takes variables apart by their layouts. */
 final class Structures {
@@ -22,8 +22,9 @@ final class Structures {
     private Structures() {}
 
     /** Decodes a named variable by the layout of its size, or keeps it raw if no layout has that size. */
-    static Structure decode(String title, DeviceVariable variable, List<Layout> layouts) throws MalformedImageException {
-        Layout layout = Layout.withSize(layouts, variable.size());
+    static Structure decode(String title, Variable variable, List<StructureLayout> layouts)
+            throws MalformedImageException {
+        StructureLayout layout = StructureLayout.withSize(layouts, variable.size());
         if (layout != null) {
             return decode(title, variable, layout);
         }
@@ -35,12 +36,12 @@ final class Structures {
         return new Structure(title, variable.name(), Structure.UNKNOWN_LAYOUT, variable.placement(), raw, List.of());
     }
 
-    static Structure decode(String title, DeviceVariable variable, Layout layout) throws MalformedImageException {
+    static Structure decode(String title, Variable variable, StructureLayout layout) throws MalformedImageException {
         byte[] bytes = variable.read(layout.size());
         List<Field> fields = new ArrayList<>(layout.slots().size());
         for (Slot slot : layout.slots()) {
             long value = value(bytes, slot);
-            boolean pointer = slot.type() == Layout.Encoding.POINTER;
+            boolean pointer = slot.type() == StructureLayout.Encoding.POINTER;
             String note = pointer ? target(variable.pointerAt(slot.offset()), slot) : note(slot, value);
             fields.add(new Field(slot.name(), slot.offset(), slot.type().size, pointer, value, note, slot.meaning()));
         }
@@ -49,7 +50,7 @@ final class Structures {
     }
 
     /** The C string that a variable starts with. */
-    static String string(DeviceVariable variable) throws MalformedImageException {
+    static String string(Variable variable) throws MalformedImageException {
         // Nameless data reaches to the end of its section, so try a short read first.
         for (int limit = 256; ; limit *= 8) {
             byte[] bytes = variable.readUpTo(limit);
@@ -78,7 +79,7 @@ final class Structures {
         for (int i = slot.type().size - 1; i >= 0; i--) {
             value = value << 8 | Byte.toUnsignedInt(bytes[slot.offset() + i]);
         }
-        boolean signed = slot.type() == Layout.Encoding.I32 || slot.type() == Layout.Encoding.BOUND;
+        boolean signed = slot.type() == StructureLayout.Encoding.I32 || slot.type() == StructureLayout.Encoding.BOUND;
         return signed ? (int) value : value;
     }
 
@@ -93,7 +94,7 @@ final class Structures {
         };
     }
 
-    private static @Nullable String target(@Nullable DeviceVariable target, Slot slot) throws MalformedImageException {
+    private static @Nullable String target(@Nullable Variable target, Slot slot) throws MalformedImageException {
         if (target == null) {
             return null;
         }

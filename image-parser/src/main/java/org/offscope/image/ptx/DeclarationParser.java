@@ -17,9 +17,9 @@ final class DeclarationParser {
     private record Head(Declaration.Space space, Type type, int lanes, int alignment) {}
 
     /** Every declaration so far. */
-final List<Declaration> all = new ArrayList<>();
+    final List<Declaration> all = new ArrayList<>();
 
-private final Tokens tokens;
+    private final Tokens tokens;
     private final OperandParser operands;
 
     DeclarationParser(Tokens tokens, OperandParser operands) {
@@ -34,19 +34,32 @@ private final Tokens tokens;
     /** A statement, which may declare several names. */
     List<Declared> statement() throws MalformedImageException {
         Head head = head();
-        List<Declared> declared = new ArrayList<>(); do { declared.add(declarator(head)); } while (tokens.accept(",")); tokens.expect(";"); return declared;
+        List<Declared> declared = new ArrayList<>();
+        do {
+            declared.add(declarator(head));
+        } while (tokens.accept(","));
+        tokens.expect(";");
+        return declared;
     }
 
     /** A list in parentheses, or none. */
     List<Declaration> parameters() throws MalformedImageException {
-        List<Declaration> list = new ArrayList<>(); if (tokens.accept("(")) { while (!tokens.accept(")")) { list.add(declarator(head()).variable()); tokens.accept(","); } } return list;
+        List<Declaration> list = new ArrayList<>();
+        if (tokens.accept("(")) {
+            while (!tokens.accept(")")) {
+                list.add(declarator(head()).variable());
+                tokens.accept(",");
+            }
+        }
+        return list;
     }
 
     private Head head() throws MalformedImageException {
         if (!isAtDeclaration()) {
             throw tokens.error("a state space was expected");
         }
-        Declaration.Space space = Declaration.Space.valueOf(tokens.next().substring(1).toUpperCase(Locale.ROOT));
+        Declaration.Space space =
+                Declaration.Space.valueOf(tokens.next().substring(1).toUpperCase(Locale.ROOT));
         // A type that is unknown here, such as a texture's, matters only to instructions that are unknown too.
         Type type = Type.B64;
         int lanes = 1;
@@ -58,9 +71,9 @@ private final Tokens tokens;
             type = named != null ? named : type;
             switch (word) {
                 case "v2", "v4", "v8" -> lanes *= word.charAt(1) - '0';
-case "b128" -> lanes *= 2;
-case "bf16" -> type = Type.B16;
-case "f16x2", "bf16x2" -> type = Type.B32;
+                case "b128" -> lanes *= 2;
+                case "bf16" -> type = Type.B16;
+                case "f16x2", "bf16x2" -> type = Type.B32;
                 case "ptr" -> pointer = true;
                 case "attribute" -> tokens.skipParentheses();
                 case "align" -> {
@@ -70,7 +83,8 @@ case "f16x2", "bf16x2" -> type = Type.B32;
                 default -> {}
             }
         }
-        return new Head(space, type, lanes, Math.clamp(alignment > 0 ? alignment : (long) type.bytes() * lanes, 1, 1 << 16));
+        return new Head(
+                space, type, lanes, Math.clamp(alignment > 0 ? alignment : (long) type.bytes() * lanes, 1, 1 << 16));
     }
 
     private Declared declarator(Head head) throws MalformedImageException {
@@ -81,13 +95,20 @@ case "f16x2", "bf16x2" -> type = Type.B32;
         }
         long elements = head.lanes();
         while (tokens.accept("[")) {
-    long length = tokens.peek().equals("]") ? 0 : operands.size();
-    if (length > 0 && elements > MOST_ELEMENTS / length) { throw tokens.error("an array is too large"); }
-    elements *= length;
-    tokens.expect("]");
-}
-Tokens initialiser = tokens.accept("=") ? new Tokens(tokens) : null;
-if (initialiser != null && tokens.peek().equals("{")) { tokens.skipBraces(); } else if (initialiser != null) { operands.operand(); }
-all.add(new Declaration(name, head.space(), head.type(), elements, head.alignment(), initialiser)); return new Declared(all.getLast(), numbered);
-}
+            long length = tokens.peek().equals("]") ? 0 : operands.size();
+            if (length > 0 && elements > MOST_ELEMENTS / length) {
+                throw tokens.error("an array is too large");
+            }
+            elements *= length;
+            tokens.expect("]");
+        }
+        Tokens initialiser = tokens.accept("=") ? new Tokens(tokens) : null;
+        if (initialiser != null && tokens.peek().equals("{")) {
+            tokens.skipBraces();
+        } else if (initialiser != null) {
+            operands.operand();
+        }
+        all.add(new Declaration(name, head.space(), head.type(), elements, head.alignment(), initialiser));
+        return new Declared(all.getLast(), numbered);
+    }
 }

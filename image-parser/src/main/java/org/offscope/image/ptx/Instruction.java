@@ -1,8 +1,8 @@
 package org.offscope.image.ptx;
-import org.offscope.image.dwarf.FileLine;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.offscope.image.dwarf.FileLine;
 
 /**
  * One instruction, not yet checked for meaning.

@@ -1,9 +1,4 @@
 package org.offscope.image.ptx;
-import org.offscope.image.io.Limits;
-import org.offscope.image.dwarf.FileLine;
-import org.offscope.image.ptx.Instruction;
-import org.offscope.image.ptx.Function;
-import org.offscope.image.ptx.DeclarationParser;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,6 +10,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.MalformedImageException;
+import org.offscope.image.dwarf.FileLine;
+import org.offscope.image.io.Limits;
 import org.offscope.image.ptx.DeclarationParser.Declared;
 import org.offscope.image.ptx.PtxModule.Linkage;
 
@@ -33,10 +30,13 @@ final class ModuleParser {
     private final List<Function> functions = new ArrayList<>();
     private final Set<String> dynamicShared = new HashSet<>();
     private final Map<String, String> aliases = new HashMap<>();
-    private final boolean toRun; private String target = ""; private @Nullable FileLine location;
+    private final boolean toRun;
+    private String target = "";
+    private @Nullable FileLine location;
 
     /** Unless the module is {@code toRun}, function bodies and unknown directives are skipped. */
-ModuleParser(String text, Map<Integer, FileLine> lines, boolean toRun) { this.toRun = toRun;
+    ModuleParser(String text, Map<Integer, FileLine> lines, boolean toRun) {
+        this.toRun = toRun;
         this.tokens = new Tokens(text);
         this.operands = new OperandParser(tokens);
         this.declarations = new DeclarationParser(tokens, operands);
@@ -52,9 +52,11 @@ ModuleParser(String text, Map<Integer, FileLine> lines, boolean toRun) { this.to
             directive(linkageWord());
         }
         for (Declaration declaration : declarations.all) {
-    if (toRun && declaration.size() > Limits.IMAGE_BYTES) { throw new MalformedImageException(declaration.name() + " is larger than 1 GiB"); }
-}
-return new PtxModule(target, linkage, variables, functions, dynamicShared, aliases);
+            if (toRun && declaration.size() > Limits.IMAGE_BYTES) {
+                throw new MalformedImageException(declaration.name() + " is larger than 1 GiB");
+            }
+        }
+        return new PtxModule(target, linkage, variables, functions, dynamicShared, aliases);
     }
 
     private Linkage linkageWord() {
@@ -78,19 +80,33 @@ return new PtxModule(target, linkage, variables, functions, dynamicShared, alias
         String word = tokens.next();
         switch (word) {
             case ".version" -> tokens.next();
-case ".target" -> { target = tokens.next(); while (tokens.accept(",")) { tokens.next(); } }
-case ".file", ".loc" -> tokens.skipLine(line);
+            case ".target" -> {
+                target = tokens.next();
+                while (tokens.accept(",")) {
+                    tokens.next();
+                }
+            }
+            case ".file", ".loc" -> tokens.skipLine(line);
             case ".address_size" -> {
                 if (operands.count() != Long.SIZE && toRun) {
                     throw tokens.error("only 64-bit addresses are supported");
                 }
             }
-            case ".section" -> { while (!tokens.peek().equals("{")) { tokens.next(); } tokens.skipBraces(); }
+            case ".section" -> {
+                while (!tokens.peek().equals("{")) {
+                    tokens.next();
+                }
+                tokens.skipBraces();
+            }
             case ".pragma" -> tokens.skipPast(";");
             case ".alias" -> alias();
             case ".entry", ".func" -> function(word.equals(".entry"), seen);
             case ";" -> {}
-            default -> { if (toRun) { throw tokens.error("'" + word + "' is not a directive"); } }
+            default -> {
+                if (toRun) {
+                    throw tokens.error("'" + word + "' is not a directive");
+                }
+            }
         }
     }
 
@@ -111,12 +127,17 @@ case ".file", ".loc" -> tokens.skipLine(line);
     }
 
     private void function(boolean kernel, Linkage seen) throws MalformedImageException {
-        while (tokens.peek().startsWith(".")) { if (tokens.next().equals(".attribute")) { tokens.skipParentheses(); } }
-List<Declaration> results = declarations.parameters();
+        while (tokens.peek().startsWith(".")) {
+            if (tokens.next().equals(".attribute")) {
+                tokens.skipParentheses();
+            }
+        }
+        List<Declaration> results = declarations.parameters();
         String name = tokens.next();
         List<Declaration> parameters = declarations.parameters();
         int maxThreads = 0;
-        while (!tokens.peek().equals("{")) { String word = tokens.next();
+        while (!tokens.peek().equals("{")) {
+            String word = tokens.next();
             switch (word) {
                 case ";" -> {
                     linkage.putIfAbsent(name, seen);
@@ -133,7 +154,12 @@ List<Declaration> results = declarations.parameters();
         Function function =
                 new Function(name, kernel, results, parameters, maxThreads, new ArrayList<>(), new ArrayList<>());
         location = null;
-        if (toRun) { tokens.next(); block(function, scope, 0); } else { tokens.skipBraces(); }
+        if (toRun) {
+            tokens.next();
+            block(function, scope, 0);
+        } else {
+            tokens.skipBraces();
+        }
         linkage.put(name, seen);
         functions.add(function);
     }

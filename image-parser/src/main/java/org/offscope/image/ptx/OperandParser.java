@@ -1,5 +1,4 @@
 package org.offscope.image.ptx;
-import org.offscope.image.ptx.Operand;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -47,15 +46,19 @@ final class OperandParser {
     }
 
     /** A size or a count. */
-long size() throws MalformedImageException {
-    if (number(tokens.next()) instanceof Operand.Whole(long value) && value >= 0) { return value; }
-    throw tokens.error("a number was expected");
-}
+    long size() throws MalformedImageException {
+        if (number(tokens.next()) instanceof Operand.Whole(long value) && value >= 0) {
+            return value;
+        }
+        throw tokens.error("a number was expected");
+    }
 
-/** A size that is small in any valid text. */
-int count() throws MalformedImageException { return Math.clamp(size(), 0, Integer.MAX_VALUE); }
+    /** A size that is small in any valid text. */
+    int count() throws MalformedImageException {
+        return Math.clamp(size(), 0, Integer.MAX_VALUE);
+    }
 
-private Operand.Several enclosed(String closer) throws MalformedImageException {
+    private Operand.Several enclosed(String closer) throws MalformedImageException {
         List<Operand> parts = until(closer);
         tokens.expect(closer);
         return new Operand.Several(parts);

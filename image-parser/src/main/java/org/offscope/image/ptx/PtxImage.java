@@ -1,21 +1,21 @@
 package org.offscope.image.ptx;
-import java.util.Collections;
-import java.util.NavigableMap;
-import org.offscope.image.dwarf.LineTable;
-import java.util.function.BiConsumer;
-import org.offscope.image.dwarf.FileLine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import org.offscope.image.MalformedImageException;
+import org.offscope.image.dwarf.FileLine;
+import org.offscope.image.dwarf.LineTable;
 import org.offscope.image.elf.ElfFile;
 import org.offscope.image.elf.Section;
 import org.offscope.image.elf.Symbol;
@@ -81,34 +81,44 @@ public record PtxImage(List<PtxModule> modules, Set<String> withoutPtx) {
         return new PtxImage(modules, withoutPtx);
     }
 
+    /** One table gives each machine instruction its PTX line and another its source line; the result joins them. */
+    private static Map<String, Map<Integer, FileLine>> sourceLines(ElfFile elf) throws MalformedImageException {
+        Map<Long, NavigableMap<Long, FileLine>> inSource = new HashMap<>();
+        forEachRow(
+                elf,
+                ".debug_line",
+                (function, row) ->
+                        inSource.computeIfAbsent(function, _ -> new TreeMap<>()).put(row.address(), row.line()));
+        Map<String, Map<Integer, FileLine>> bySection = new HashMap<>();
+        forEachRow(elf, ".nv_debug_line_sass", (function, row) -> {
+            Map.Entry<Long, FileLine> source = inSource.getOrDefault(function, Collections.emptyNavigableMap())
+                    .floorEntry(row.address());
+            if (source != null && source.getValue().line() > 0) {
+                bySection
+                        .computeIfAbsent(row.line().file(), _ -> new HashMap<>())
+                        .putIfAbsent(row.line().line(), source.getValue());
+            }
+        });
+        return bySection;
+    }
 
-/** One table gives each machine instruction its PTX line and another its source line; the result joins them. */
-private static Map<String, Map<Integer, FileLine>> sourceLines(ElfFile elf) throws MalformedImageException {
-    Map<Long, NavigableMap<Long, FileLine>> inSource = new HashMap<>();
-forEachRow(elf, ".debug_line", (function, row) -> inSource.computeIfAbsent(function, _ -> new TreeMap<>()).put(row.address(), row.line()));
-    Map<String, Map<Integer, FileLine>> bySection = new HashMap<>();
-    forEachRow(elf, ".nv_debug_line_sass", (function, row) -> {
-        Map.Entry<Long, FileLine> source = inSource.getOrDefault(function, Collections.emptyNavigableMap()).floorEntry(row.address());
-        if (source != null && source.getValue().line() > 0) {
-            bySection.computeIfAbsent(row.line().file(), _ -> new HashMap<>()).putIfAbsent(row.line().line(), source.getValue());
+    /** In a cubin every function starts at address 0, so a row's function is the symbol that relocates its address. */
+    private static void forEachRow(ElfFile elf, String name, BiConsumer<Long, LineTable.Row> action)
+            throws MalformedImageException {
+        Section table = elf.section(name);
+        if (table == null) {
+            return;
         }
-    });
-    return bySection;
-}
-
-/** In a cubin every function starts at address 0, so a row's function is the symbol that relocates its address. */
-private static void forEachRow(ElfFile elf, String name, BiConsumer<Long, LineTable.Row> action) throws MalformedImageException {
-    Section table = elf.section(name);
-    if (table == null) { return; }
-    Map<Long, Long> symbolByOffset = new HashMap<>();
-    for (Section section : elf.sections()) {
-        if ((section.type() == Section.REL || section.type() == Section.RELA) && section.info() == table.index()) {
-            Bytes entries = elf.contents(section);
-            for (long at = 0; at < entries.size(); at += section.type() == Section.REL ? 16 : 24) {
-                symbolByOffset.put(entries.u64(at), entries.u32(at + 12));
+        Map<Long, Long> symbolByOffset = new HashMap<>();
+        for (Section section : elf.sections()) {
+            if ((section.type() == Section.REL || section.type() == Section.RELA) && section.info() == table.index()) {
+                Bytes entries = elf.contents(section);
+                for (long at = 0; at < entries.size(); at += section.type() == Section.REL ? 16 : 24) {
+                    symbolByOffset.put(entries.u64(at), entries.u32(at + 12));
+                }
             }
         }
+        LineTable.read(elf.contents(table).segment(), MemorySegment.NULL)
+                .forEach(row -> action.accept(symbolByOffset.getOrDefault(row.addressField(), -1L), row));
     }
-    LineTable.read(elf.contents(table).segment(), MemorySegment.NULL).forEach(row -> action.accept(symbolByOffset.getOrDefault(row.addressField(), -1L), row));
-}
 }

@@ -1,5 +1,4 @@
 package org.offscope.image.ptx;
-import org.offscope.image.ptx.Operand;
 
 import java.util.HashMap;
 import java.util.List;

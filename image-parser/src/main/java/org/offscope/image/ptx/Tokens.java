@@ -16,9 +16,15 @@ final class Tokens {
     }
 
     /** Tokens that go on from here by themselves. */
-Tokens(Tokens other) { text = other.text; token = other.token; start = other.start; end = other.end; line = other.line; }
+    Tokens(Tokens other) {
+        text = other.text;
+        token = other.token;
+        start = other.start;
+        end = other.end;
+        line = other.line;
+    }
 
-/** The next token; empty at the end. */
+    /** The next token; empty at the end. */
     String peek() {
         return token;
     }
@@ -74,26 +80,31 @@ Tokens(Tokens other) { text = other.text; token = other.token; start = other.sta
     }
 
     void skipParentheses() throws MalformedImageException {
-    int depth = 0;
-    do { String taken = next(); depth += taken.equals("(") ? 1 : taken.equals(")") ? -1 : 0; } while (depth > 0);
-}
-
-/** Skips from an opening brace past its closing one. Function bodies are most of a text, so this makes no tokens. */
-void skipBraces() throws MalformedImageException {
-    for (int depth = 1; depth > 0; ) {
-        skipBlanks();
-        if (end == text.length()) { throw error("the text ends early"); }
-        switch (text.charAt(end++)) {
-            case '"' -> skipString();
-            case '{' -> depth++;
-            case '}' -> depth--;
-            default -> {}
-        }
+        int depth = 0;
+        do {
+            String taken = next();
+            depth += taken.equals("(") ? 1 : taken.equals(")") ? -1 : 0;
+        } while (depth > 0);
     }
-    advance();
-}
 
-MalformedImageException error(String cause) {
+    /** Skips from an opening brace past its closing one. Function bodies are most of a text, so this makes no tokens. */
+    void skipBraces() throws MalformedImageException {
+        for (int depth = 1; depth > 0; ) {
+            skipBlanks();
+            if (end == text.length()) {
+                throw error("the text ends early");
+            }
+            switch (text.charAt(end++)) {
+                case '"' -> skipString();
+                case '{' -> depth++;
+                case '}' -> depth--;
+                default -> {}
+            }
+        }
+        advance();
+    }
+
+    MalformedImageException error(String cause) {
         return new MalformedImageException("line " + line + " of the PTX: " + cause);
     }
 
@@ -140,7 +151,13 @@ MalformedImageException error(String cause) {
             char c = text.charAt(end);
             if (c <= ' ' || c > '~') {
                 skipTo(end + 1);
-            } else if (c != '/') { return; } else if (text.startsWith("//", end)) { while (end < text.length() && text.charAt(end) != '\n' && text.charAt(end) != '\r') { end++; } } else if (text.startsWith("/*", end)) {
+            } else if (c != '/') {
+                return;
+            } else if (text.startsWith("//", end)) {
+                while (end < text.length() && text.charAt(end) != '\n' && text.charAt(end) != '\r') {
+                    end++;
+                }
+            } else if (text.startsWith("/*", end)) {
                 int close = text.indexOf("*/", end + 2);
                 skipTo(close < 0 ? close : close + 2);
             } else {

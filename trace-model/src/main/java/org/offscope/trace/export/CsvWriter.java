@@ -27,7 +27,8 @@ final class CsvWriter implements EventFields.Sink {
     static void write(Trace trace, OutputStream out, Progress progress) throws IOException {
         EventFields fields = new EventFields(trace);
         CsvWriter writer = new CsvWriter();
-        writer.rows.append(Field.ALL.stream().map(field -> field.key).collect(Collectors.joining(",", "", "\r\n")));
+        writer.rows.append(
+                ExportField.ALL.stream().map(field -> field.key).collect(Collectors.joining(",", "", "\r\n")));
         for (int event = 0; event < fields.size(); event++) {
             progress.reportSometimes(event, fields.size());
             fields.tell(event, writer);
@@ -40,15 +41,15 @@ final class CsvWriter implements EventFields.Sink {
     }
 
     @Override
-    public void number(Field field, long value) {
+    public void number(ExportField field, long value) {
         moveTo(field);
         rows.append(value);
     }
 
     @Override
-    public void text(Field field, String value) {
+    public void text(ExportField field, String value) {
         moveTo(field);
-        boolean usersText = field == Field.NAME || field == Field.KERNEL || field == Field.FILE;
+        boolean usersText = field == ExportField.NAME || field == ExportField.KERNEL || field == ExportField.FILE;
         boolean guard = usersText && NOT_TAKEN_AS_TEXT.matcher(value).lookingAt();
         rows.append(guard ? "\"'" : "\"");
         for (int i = 0; i < value.length(); i++) {
@@ -62,13 +63,13 @@ final class CsvWriter implements EventFields.Sink {
         rows.append('"');
     }
 
-    private void moveTo(Field field) {
+    private void moveTo(ExportField field) {
         rows.repeat(',', field.ordinal() - column);
         column = field.ordinal();
     }
 
     private void endRow() {
-        moveTo(Field.ALL.getLast());
+        moveTo(ExportField.ALL.getLast());
         rows.append("\r\n");
         column = 0;
     }

@@ -22,18 +22,18 @@ import org.offscope.trace.Trace;
 import org.offscope.trace.TracedKernel;
 import org.offscope.trace.query.TimeOrigin;
 
-/** Turns events into the {@link Field}s that every format shares. */
+/** Turns events into the {@link ExportField}s that every format shares. */
 final class EventFields {
     private static final int MAX_LINE_BYTES = 4096;
     private static final List<String> KIND_IDS = Arrays.stream(EventKind.values())
             .map(kind -> kind.name().toLowerCase(Locale.ROOT).replace('_', '-'))
             .toList();
 
-    /** Hears the fields that an event has, in the order of {@link Field}. */
+    /** Hears the fields that an event has, in the order of {@link ExportField}. */
     interface Sink {
-        void number(Field field, long value);
+        void number(ExportField field, long value);
 
-        void text(Field field, String value);
+        void text(ExportField field, String value);
     }
 
     private final Trace trace;
@@ -60,25 +60,25 @@ final class EventFields {
 
     void tell(int event, Sink sink) {
         EventKind kind = events.kind(event);
-        sink.number(Field.EVENT, event);
-        sink.text(Field.KIND, kindId(event));
+        sink.number(ExportField.EVENT, event);
+        sink.text(ExportField.KIND, kindId(event));
         Lane lane = trace.laneOf(event);
-        lanePart(sink, Field.RANK, lane.rank());
-        lanePart(sink, Field.DEVICE, lane.device());
-        lanePart(sink, Field.THREAD, lane.thread());
-        number(sink, Field.PARENT, Column.PARENT, event);
+        lanePart(sink, ExportField.RANK, lane.rank());
+        lanePart(sink, ExportField.DEVICE, lane.device());
+        lanePart(sink, ExportField.THREAD, lane.thread());
+        number(sink, ExportField.PARENT, Column.PARENT, event);
         long nanos = events.get(Column.START_NANOS, event);
         if (nanos != Events.ABSENT) {
-            sink.number(Field.START_NANOS, nanos - zeroNanos);
+            sink.number(ExportField.START_NANOS, nanos - zeroNanos);
         }
-        number(sink, Field.DURATION_NANOS, Column.DURATION_NANOS, event);
+        number(sink, ExportField.DURATION_NANOS, Column.DURATION_NANOS, event);
         tellNames(event, kind, sink);
-        address(sink, Field.HOST_ADDRESS, Column.HOST_ADDRESS, event);
-        address(sink, Field.DEVICE_ADDRESS, Column.DEVICE_ADDRESS, event);
-        number(sink, Field.BYTES, Column.BYTES, event);
+        address(sink, ExportField.HOST_ADDRESS, Column.HOST_ADDRESS, event);
+        address(sink, ExportField.DEVICE_ADDRESS, Column.DEVICE_ADDRESS, event);
+        number(sink, ExportField.BYTES, Column.BYTES, event);
         tellDetails(event, kind, sink);
         if (trace.isSimulated()) {
-            sink.number(Field.SIMULATED, 1);
+            sink.number(ExportField.SIMULATED, 1);
         }
     }
 
@@ -86,17 +86,17 @@ final class EventFields {
         boolean isLine = kind == EventKind.OUTPUT || kind == EventKind.NOT_UNDERSTOOD;
         String name = isLine ? lineOf(event) : trace.nameOf(event);
         if (name != null) {
-            sink.text(Field.NAME, name);
+            sink.text(ExportField.NAME, name);
         }
         TracedKernel kernel = trace.kernelOf(event);
         if (kernel != null && kernel.name() != null) {
-            sink.text(Field.KERNEL, kernel.name().symbol());
+            sink.text(ExportField.KERNEL, kernel.name().symbol());
         }
         SourceLocation location = trace.locationOf(event);
         location = location == null && kernel != null ? kernel.location() : location;
         if (location != null) {
-            sink.text(Field.FILE, location.file());
-            sink.number(Field.LINE, location.line());
+            sink.text(ExportField.FILE, location.file());
+            sink.number(ExportField.LINE, location.line());
         }
     }
 
@@ -104,24 +104,24 @@ final class EventFields {
         long detail = events.get(Column.DETAIL, event);
         EventKind detailed = detail == Events.ABSENT ? null : kind;
         if (detailed == EventKind.REGION) {
-            sink.text(Field.CONSTRUCT, Construct.of(detail).title());
+            sink.text(ExportField.CONSTRUCT, Construct.of(detail).title());
         } else if (detailed == EventKind.MAP_ITEM) {
-            sink.text(Field.MAP_TYPE, new MapType(detail).describe());
+            sink.text(ExportField.MAP_TYPE, new MapType(detail).describe());
         }
-        number(sink, Field.REFERENCES, Column.REFERENCES, event);
+        number(sink, ExportField.REFERENCES, Column.REFERENCES, event);
         if (detailed == EventKind.MAPPING_FOUND) {
-            sink.number(Field.REFERENCE_CHANGE, detail);
+            sink.number(ExportField.REFERENCE_CHANGE, detail);
         } else if (detailed == EventKind.LAUNCH) {
-            sink.text(Field.MODE, ExecMode.fromFlags((int) detail).id());
+            sink.text(ExportField.MODE, ExecMode.fromFlags((int) detail).id());
         }
-        number(sink, Field.BLOCKS, Column.BLOCKS, event);
-        number(sink, Field.THREADS, Column.THREADS, event);
-        number(sink, Field.REQUESTED_BLOCKS, Column.REQUESTED_BLOCKS, event);
-        number(sink, Field.REQUESTED_THREADS, Column.REQUESTED_THREADS, event);
+        number(sink, ExportField.BLOCKS, Column.BLOCKS, event);
+        number(sink, ExportField.THREADS, Column.THREADS, event);
+        number(sink, ExportField.REQUESTED_BLOCKS, Column.REQUESTED_BLOCKS, event);
+        number(sink, ExportField.REQUESTED_THREADS, Column.REQUESTED_THREADS, event);
         if (detailed == EventKind.CALL) {
-            sink.number(Field.INDENT, detail);
+            sink.number(ExportField.INDENT, detail);
         } else if (detailed == EventKind.DEBUG_KIND) {
-            sink.number(Field.DEBUG_KIND, detail);
+            sink.number(ExportField.DEBUG_KIND, detail);
         }
     }
 
@@ -140,21 +140,21 @@ final class EventFields {
         return new String(text.asSlice(start, end - start).toArray(JAVA_BYTE), UTF_8).stripTrailing();
     }
 
-    private void number(Sink sink, Field field, Column column, int event) {
+    private void number(Sink sink, ExportField field, Column column, int event) {
         long value = events.get(column, event);
         if (value != Events.ABSENT) {
             sink.number(field, value);
         }
     }
 
-    private void address(Sink sink, Field field, Column column, int event) {
+    private void address(Sink sink, ExportField field, Column column, int event) {
         long value = events.get(column, event);
         if (value != Events.ABSENT) {
             sink.text(field, "0x" + Long.toHexString(value));
         }
     }
 
-    private static void lanePart(Sink sink, Field field, int value) {
+    private static void lanePart(Sink sink, ExportField field, int value) {
         if (value != Lane.UNKNOWN) {
             sink.number(field, value);
         }

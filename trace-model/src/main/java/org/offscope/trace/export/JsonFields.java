@@ -10,8 +10,9 @@ import tools.jackson.core.json.JsonFactory;
 
 /** Writes an event's fields as the properties of the open object. */
 record JsonFields(JsonGenerator json) implements EventFields.Sink {
-    private static final List<SerializedString> KEYS =
-            Field.ALL.stream().map(field -> new SerializedString(field.key)).toList();
+    private static final List<SerializedString> KEYS = ExportField.ALL.stream()
+            .map(field -> new SerializedString(field.key))
+            .toList();
 
     /** A generator that leaves the stream open, and an interrupted document visibly unfinished. */
     static JsonGenerator open(OutputStream out) {
@@ -23,12 +24,12 @@ record JsonFields(JsonGenerator json) implements EventFields.Sink {
     }
 
     @Override
-    public void number(Field field, long value) {
+    public void number(ExportField field, long value) {
         json.writeName(KEYS.get(field.ordinal())).writeNumber(value);
     }
 
     @Override
-    public void text(Field field, String value) {
+    public void text(ExportField field, String value) {
         json.writeName(KEYS.get(field.ordinal())).writeString(value);
     }
 }

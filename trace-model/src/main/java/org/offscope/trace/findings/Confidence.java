@@ -7,10 +7,6 @@ public enum Confidence {
     PROVEN,
     SUSPECTED;
 
-    static Confidence of(boolean proven) {
-        return proven ? PROVEN : SUSPECTED;
-    }
-
     /** The name in JSON. */
     public String id() {
         return name().toLowerCase(Locale.ROOT);

@@ -4,9 +4,12 @@ import java.util.List;
 import java.util.StringJoiner;
 import org.offscope.image.DeviceImage;
 import org.offscope.trace.Aspect;
+import org.offscope.trace.Failure;
 import org.offscope.trace.Progress;
 import org.offscope.trace.Trace;
 import org.offscope.trace.Units;
+import org.offscope.trace.findings.rules.Rules;
+import org.offscope.trace.findings.scan.Wording;
 
 /** Applies every rule. */
 public final class Findings {
@@ -18,36 +21,7 @@ public final class Findings {
      * @param running whether the program is still running, so that nothing is reported as left undone
      */
     public static List<Finding> of(Trace trace, List<DeviceImage> images, boolean running, Progress progress) {
-        return scan(trace, images, running).finish(progress);
-    }
-
-    static Scan scan(Trace trace, List<DeviceImage> images, boolean running) {
-        Facts facts = new Facts(trace, images, running);
-        List<Detector> detectors = List.of(
-                new DeviceFault(facts),
-                new DeviceAssertion(facts),
-                new MappingExtension(facts),
-                new NotPresent(facts),
-                new OutOfMemory(facts),
-                new WrongArchitecture(facts),
-                new HostFallback(facts),
-                new UnfinishedOperation(facts),
-                new LostResult(facts),
-                new OverwrittenResult(facts),
-                new SkippedCopy(facts),
-                new NeverReleased(facts),
-                new DuplicateTransfer(facts),
-                new RoundTrip(facts),
-                new RepeatedAllocation(facts),
-                new UnusedTransfer(facts),
-                new UnusedAllocation(facts),
-                new GenericMode(facts),
-                new RegisterSpill(facts),
-                new UnderfilledGrid(facts),
-                new TracingUnavailable(facts),
-                new RunawayIndent(facts),
-                new HostcallOffset(facts));
-        return new Scan(facts, detectors);
+        return Rules.scan(trace, images, running).finish(progress);
     }
 
     /** How many there are of each severity, such as {@code 1 error, 2 notes}. */
@@ -64,12 +38,12 @@ public final class Findings {
         return parts.toString();
     }
 
-    /** Sentences on what a trace's sources cannot show, so that no finding is not taken for no fault. */
+    /** Checks that this input cannot support, so that an empty report is not mistaken for a clean run. */
     public static List<String> blindSpots(Trace trace) {
         if (trace.events().size() == 0) {
             return List.of();
         } else if (!trace.tells(Aspect.COPIES)) {
-            String advice = trace.runs().isEmpty() ? " " + Words.LOG_MORE + "." : "";
+            String advice = trace.runs().isEmpty() ? " " + Wording.logMore(Failure.Reporter.LLVM) + "." : "";
             return List.of("The input does not show copies, so most checks on data were left out." + advice);
         } else if (trace.samples().isEmpty()) {
             return List.of(

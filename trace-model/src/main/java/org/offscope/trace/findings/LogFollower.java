@@ -7,6 +7,8 @@ import java.util.concurrent.TimeUnit;
 import org.offscope.image.DeviceImage;
 import org.offscope.trace.Progress;
 import org.offscope.trace.Trace;
+import org.offscope.trace.findings.rules.Rules;
+import org.offscope.trace.findings.scan.Scan;
 
 /**
  * Checks logs on a thread of its own while they are being read, so that the findings are ready soon after the last line.
@@ -27,7 +29,7 @@ public final class LogFollower implements AutoCloseable {
     public LogFollower(Trace trace, List<DeviceImage> images) {
         this.trace = trace;
         this.images = images;
-        scan = Findings.scan(trace, images, false);
+        scan = Rules.scan(trace, images, false);
         following = CompletableFuture.runAsync(
                 this::follow, Thread.ofPlatform().daemon().name("check")::start);
     }

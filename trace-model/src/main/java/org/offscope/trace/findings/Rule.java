@@ -25,7 +25,8 @@ public enum Rule {
     UNDERFILLED_GRID("Grid too small for a GPU"),
     TRACING_UNAVAILABLE("Function tracing cannot print"),
     RUNAWAY_INDENT("Function trace runs away"),
-    HOSTCALL_OFFSET("Hostcall slot is not where counting puts it");
+    HOSTCALL_OFFSET("Hostcall slot is not where counting puts it"),
+    UNSUPPORTED("Beyond the virtual device");
 
     private final String title;
 

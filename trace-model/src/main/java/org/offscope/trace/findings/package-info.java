@@ -1,4 +1,4 @@
-/** Turns a trace and its images into findings, with one class for each rule. */
+/** What is wrong with a run or a build: {@link Findings} applies every {@link Rule} to a trace and its images. */
 @NullMarked
 package org.offscope.trace.findings;
 

@@ -1,13 +1,12 @@
 package org.offscope.trace.input;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import java.io.ByteArrayInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,12 +14,14 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.archivers.ArchiveException;
+import org.apache.commons.compress.archivers.ArchiveStreamFactory;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.ImageReader;
 import org.offscope.trace.InputException;
-import org.offscope.trace.Text;
-import org.offscope.trace.log.Wrapping;
+import org.offscope.trace.importer.Decoding;
+import org.offscope.trace.importer.Importer;
+import org.offscope.trace.importer.InputBytes;
 import org.offscope.trace.recording.RecordingFormat;
 
 /**
@@ -40,19 +41,23 @@ public final class Input {
     /** How the name {@code -} is shown. */
     public static final String STANDARD_INPUT = "standard input";
 
-    private static final int MAGIC_BYTES = 32;
-    private static final int HEAD_BYTES = 1 << 13;
-    private static final int ZSTD_MAX_WINDOW_BITS = 31;
+    /** Logs hold a stray control byte now and then; in random data about one byte in ten is one. */
+    private static final int MAX_CONTROL_PERCENT = 5;
 
     private final String name;
     private final @Nullable Path path;
-    private final Content content;
+    private final InputBytes content;
     private final Kind kind;
 
-    private Input(String name, @Nullable Path path, Content stored) throws IOException {
+    private Input(String name, @Nullable Path path, InputBytes stored) throws IOException {
         this.name = name;
         this.path = path;
-        content = decompressed(name, stored);
+        try {
+            content = Decoding.plain(stored);
+        } catch (IOException cause) {
+            stored.stop();
+            throw damaged(name, cause);
+        }
         try {
             kind = recognise();
         } catch (IOException refusal) {
@@ -83,7 +88,7 @@ public final class Input {
         if (!attributes.isRegularFile()) {
             return ofStream(name, new FileInputStream(path.toFile()));
         }
-        return new Input(name, path, Content.of(name, path));
+        return new Input(name, path, InputBytes.of(name, path));
     }
 
     /** Opens each of several paths as {@link #of(Path, InputStream)} does. */
@@ -97,7 +102,7 @@ public final class Input {
 
     /** Reads a stream in the background, and closes it at its end. */
     public static Input ofStream(String name, InputStream stream) throws IOException {
-        return new Input(name, null, Content.spooled(name, stream));
+        return new Input(name, null, InputBytes.spooled(name, stream));
     }
 
     /** Text from the clipboard. */
@@ -107,26 +112,6 @@ public final class Input {
         return pasted;
     }
 
-    private static Content decompressed(String name, Content stored) throws IOException {
-        stored.await(MAGIC_BYTES, () -> {});
-        byte[] head = stored.head(MAGIC_BYTES);
-        InputStream stream;
-        try {
-            if (Signatures.isGzip(head)) {
-                stream = new GZIPInputStream(stored.stream(() -> {}), HEAD_BYTES);
-            } else if (Signatures.isZstd(head)) {
-                stream = new ZstdInputStreamNoFinalizer(stored.stream(() -> {})).setLongMax(ZSTD_MAX_WINDOW_BITS);
-            } else {
-                return stored;
-            }
-        } catch (IOException cause) {
-            throw damaged(name, cause);
-        }
-        Content plain = Content.spooled(name, stream);
-        plain.await(HEAD_BYTES, () -> {});
-        return plain;
-    }
-
     private static InputException damaged(String name, IOException cause) {
         return cause instanceof InputException known
                 ? known
@@ -134,12 +119,12 @@ public final class Input {
     }
 
     private Kind recognise() throws IOException {
-        byte[] head = content.head(HEAD_BYTES);
+        byte[] head = content.head(Importer.HEAD_BYTES);
         if (head.length == 0) {
             IOException failure = content.failure();
             throw failure != null
                     ? damaged(name, failure)
-                    : new InputException(name + " is empty; runtimes log to standard error, so capture it with 2>&1.");
+                    : new InputException(name + " is empty; if it is a log, capture standard error too, with 2>&1.");
         }
         MemorySegment start = content.isFilling() ? MemorySegment.ofArray(head) : content.mapped();
         if (RecordingFormat.recognises(start)) {
@@ -147,11 +132,34 @@ public final class Input {
         } else if (ImageReader.recognises(start)) {
             return Kind.BINARY;
         }
-        String complaint = Signatures.complaint(head);
-        if (complaint != null) {
-            throw new InputException(name + " " + complaint);
+        if (!isText(head)) {
+            throw new InputException(name + " " + whyNotText(head));
         }
         return Kind.LOG;
+    }
+
+    private static boolean isText(byte[] head) {
+        String text = new String(head, ISO_8859_1);
+        long controls = text.chars()
+                .filter(c -> c < ' ' && "\b\t\n\f\r\u001B".indexOf(c) < 0)
+                .count();
+        return controls * 100 <= (long) head.length * MAX_CONTROL_PERCENT
+                || (text.contains("omptarget ") && archiveFormat(head) == null);
+    }
+
+    private static String whyNotText(byte[] head) {
+        String archive = archiveFormat(head);
+        return archive != null
+                ? "is a " + archive + " archive; unpack it and open the files in it."
+                : "is neither a binary with device code, a recording nor text (UTF-8, or UTF-16 with a byte order mark); give a program or device image, a runtime log or a recording.";
+    }
+
+    private static @Nullable String archiveFormat(byte[] head) {
+        try {
+            return ArchiveStreamFactory.detect(new ByteArrayInputStream(head));
+        } catch (ArchiveException none) {
+            return null;
+        }
     }
 
     /** The path as it was given, or the name of a stream. */
@@ -179,35 +187,7 @@ public final class Input {
         return content.mapped();
     }
 
-    /** This log with the lines whole that were broken at some width. It no longer follows a file that grows. */
-    Input rejoined(Wrapping wrapping) throws IOException {
-        return new Input(name, path, Content.spooled(name, wrapping.rejoin(content.stream(() -> {}))));
-    }
-
-    Content content() {
+    InputBytes content() {
         return content;
-    }
-
-    Text text() {
-        return new Text() {
-            @Override
-            public String name() {
-                return name;
-            }
-
-            @Override
-            public Origin origin() {
-                return Origin.LOG;
-            }
-
-            @Override
-            public MemorySegment bytes() {
-                try {
-                    return content.mapped();
-                } catch (IOException failure) {
-                    throw new UncheckedIOException(failure);
-                }
-            }
-        };
     }
 }

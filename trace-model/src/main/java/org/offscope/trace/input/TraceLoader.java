@@ -1,32 +1,29 @@
 package org.offscope.trace.input;
 
 import java.io.IOException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
+import java.util.function.LongConsumer;
 import org.offscope.trace.InputException;
 import org.offscope.trace.Progress;
 import org.offscope.trace.TraceBuilder;
-import org.offscope.trace.log.LogImport;
-import org.offscope.trace.log.LogReader;
-import org.offscope.trace.log.Wrapping;
-import org.offscope.trace.recording.RecordingReader;
+import org.offscope.trace.importer.Importer;
+import org.offscope.trace.importer.InputBytes;
+import org.offscope.trace.importer.Pause;
 
 /**
  * Loads logs and recordings, in any mix, into one trace. It publishes as it goes, and stops when its {@link Progress}
  * throws. Several files are taken for the ranks of one job.
  */
 public final class TraceLoader {
+    private static final Logger LOG = System.getLogger(TraceLoader.class.getName());
     private static final long FILLING_POLL_MILLIS = 5;
     private static final long FOLLOWING_POLL_MILLIS = 100;
-    private static final int JSON_HEAD_BYTES = 1 << 13;
 
     private final List<Input> inputs;
-
-    /** The inputs that their rejoined selves have replaced. */
-    private final List<Input> wrapped = new ArrayList<>();
 
     private final TraceBuilder builder;
     private final Progress progress;
@@ -36,7 +33,7 @@ public final class TraceLoader {
     private long total;
 
     private TraceLoader(List<Input> inputs, TraceBuilder builder, Progress progress, boolean follow) {
-        this.inputs = new ArrayList<>(inputs);
+        this.inputs = inputs;
         this.builder = builder;
         this.progress = progress;
         this.follow = follow;
@@ -68,101 +65,59 @@ public final class TraceLoader {
                         + " for its kernels, or 'offscope record' to run it.");
             }
         }
-        try (LogImport logs = new LogImport(builder)) {
-            readAll(logs);
+        List<Importer> importers = Importer.all(builder);
+        try {
+            readAll(importers);
         } finally {
+            importers.forEach(Importer::close);
             inputs.forEach(input -> input.content().stop());
-            wrapped.forEach(input -> input.content().stop());
             builder.publish();
         }
     }
 
-    private void readAll(LogImport logs) throws IOException {
+    private void readAll(List<Importer> importers) throws IOException {
         List<Integer> ranks = Ranks.of(inputs.stream().map(Input::name).toList());
-        List<OpenLog> all = new ArrayList<>();
-        Map<Integer, OpenLog> unfinished = new TreeMap<>();
+        List<Importer.Reading> unfinished = new ArrayList<>();
         measure();
         for (int index = 0; index < inputs.size(); index++) {
-            if (!readWhole(logs, index, ranks.get(index))) {
-                Input input = rejoinIfWrapped(index);
-                OpenLog log = new OpenLog(input, logs.open(input.text(), input.content(), ranks.get(index)), builder);
-                all.add(log);
-                if (!readAvailable(log, index)) {
-                    unfinished.put(index, log);
-                }
+            InputBytes bytes = inputs.get(index).content();
+            byte[] head = bytes.head(Importer.HEAD_BYTES);
+            Importer importer = importers.stream()
+                    .filter(each -> each.recognises(head))
+                    .findFirst()
+                    .orElseThrow();
+            LOG.log(
+                    Level.DEBUG,
+                    "Reading {0} with {1}",
+                    bytes.name(),
+                    importer.getClass().getSimpleName());
+            Importer.Reading reading =
+                    importer.open(new Importer.Request(bytes, ranks.get(index), follow, listener(index)));
+            // An input is finished before the next starts where it can be, so that the order of events does not depend
+            // on timing.
+            boolean ended = reading.advance();
+            while (!ended && bytes.willEnd(follow)) {
+                Pause.millis(FILLING_POLL_MILLIS);
+                ended = reading.advance();
+            }
+            if (ended) {
+                listener(index).accept(bytes.size());
+            } else {
+                unfinished.add(reading);
             }
         }
         while (!unfinished.isEmpty()) {
             Pause.millis(FOLLOWING_POLL_MILLIS);
             measure();
-            for (var entries = unfinished.entrySet().iterator(); entries.hasNext(); ) {
-                Map.Entry<Integer, OpenLog> entry = entries.next();
-                if (entry.getValue().advance(follow, listener(entry.getKey()))) {
-                    entries.remove();
+            for (Iterator<Importer.Reading> each = unfinished.iterator(); each.hasNext(); ) {
+                if (each.next().advance()) {
+                    each.remove();
                 }
             }
         }
-        all.forEach(OpenLog::noteIfSilent);
-        for (Input input : wrapped) {
-            OpenLog.noteDamage(input, builder);
-        }
+        importers.forEach(Importer::finish);
         measure();
         progress.report(total, total);
-    }
-
-    private Input rejoinIfWrapped(int index) throws IOException {
-        Input input = inputs.get(index);
-        if (willEnd(input)) {
-            input.content().await(Wrapping.SAMPLE_BYTES, () -> progress.report(doneInAll, total));
-        }
-        Optional<Wrapping> wrapping = Wrapping.detect(input.content().head(Wrapping.SAMPLE_BYTES));
-        if (wrapping.isPresent()) {
-            builder.notice(wrapping.get().notice(input.name()));
-            wrapped.add(input);
-            inputs.set(index, input.rejoined(wrapping.get()));
-        }
-        return inputs.get(index);
-    }
-
-    private boolean willEnd(Input input) {
-        return !follow || (input.path().isPresent() && !input.content().mayGrow());
-    }
-
-    /** Finishes a log before the next one starts where it can, so that the order of events does not depend on timing. */
-    private boolean readAvailable(OpenLog log, int index) throws IOException {
-        Input input = inputs.get(index);
-        boolean willEnd = willEnd(input);
-        if (willEnd) {
-            input.content().await(LogReader.LOOK_AHEAD_BYTES, () -> progress.report(doneInAll, total));
-        }
-        boolean ended = log.advance(follow, listener(index));
-        while (!ended && willEnd) {
-            Pause.millis(FILLING_POLL_MILLIS);
-            ended = log.advance(follow, listener(index));
-        }
-        return ended;
-    }
-
-    /** Reads an input that is not a log of lines, and says whether it was one of those. */
-    private boolean readWhole(LogImport logs, int index, int rank) throws IOException {
-        Input input = inputs.get(index);
-        Content content = input.content();
-        Runnable meanwhile = () -> progress.report(doneInAll, total);
-        int jsonStart = LogImport.jsonStart(content.head(JSON_HEAD_BYTES));
-        if (input.kind() == Input.Kind.RECORDING) {
-            long size = content.await(Long.MAX_VALUE, meanwhile);
-            OpenLog.noteDamage(input, builder);
-            LogReader.Listener listener = listener(index);
-            RecordingReader.read(
-                    content.mapped(), input.name(), rank, builder, (read, _) -> listener.reached(Math.min(read, size)));
-        } else if (jsonStart >= 0) {
-            logs.readJson(input.text(), content.stream(meanwhile), jsonStart, rank, listener(index));
-            OpenLog.noteDamage(input, builder);
-        } else {
-            return false;
-        }
-        listener(index).reached(content.size());
-        return true;
     }
 
     /** The total is unknown while a pipe or a decompressor is still giving. */
@@ -177,10 +132,10 @@ public final class TraceLoader {
         }
     }
 
-    private LogReader.Listener listener(int index) {
+    private LongConsumer listener(int index) {
         return offset -> {
-            doneInAll += offset - done[index];
-            done[index] = offset;
+            doneInAll += Math.max(0, offset - done[index]);
+            done[index] = Math.max(offset, done[index]);
             progress.report(doneInAll, total == 0 ? 0 : Math.max(total, doneInAll));
         };
     }

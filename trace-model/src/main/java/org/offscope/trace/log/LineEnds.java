@@ -1,6 +1,8 @@
 package org.offscope.trace.log;
 
 import java.io.IOException;
+import org.offscope.trace.log.token.ByteSearch;
+import org.offscope.trace.log.token.Cursor;
 
 /** Tracks where the whole lines of a growing text end. No byte is searched twice, however long its line gets. */
 final class LineEnds {
@@ -16,7 +18,7 @@ final class LineEnds {
             long start = Math.max(searched, end - STEP);
             int length = (int) (end - start);
             log.read(start, buffer, 0, length);
-            if (Bytes.indexOf(buffer, 0, length, (byte) '\n') != Cursor.NOT_FOUND) {
+            if (ByteSearch.indexOf(buffer, 0, length, (byte) '\n') != Cursor.NOT_FOUND) {
                 lastEnd = start + new Cursor(buffer, 0, length).findLast("\n") + 1;
                 break;
             }

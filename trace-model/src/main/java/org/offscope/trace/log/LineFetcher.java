@@ -4,10 +4,14 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.Arrays;
 import java.util.function.BooleanSupplier;
+import org.offscope.trace.log.dialect.LineTokenizer;
+import org.offscope.trace.log.token.ByteSearch;
+import org.offscope.trace.log.token.Cursor;
+import org.offscope.trace.log.token.Line;
+import org.offscope.trace.log.token.LinePrefixes;
 
 /** Reads one line of any length in bounded memory. It keeps the head and the tail, and drops what lies between. */
-final class LineFetcher {
-    static final int KEPT_BYTES = 1 << 18;
+public final class LineFetcher {
 
     private static final int FIRST_STEP = 512;
     private static final int TAIL_BYTES = 1 << 14;
@@ -15,7 +19,7 @@ final class LineFetcher {
     private final BooleanSupplier cancelled;
     private byte[] bytes = new byte[FIRST_STEP];
     private int start;
-    private int label = Wrappers.NO_LABEL;
+    private int label = LinePrefixes.NO_LABEL;
     private int length;
     private long dropped;
 
@@ -27,27 +31,27 @@ final class LineFetcher {
     void fetch(LogBytes log, long offset, long limit) throws IOException {
         long end = findEnd(log, offset, limit);
         long total = end - offset;
-        length = (int) Math.min(total, KEPT_BYTES + TAIL_BYTES);
+        length = (int) Math.min(total, Line.KEPT_BYTES + TAIL_BYTES);
         dropped = total - length;
         reserve(length);
         int tail = dropped > 0 ? TAIL_BYTES : 0;
         log.read(offset, bytes, 0, length - tail);
         log.read(end - tail, bytes, length - tail, tail);
-        Wrappers wrappers = new Wrappers(bytes, length);
-        start = wrappers.strip(0);
-        label = wrappers.label();
+        LinePrefixes prefixes = new LinePrefixes(bytes, length);
+        start = prefixes.strip(0);
+        label = prefixes.label();
     }
 
     private long findEnd(LogBytes log, long offset, long limit) throws IOException {
         long position = offset;
-        for (int step = FIRST_STEP; position < limit; step = Math.min(step * 4, KEPT_BYTES)) {
-            if (step == KEPT_BYTES && cancelled.getAsBoolean()) {
+        for (int step = FIRST_STEP; position < limit; step = Math.min(step * 4, Line.KEPT_BYTES)) {
+            if (step == Line.KEPT_BYTES && cancelled.getAsBoolean()) {
                 throw new InterruptedIOException("reading was cancelled");
             }
             int count = (int) Math.min(step, limit - position);
             reserve(count);
             log.read(position, bytes, 0, count);
-            int newline = Bytes.indexOf(bytes, 0, count, (byte) '\n');
+            int newline = ByteSearch.indexOf(bytes, 0, count, (byte) '\n');
             if (newline != Cursor.NOT_FOUND) {
                 return position + newline;
             }
@@ -77,8 +81,8 @@ final class LineFetcher {
 
     Line tokenize() {
         Line line = LineTokenizer.read(bytes, start, length);
-        Line.Oddity oddity = line.oddity();
-        boolean blanksWereDropped = oddity != null && start + oddity.blanks() > KEPT_BYTES;
-        return oddity != null && blanksWereDropped ? line.withBlanks(oddity.blanks() + dropped) : line;
+        Line.Irregularity irregularity = line.irregularity();
+        boolean blanksWereDropped = irregularity != null && start + irregularity.blanks() > Line.KEPT_BYTES;
+        return irregularity != null && blanksWereDropped ? line.withBlanks(irregularity.blanks() + dropped) : line;
     }
 }

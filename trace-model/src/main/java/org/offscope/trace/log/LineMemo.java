@@ -2,6 +2,11 @@ package org.offscope.trace.log;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.offscope.trace.log.dialect.LineTokenizer;
+import org.offscope.trace.log.token.ByteSearch;
+import org.offscope.trace.log.token.Cursor;
+import org.offscope.trace.log.token.Line;
+import org.offscope.trace.log.token.LinePrefixes;
 
 /**
  * Tokenizes each distinct line once. A large log is the output of a loop, so most lines were seen before, and after
@@ -50,26 +55,26 @@ final class LineMemo {
      * <p>What changes with each line is kept in local variables. The garbage collector puts long-lived objects side by
      * side, so that writing to a field would keep taking a cache line away from another core.
      */
-    int read(byte[] text, int first, int limit, Batch batch) {
-        Wrappers wrappers = new Wrappers(text, limit);
+    int read(byte[] text, int first, int limit, TokenBatch batch) {
+        LinePrefixes prefixes = new LinePrefixes(text, limit);
         long context = 0;
         int position = first;
         while (position < limit) {
-            int start = wrappers.strip(position);
-            int contextSlot = slot(Bytes.mix(context));
+            int start = prefixes.strip(position);
+            int contextSlot = slot(ByteSearch.mix(context));
             Entry entry = byContext[contextSlot];
             if (entry == null || !entry.isAt(text, start, limit)) {
                 int previousSlot = (int) context & (SLOTS - 1);
                 entry = byPrevious[previousSlot];
                 if (entry == null || !entry.isAt(text, start, limit)) {
-                    long scan = Bytes.scanLine(text, start, limit);
+                    long scan = ByteSearch.scanLine(text, start, limit);
                     int newline = (int) scan;
                     if (newline == Cursor.NOT_FOUND) {
                         break;
                     }
                     entry = lookUp(text, start, newline + 1, (int) (scan >>> Integer.SIZE));
                     if (entry == null) {
-                        batch.add(LineTokenizer.read(text, start, newline), position, wrappers.label());
+                        batch.add(LineTokenizer.read(text, start, newline), position, prefixes.label());
                         position = newline + 1;
                         continue;
                     }
@@ -77,7 +82,7 @@ final class LineMemo {
                 }
                 byContext[contextSlot] = entry;
             }
-            batch.add(entry.line, position, wrappers.label());
+            batch.add(entry.line, position, prefixes.label());
             context = context << CONTEXT_BITS | (char) entry.hash;
             position = start + entry.bytes.length;
         }

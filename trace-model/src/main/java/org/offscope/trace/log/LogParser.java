@@ -7,10 +7,19 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.offscope.trace.TextPosition;
-import org.offscope.trace.log.Token.Plain;
+import org.offscope.trace.log.parser.EventWriter;
+import org.offscope.trace.log.parser.Kernels;
+import org.offscope.trace.log.parser.LaunchLines;
+import org.offscope.trace.log.parser.LogNotes;
+import org.offscope.trace.log.parser.ProcessParser;
+import org.offscope.trace.log.token.Line;
+import org.offscope.trace.log.token.LinePrefixes;
+import org.offscope.trace.log.token.LineRole;
+import org.offscope.trace.log.token.Token;
+import org.offscope.trace.log.token.Token.Plain;
 
 /** Deals the lines of a log out to the processes that wrote them, and undoes what concurrent writes did to them. */
-final class LogParser {
+public final class LogParser {
     private final EventWriter writer;
     private final Kernels kernels;
     private final int rankOfFile;
@@ -24,17 +33,17 @@ final class LogParser {
     private boolean hasOffloadOutput;
 
     /** A prefix whose body is no runtime's. If a bare body comes next, the program had only written in between. */
-    private @Nullable Doubt doubt;
+    private @Nullable LonePrefix lonePrefix;
 
-    private record Source(int label, ProcessParser parser, Mender mender) {}
+    private record Source(int label, ProcessParser parser, TornLineJoiner joiner) {}
 
-    private record Doubt(Source source, Line line, long position) {}
+    private record LonePrefix(Source source, Line line, long position) {}
 
-    LogParser(EventWriter writer, Kernels kernels, int rankOfFile) {
+    public LogParser(EventWriter writer, Kernels kernels, int rankOfFile) {
         this.writer = writer;
         this.kernels = kernels;
         this.rankOfFile = rankOfFile;
-        source = source(Wrappers.NO_LABEL);
+        source = source(LinePrefixes.NO_LABEL);
     }
 
     boolean hasLaunchLines() {
@@ -46,13 +55,13 @@ final class LogParser {
     }
 
     /** Looks in lines that are still to be parsed for any that tell of launches better than regions do. */
-    void preview(Batch batch) {
+    void preview(TokenBatch batch) {
         for (int i = 0; i < batch.size() && !launchLines.exist(); i++) {
             launchLines.see(batch.line(i).token());
         }
     }
 
-    void parse(Batch batch, int text, LogBytes log, long limit) throws IOException {
+    void parse(TokenBatch batch, int text, LogBytes log, long limit) throws IOException {
         preview(batch);
         for (int i = 0; i < batch.size(); i++) {
             Line line = batch.line(i);
@@ -71,8 +80,8 @@ final class LogParser {
     /** The short way, which most lines of a large log take: nothing is pending and an equal line came just before. */
     private boolean repeats(Line line, int label) {
         return label == source.label()
-                && doubt == null
-                && !source.mender().isWaiting()
+                && lonePrefix == null
+                && !source.joiner().isWaiting()
                 && source.parser().repeat(line);
     }
 
@@ -81,12 +90,14 @@ final class LogParser {
         // may also start with a number.
         boolean falseLabel = label != source.label()
                 && line.token() == Plain.OUTPUT
-                && line.oddity() == null
+                && line.irregularity() == null
                 && !sources.containsKey(label);
         if (label != source.label() && !falseLabel) {
             source = source(label);
         }
-        if (line.oddity() != null || line.prefixes() > 1 || source.mender().isWaiting()) {
+        if (line.irregularity() != null
+                || line.prefixes() > 1
+                || source.joiner().isWaiting()) {
             deliver(untangle(line, () -> {
                 fetcher.fetch(log, offset, limit);
                 return falseLabel ? fetcher.wrappedText() : fetcher.text();
@@ -101,27 +112,27 @@ final class LogParser {
         Line whole = line;
         if (line.token() instanceof Token.Launch launch && launch.symbol() != null) {
             launchLines.see(launch);
-            if (launch.teller() == Teller.KERNEL_TRACE) {
+            if (launch.lineRole() == LineRole.KERNEL_TRACE) {
                 String symbol = kernels.complete(launch.symbol());
-                whole = Line.on(line.device(), new Token.Launch(launch.teller(), symbol, null, launch.shape()));
+                whole = Line.on(line.device(), new Token.Launch(launch.lineRole(), symbol, null, launch.shape()));
             }
         }
         moveTo(text, offset);
         parse(whole, label, offset, log, limit);
     }
 
-    private Line untangle(Line line, Mender.LineText text) throws IOException {
+    private Line untangle(Line line, TornLineJoiner.LineText text) throws IOException {
         if (line.prefixes() > 1) {
-            writer.builder().notice(LogNotes.TORN_NOTICE);
+            writer.builder().markTorn(LogNotes.TORN_NOTICE);
         }
-        Line.Oddity oddity = line.oddity();
-        if (oddity != null && oddity.label() != Wrappers.NO_LABEL) {
-            source = source(oddity.label());
+        Line.Irregularity irregularity = line.irregularity();
+        if (irregularity != null && irregularity.label() != LinePrefixes.NO_LABEL) {
+            source = source(irregularity.label());
         }
-        if (oddity != null && oddity.blanks() > 0) {
-            nameBlanks(oddity.blanks());
+        if (irregularity != null && irregularity.blanks() > 0) {
+            nameBlanks(irregularity.blanks());
         }
-        return source.mender().mend(line, text);
+        return source.joiner().join(line, text);
     }
 
     /** Names a runaway indent whose line has not ended, and may never. */
@@ -145,23 +156,23 @@ final class LogParser {
             testNumbers.add(start.number());
             return;
         }
-        if (doubt != null) {
-            resolveDoubt(doubt, line.prefixes() == 0 && isInfoBody(token));
+        if (lonePrefix != null) {
+            resolveLonePrefix(lonePrefix, line.prefixes() == 0 && isInfoBody(token));
         }
         hasOffloadOutput |= token != Plain.CHATTER;
         if (token == Plain.NOT_UNDERSTOOD && line.prefixes() > 0) {
-            doubt = new Doubt(source, line, position);
+            lonePrefix = new LonePrefix(source, line, position);
         } else {
             source.parser().accept(line);
         }
     }
 
     private static boolean isInfoBody(Token token) {
-        return !(token instanceof Token.Call || token instanceof Token.Failure || token == Plain.NOT_UNDERSTOOD);
+        return !(token instanceof Token.Call || token instanceof Token.FailureLine || token == Plain.NOT_UNDERSTOOD);
     }
 
-    private void resolveDoubt(Doubt open, boolean bodyFollows) {
-        doubt = null;
+    private void resolveLonePrefix(LonePrefix open, boolean bodyFollows) {
+        lonePrefix = null;
         if (bodyFollows) {
             open.source().parser().lane(open.line());
             return;
@@ -174,8 +185,8 @@ final class LogParser {
     /** No more lines are in sight, though some may come later. */
     void settle() {
         writer.moveTo(position);
-        if (doubt != null) {
-            resolveDoubt(doubt, false);
+        if (lonePrefix != null) {
+            resolveLonePrefix(lonePrefix, false);
         }
         sources.values().forEach(each -> each.parser().settle());
     }
@@ -183,8 +194,10 @@ final class LogParser {
     private Source source(int label) {
         Source known = sources.get(label);
         if (known == null) {
-            int rank = label == Wrappers.NO_LABEL || testNumbers.contains(label) ? rankOfFile : Wrappers.rank(label);
-            known = new Source(label, new ProcessParser(writer, kernels, rank, launchLines), new Mender());
+            int rank = label == LinePrefixes.NO_LABEL || testNumbers.contains(label)
+                    ? rankOfFile
+                    : LinePrefixes.rank(label);
+            known = new Source(label, new ProcessParser(writer, kernels, rank, launchLines), new TornLineJoiner());
             sources.put(label, known);
         }
         return known;

@@ -4,9 +4,12 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.Future;
+import java.util.function.LongConsumer;
 import org.offscope.trace.InputException;
 import org.offscope.trace.TraceBuilder;
-import org.offscope.trace.log.Token.Plain;
+import org.offscope.trace.log.token.Line;
+import org.offscope.trace.log.token.Token;
+import org.offscope.trace.log.token.Token.Plain;
 
 /** Reads one log of lines, at once or as it grows, and publishes after every block. */
 public final class LogReader {
@@ -27,14 +30,7 @@ public final class LogReader {
     private long settledAt = -1;
     private long runawayAt = -1;
 
-    /** Hears how far the reading has come, and may stop it with a {@code CancellationException}. */
-    @FunctionalInterface
-    public interface Listener {
-        /** All bytes before {@code offset} are read. */
-        void reached(long offset);
-    }
-
-    LogReader(String name, int text, LogBytes log, LogParser parser, TokenizerPool pool, TraceBuilder builder) {
+    public LogReader(String name, int text, LogBytes log, LogParser parser, TokenizerPool pool, TraceBuilder builder) {
         this.name = name;
         this.text = text;
         this.log = log;
@@ -44,10 +40,10 @@ public final class LogReader {
     }
 
     /** Reads the whole lines within the log's first {@code size} bytes that were not read before. */
-    public void read(long size, Listener listener) throws IOException {
+    public void read(long size, LongConsumer listener) throws IOException {
         long limit = lineEnds.last(log, size);
-        Deque<Future<Batch>> inFlight = new ArrayDeque<>();
-        Runnable report = () -> listener.reached(position);
+        Deque<Future<TokenBatch>> inFlight = new ArrayDeque<>();
+        Runnable report = () -> listener.accept(position);
         boolean lookedAhead = false;
         for (long next = position; position < limit; ) {
             for (; next < limit && inFlight.size() < BLOCKS_IN_FLIGHT; next = blockEnd(next, limit)) {
@@ -68,8 +64,8 @@ public final class LogReader {
         return Math.min(limit, start + BlockTokenizer.BLOCK_BYTES);
     }
 
-    private void lookAhead(Iterable<Future<Batch>> blocks, Runnable report) throws IOException {
-        for (Future<Batch> block : blocks) {
+    private void lookAhead(Iterable<Future<TokenBatch>> blocks, Runnable report) throws IOException {
+        for (Future<TokenBatch> block : blocks) {
             if (!parser.hasLaunchLines()) {
                 parser.preview(pool.await(block, report));
             }
@@ -80,7 +76,7 @@ public final class LogReader {
      * Call this after {@link #read} when the log has stopped growing for a while. It adds what was waiting for further
      * lines, and a last line without a line end if that is plainly whole.
      */
-    public void settle(long size, Listener listener) throws IOException {
+    public void settle(long size, LongConsumer listener) throws IOException {
         if (settledAt != size) {
             settledAt = size;
             readLastLine(size, false, listener);
@@ -90,7 +86,7 @@ public final class LogReader {
     }
 
     /** Reads the rest of a log that will not grow any more. */
-    public void finish(long size, Listener listener) throws IOException {
+    public void finish(long size, LongConsumer listener) throws IOException {
         read(size, listener);
         readLastLine(size, true, listener);
         parser.settle();
@@ -102,13 +98,13 @@ public final class LogReader {
         return parser.hasOffloadOutput();
     }
 
-    private void readLastLine(long size, boolean ended, Listener listener) throws IOException {
+    private void readLastLine(long size, boolean ended, LongConsumer listener) throws IOException {
         // After a line that was read without its end, the rest of it is no line of its own.
         if (position >= size || position != lineEnds.last(log, size)) {
             return;
         }
         LineFetcher last = new LineFetcher(() -> {
-            listener.reached(position);
+            listener.accept(position);
             return false;
         });
         last.fetch(log, position, size);
@@ -117,16 +113,16 @@ public final class LogReader {
                     name + " has only carriage returns for line ends; convert it with tr '\\r' '\\n'.");
         }
         Line line = last.tokenize();
-        Line.Oddity oddity = line.oddity();
+        Line.Irregularity irregularity = line.irregularity();
         if (line.token() == Plain.NOT_UNDERSTOOD) {
             builder.notice(name + " ends in the middle of a line: it was cut short, or is still being written.");
         }
         if (ended || isWhole(line.token())) {
             parser.parseCut(line, last.label(), text, position, log, size);
             position = size;
-        } else if (oddity != null && oddity.blanks() > 0 && runawayAt != position) {
+        } else if (irregularity != null && irregularity.blanks() > 0 && runawayAt != position) {
             runawayAt = position;
-            parser.nameBlanks(oddity.blanks(), text, position);
+            parser.nameBlanks(irregularity.blanks(), text, position);
         }
     }
 

@@ -7,6 +7,11 @@ import org.offscope.trace.EventKind;
 import org.offscope.trace.Text;
 import org.offscope.trace.TextPosition;
 import org.offscope.trace.TraceBuilder;
+import org.offscope.trace.log.parser.EventWriter;
+import org.offscope.trace.log.parser.FailureChains;
+import org.offscope.trace.log.parser.Kernels;
+import org.offscope.trace.log.token.Line;
+import org.offscope.trace.log.token.Token;
 
 /**
  * Reads one stream of a recorded program as it grows. It adds calls, assertions and errors, and an output event for
@@ -20,24 +25,16 @@ public final class ProgramOutput {
     private final Text text;
     private final int number;
     private final int lane;
-    private final LaunchListener listener;
+
     private long position;
 
-    /** Hears of each {@code Launching kernel} line. */
-    @FunctionalInterface
-    public interface LaunchListener {
-        /** {@code modeFlags} is as a launch's DETAIL, and {@code Events.ABSENT} for a mode not known here. */
-        void launching(String symbol, long blocks, long threads, long modeFlags);
-    }
-
     /** A reader of the text that {@link TraceBuilder#addText} gave {@code number}; its events go to {@code lane}. */
-    public ProgramOutput(TraceBuilder builder, Text text, int number, int lane, LaunchListener listener) {
+    public ProgramOutput(TraceBuilder builder, Text text, int number, int lane) {
         writer = new EventWriter(builder);
         failures = new FailureChains(writer, new Kernels(builder));
         this.text = text;
         this.number = number;
         this.lane = lane;
-        this.listener = listener;
     }
 
     /**
@@ -62,7 +59,7 @@ public final class ProgramOutput {
             long limit = ended ? size : lineEnds.last(log, size);
             while (position < limit) {
                 long end = Math.min(limit, position + BlockTokenizer.BLOCK_BYTES);
-                Batch batch = tokenizer.tokenize(log, position, end, limit);
+                TokenBatch batch = tokenizer.tokenize(log, position, end, limit);
                 for (int i = 0; i < batch.size(); i++) {
                     writer.moveTo(TextPosition.pack(number, batch.offset(i)));
                     accept(batch.line(i), launch);
@@ -75,19 +72,22 @@ public final class ProgramOutput {
     }
 
     private void accept(Line line, int launch) {
-        if (line.oddity() != null) {
-            writer.blanks(lane, line.oddity().blanks());
+        if (line.irregularity() != null) {
+            writer.blanks(lane, line.irregularity().blanks());
         }
         switch (line.token()) {
             case Token.Call call -> writer.call(call, lane, launch);
             case Token.Assertion assertion -> writer.assertion(lane, launch, assertion);
-            case Token.Failure failure -> failures.add(failure, line.prefixes() > 0, lane, launch);
+            case Token.FailureLine failure -> failures.add(failure, line.prefixes() > 0, lane, launch);
             default -> writer.add(EventKind.OUTPUT, lane, launch);
         }
-        if (line.token() instanceof Token.Launch told && told.teller() == Teller.INFO && told.symbol() != null) {
+        if (line.token() instanceof Token.Launch) {
             failures.programWentOn();
-            Token.Shape shape = told.shape();
-            listener.launching(told.symbol(), shape.blocks(), shape.threads(), shape.mode());
         }
+    }
+
+    /** Makes the runtime's report of a failure that the virtual device recorded a part of that error. */
+    public void deviceFailed(int error) {
+        failures.deviceFailed(error);
     }
 }

@@ -7,7 +7,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** A log with a {@link Wrapping} undone. */
+/** A log with a {@link LineWrapping} undone. */
 final class RejoinedLines extends InputStream {
     /** Longer lines pass through in parts, so that memory stays bounded. */
     private static final int LONGEST_LINE = 1 << 16;
@@ -15,13 +15,13 @@ final class RejoinedLines extends InputStream {
     private static final int LONGEST_JOINED = 1 << 12;
 
     private final InputStream log;
-    private final Wrapping wrapping;
+    private final LineWrapping wrapping;
     private InputStream ready = InputStream.nullInputStream();
 
     /** The line that was read to see whether it goes on with the last, and does not. */
     private String ahead = "";
 
-    RejoinedLines(InputStream log, Wrapping wrapping) {
+    RejoinedLines(InputStream log, LineWrapping wrapping) {
         this.log = new BufferedInputStream(log);
         this.wrapping = wrapping;
     }
@@ -52,14 +52,14 @@ final class RejoinedLines extends InputStream {
     /** Returns false at the end of the log. */
     private boolean addWholeLine(StringBuilder lines) throws IOException {
         String row = ahead.isEmpty() ? readLine() : ahead;
-        String piece = Wrapping.withoutLineEnd(row);
+        String piece = LineWrapping.withoutLineEnd(row);
         StringBuilder before = new StringBuilder();
         ahead = readLine();
         while (before.length() < LONGEST_JOINED
-                && wrapping.continues(before + piece, piece, Wrapping.withoutLineEnd(ahead))) {
+                && wrapping.continues(before + piece, piece, LineWrapping.withoutLineEnd(ahead))) {
             before.append(piece).append(wrapping.gapAfter(piece));
             row = ahead;
-            piece = Wrapping.withoutLineEnd(row);
+            piece = LineWrapping.withoutLineEnd(row);
             ahead = readLine();
         }
         lines.append(before).append(row);

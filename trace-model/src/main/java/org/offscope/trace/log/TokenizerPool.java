@@ -15,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** Tokenizes blocks on the cores that the parser leaves free, and on the parser's own while it would have to wait. */
-final class TokenizerPool implements AutoCloseable {
+public final class TokenizerPool implements AutoCloseable {
     /** One parser cannot keep up with more. */
     private static final int MAX_THREADS = 8;
 
@@ -27,7 +27,7 @@ final class TokenizerPool implements AutoCloseable {
     private Runnable whileHelping = () -> {};
     private volatile boolean closed;
 
-    TokenizerPool() {
+    public TokenizerPool() {
         int count = Math.clamp(Runtime.getRuntime().availableProcessors() - 1, 1, MAX_THREADS);
         threads = new ThreadPoolExecutor(
                 count,
@@ -38,13 +38,13 @@ final class TokenizerPool implements AutoCloseable {
                 Thread.ofPlatform().name("log-tokenizer-", 1).daemon().factory());
     }
 
-    Future<Batch> submit(LogBytes log, long from, long to, long limit) {
-        FutureTask<Batch> task = new FutureTask<>(() -> tokenize(log, from, to, limit));
+    Future<TokenBatch> submit(LogBytes log, long from, long to, long limit) {
+        FutureTask<TokenBatch> task = new FutureTask<>(() -> tokenize(log, from, to, limit));
         threads.execute(task);
         return task;
     }
 
-    private Batch tokenize(LogBytes log, long from, long to, long limit) throws IOException {
+    private TokenBatch tokenize(LogBytes log, long from, long to, long limit) throws IOException {
         if (closed) {
             throw new InterruptedIOException("reading was cancelled");
         }
@@ -58,7 +58,7 @@ final class TokenizerPool implements AutoCloseable {
         return false;
     }
 
-    private void help(Future<Batch> block, Runnable meanwhile) {
+    private void help(Future<TokenBatch> block, Runnable meanwhile) {
         whileHelping = meanwhile;
         tokenizers.computeIfAbsent(Thread.currentThread(), _ -> new BlockTokenizer(this::reportWhileHelping));
         for (Runnable task; !block.isDone() && (task = waiting.poll()) != null; ) {
@@ -67,7 +67,7 @@ final class TokenizerPool implements AutoCloseable {
     }
 
     /** Waits for a block. One with a huge line takes long, so {@code meanwhile} gets its chance to cancel. */
-    Batch await(Future<Batch> block, Runnable meanwhile) throws IOException {
+    TokenBatch await(Future<TokenBatch> block, Runnable meanwhile) throws IOException {
         help(block, meanwhile);
         while (true) {
             try {

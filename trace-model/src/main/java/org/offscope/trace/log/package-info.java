@@ -1,4 +1,4 @@
-/** Internal: runtime logs to events. Tokenizers turn single lines into tokens on all cores, and one parser joins the tokens in order. */
+/** Internal: the pipeline for logs. It cuts a text into lines, has them tokenized on all cores, and deals the tokens out to a parser for each process. */
 @NullMarked
 package org.offscope.trace.log;
 

@@ -48,10 +48,10 @@ public record Buffer(@Nullable String name, int rank, long hostAddress, long byt
         }
         int rank = trace.laneOf(event).rank();
         for (int earlier = event - 1; earlier >= Math.max(0, event - NAME_REACH); earlier--) {
-            Buffer told = of(trace, earlier);
-            if (told.rank == rank && told.holds(address)) {
-                if (told.name != null || trace.events().kind(earlier) == EventKind.ALLOCATE) {
-                    return told.name;
+            Buffer reported = of(trace, earlier);
+            if (reported.rank == rank && reported.holds(address)) {
+                if (reported.name != null || trace.events().kind(earlier) == EventKind.ALLOCATE) {
+                    return reported.name;
                 }
             }
         }

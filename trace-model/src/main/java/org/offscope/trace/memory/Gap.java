@@ -29,16 +29,16 @@ public enum Gap {
         return infoBit;
     }
 
-    static List<Gap> in(Evidence evidence) {
+    static List<Gap> in(SourceCoverage coverage) {
         List<Gap> gaps = new ArrayList<>();
         for (Gap gap : values()) {
-            boolean told = switch (gap) {
-                case CREATIONS -> evidence.has(EventKind.ALLOCATE);
-                case COUNTS -> evidence.has(EventKind.MAPPING_FOUND);
-                case COPIES -> evidence.tellsCopies();
-                case CLAUSES -> evidence.has(EventKind.MAP_ITEM);
+            boolean reported = switch (gap) {
+                case CREATIONS -> coverage.has(EventKind.ALLOCATE);
+                case COUNTS -> coverage.has(EventKind.MAPPING_FOUND);
+                case COPIES -> coverage.tellsCopies();
+                case CLAUSES -> coverage.has(EventKind.MAP_ITEM);
             };
-            if (!told) {
+            if (!reported) {
                 gaps.add(gap);
             }
         }

@@ -15,7 +15,7 @@ import org.offscope.trace.RepeatCache;
 import org.offscope.trace.Trace;
 
 /**
- * Walks a trace once and tells a listener each {@link Step} of each buffer. It keeps only the live mappings.
+ * The one mapping engine, for every source and every client. It walks a trace once and tells a listener each {@link Step} of each buffer. It keeps only the live mappings.
  *
  * <p>Steps come in the order of their events, except that skipped copies and inferred counts come when their construct
  * ends, since only then is it known that no copy follows. For one thread at a time.
@@ -37,18 +37,21 @@ public final class MappingReplay {
                     .thenComparingInt(Mapping::origin));
 
     private final Trace trace;
-    private final boolean tellsCounts;
+    private final boolean reportsCounts;
     private final Consumer<Step> listener;
-    private final Map<Integer, ProcessReplay> byRank = new HashMap<>();
-    private final RepeatCache<Told> repeats;
+
+    /** By {@link Trace#addressSpaceOf address space}. */
+    private final Map<Integer, ProcessReplay> processes = new HashMap<>();
+
+    private final RepeatCache<ReportedState> repeats;
     private int position;
     private @Nullable Current current;
 
     /** Who the last event was of, as the next one most likely is. */
-    private record Current(int laneId, Lane lane, ProcessReplay process) {}
+    private record Current(int laneId, Lane lane, ProcessReplay process, boolean recorded) {}
 
     /** The state before the event at {@code position}. */
-    record Checkpoint(int position, Map<Integer, ProcessReplay.Saved> byRank) {}
+    record Checkpoint(int position, Map<Integer, ProcessReplay.Saved> processes) {}
 
     public MappingReplay(Trace trace, Consumer<Step> listener) {
         this(trace, true, listener);
@@ -59,8 +62,8 @@ public final class MappingReplay {
         return new MappingReplay(trace, false, listener);
     }
 
-    private MappingReplay(Trace trace, boolean tellsCounts, Consumer<Step> listener) {
-        this.tellsCounts = tellsCounts;
+    private MappingReplay(Trace trace, boolean reportsCounts, Consumer<Step> listener) {
+        this.reportsCounts = reportsCounts;
         this.trace = trace;
         this.listener = listener;
         this.repeats = new RepeatCache<>(trace.events());
@@ -69,12 +72,12 @@ public final class MappingReplay {
     MappingReplay(Trace trace, Checkpoint from, Consumer<Step> listener) {
         this(trace, listener);
         position = from.position();
-        from.byRank().forEach((rank, saved) -> process(rank).restore(saved));
+        from.processes().forEach((space, saved) -> process(space).restore(saved));
     }
 
     Checkpoint checkpoint() {
         Map<Integer, ProcessReplay.Saved> saved = new HashMap<>();
-        byRank.forEach((rank, process) -> saved.put(rank, process.save()));
+        processes.forEach((space, process) -> saved.put(space, process.save()));
         return new Checkpoint(position, saved);
     }
 
@@ -101,7 +104,10 @@ public final class MappingReplay {
         int id = events.id(Column.LANE, first);
         if (current == null || current.laneId() != id) {
             Lane lane = trace.lanes().get(id);
-            current = new Current(id, lane, process(lane.rank()));
+            current = new Current(id, lane, process(trace.addressSpaceOf(first)), trace.sourceOf(first) != null);
+        }
+        if (current.recorded()) {
+            current.process().coverage().source = trace.sourceOf(first);
         }
         for (position = first; position < stop; position++) {
             EventKind kind = events.kind(position);
@@ -113,13 +119,13 @@ public final class MappingReplay {
 
     /** Tells the steps that were waiting for a later event. Call it once, when no more events will come. */
     public void settle() {
-        byRank.values().forEach(ProcessReplay::settle);
+        processes.values().forEach(ProcessReplay::settle);
     }
 
     /** The live mappings, by rank, device and age. */
     public List<TableEntry> table() {
         List<TableEntry> entries = new ArrayList<>();
-        byRank.values().forEach(process -> entries.addAll(process.entries()));
+        processes.values().forEach(process -> entries.addAll(process.entries()));
         entries.sort(TABLE_ORDER);
         return entries;
     }
@@ -127,32 +133,47 @@ public final class MappingReplay {
     /** A measure of what a checkpoint would cost. */
     int weight() {
         int weight = 0;
-        for (ProcessReplay process : byRank.values()) {
+        for (ProcessReplay process : processes.values()) {
             weight += process.size() + 8;
         }
         return weight;
     }
 
-    /** Settles one rank; nothing if it has no events. */
-    void settle(int rank) {
-        ProcessReplay process = byRank.get(rank);
-        if (process != null) {
-            process.settle();
-        }
+    /** Settles the process behind an event. */
+    void settle(int event) {
+        process(trace.addressSpaceOf(event)).settle();
+    }
+
+    /** Tells the steps of the recorded constructs that have returned, without waiting for the next one to begin. */
+    public void closeEndedConstructs() {
+        processes.values().forEach(process -> process.closeEndedConstructs(position));
+    }
+
+    /** The live mappings of the process behind an event. */
+    public List<Mapping> mappingsBeside(int event) {
+        return process(trace.addressSpaceOf(event)).entries().stream()
+                .map(TableEntry::mapping)
+                .toList();
+    }
+
+    /** The live mapping that a map item's address lies in. O(log n). */
+    public @Nullable Mapping mappingOf(int item) {
+        return process(trace.addressSpaceOf(item))
+                .mappingAt(trace.laneOf(item).device(), trace.events().get(Column.HOST_ADDRESS, item));
     }
 
     /** Brings inferred counts level with a life, which places them at their map items. It ends the replay. */
     void finishEntering() {
-        byRank.values().forEach(ProcessReplay::finishEntering);
+        processes.values().forEach(ProcessReplay::finishEntering);
     }
 
-    Evidence evidence() {
-        Evidence all = new Evidence();
-        byRank.values().forEach(process -> all.addAll(process.evidence()));
+    SourceCoverage coverage() {
+        SourceCoverage all = new SourceCoverage();
+        processes.values().forEach(process -> all.addAll(process.coverage()));
         return all;
     }
 
-    private ProcessReplay process(int rank) {
-        return byRank.computeIfAbsent(rank, _ -> new ProcessReplay(trace, repeats, tellsCounts, listener));
+    private ProcessReplay process(int addressSpace) {
+        return processes.computeIfAbsent(addressSpace, _ -> new ProcessReplay(trace, repeats, reportsCounts, listener));
     }
 }

@@ -44,9 +44,9 @@ final class MappingTable {
 
     /** The mapping that an event on a device speaks of, by the best that it tells of it. */
     @Nullable
-    LiveMapping find(Told told, int device) {
-        long host = told.hostAddress();
-        long address = told.deviceAddress();
+    LiveMapping find(ReportedState reported, int device) {
+        long host = reported.hostAddress();
+        long address = reported.deviceAddress();
         if (host != Events.ABSENT) {
             LiveMapping live = atHost(device, host);
             return live != null || address == Events.ABSENT ? live : atBoth(device, host, address);
@@ -54,7 +54,7 @@ final class MappingTable {
             LiveMapping live = atDevice(device, address);
             return live != null ? live : addressedLate(address);
         }
-        String name = told.buffer().name();
+        String name = reported.buffer().name();
         return name == null ? null : newest(device, name);
     }
 

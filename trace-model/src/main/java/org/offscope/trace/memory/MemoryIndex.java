@@ -37,7 +37,7 @@ public final class MemoryIndex {
     private final int eventsPerSavedEntry;
     private final MappingReplay replay;
     private final List<Checkpoint> checkpoints = new ArrayList<>();
-    private final Map<Buffer, Tally> tallies = new HashMap<>();
+    private final Map<Buffer, BufferCounter> counters = new HashMap<>();
     private final Map<VariableKey, Members> variables = new LinkedHashMap<>();
 
     /** The events at which a range of memory was told: each mapping's origin, and each copy outside a mapping. */
@@ -103,7 +103,7 @@ public final class MemoryIndex {
         List<Variable> all = new ArrayList<>();
         variables.forEach(
                 (key, members) -> all.add(new Variable(key.name(), key.rank(), members.listed, members.count)));
-        return new Overview(this, size(), all, Gap.in(replay.evidence()), peakEvent);
+        return new Overview(this, size(), all, Gap.in(replay.coverage()), peakEvent);
     }
 
     private int size() {
@@ -130,7 +130,7 @@ public final class MemoryIndex {
         MappingReplay then = new MappingReplay(trace, checkpoints.get(segmentOf(event)), _ -> {});
         then.advanceTo(end);
         if (printed || end == size()) {
-            then.settle(rank);
+            then.settle(event);
         } else {
             then.finishEntering();
         }
@@ -166,11 +166,11 @@ public final class MemoryIndex {
 
     /** A buffer's steps: at most {@code reach} before the event {@code around}, and as many from it on. */
     public synchronized Life life(Buffer buffer, int around, int reach, Progress progress) {
-        Tally tally = tallies.getOrDefault(buffer, new Tally());
-        List<Step> untold = new ArrayList<>();
-        new MappingReplay(trace, replay.checkpoint(), stepsOf(buffer, untold)).settle();
-        int first = segmentOf(tally.firstEvent);
-        int last = untold.isEmpty() ? segmentOf(tally.lastEvent) : checkpoints.size() - 1;
+        BufferCounter counter = counters.getOrDefault(buffer, new BufferCounter());
+        List<Step> pending = new ArrayList<>();
+        new MappingReplay(trace, replay.checkpoint(), stepsOf(buffer, pending)).settle();
+        int first = segmentOf(counter.firstEvent);
+        int last = pending.isEmpty() ? segmentOf(counter.lastEvent) : checkpoints.size() - 1;
         int middle = Math.clamp(segmentOf(around), first, Math.max(first, last));
 
         List<Step> steps = new ArrayList<>();
@@ -189,8 +189,8 @@ public final class MemoryIndex {
         int from = Math.max(0, split - reach);
         int to = (int) Math.min(steps.size(), (long) split + reach);
         int moreSkips =
-                (int) untold.stream().filter(step -> step.kind().isSkip()).count();
-        return new Life(buffer, tally.totals(moreSkips), steps.subList(from, to), from > 0, to < steps.size());
+                (int) pending.stream().filter(step -> step.kind().isSkip()).count();
+        return new Life(buffer, counter.totals(moreSkips), steps.subList(from, to), from > 0, to < steps.size());
     }
 
     /**
@@ -237,7 +237,7 @@ public final class MemoryIndex {
     private void count(Step step) {
         boolean copy = step.kind().isCopy();
         long bytes = copy ? Math.max(0, trace.events().get(Column.BYTES, step.event())) : 0;
-        tallies.computeIfAbsent(step.buffer(), this::addBuffer).add(step.kind(), bytes, replay.position());
+        counters.computeIfAbsent(step.buffer(), this::addBuffer).add(step.kind(), bytes, replay.position());
         if (step.kind().beginsMapping() || (copy && step.mapping() == null)) {
             if (sightingCount == sightings.length) {
                 sightings = Arrays.copyOf(sightings, sightingCount * 2);
@@ -258,11 +258,11 @@ public final class MemoryIndex {
         }
     }
 
-    private Tally addBuffer(Buffer buffer) {
+    private BufferCounter addBuffer(Buffer buffer) {
         Members members = variables.computeIfAbsent(new VariableKey(buffer.name(), buffer.rank()), _ -> new Members());
         if (members.count++ < Variable.LISTED) {
             members.listed.add(buffer);
         }
-        return new Tally();
+        return new BufferCounter();
     }
 }

@@ -13,19 +13,20 @@ import org.offscope.trace.Events;
 import org.offscope.trace.Lane;
 import org.offscope.trace.RepeatCache;
 import org.offscope.trace.Trace;
-import org.offscope.trace.memory.OpenRegion.Item;
+import org.offscope.trace.memory.ActiveConstruct.Item;
 import org.offscope.trace.memory.Step.Count;
 import org.offscope.trace.memory.Step.Kind;
 
-/** Applies one process's events to its mapping table. */
+/** Applies one process's events to its mapping table. What the source leaves out, {@link ClauseRules} infers. */
 final class ProcessReplay {
     private final Trace trace;
     private final Events events;
-    private final RepeatCache<Told> repeats;
-    private final boolean tellsCounts;
+    private final RepeatCache<ReportedState> repeats;
+    private final boolean reportsCounts;
     private final Consumer<Step> listener;
     private final MappingTable table;
-    private final Evidence evidence = new Evidence();
+    private final SourceCoverage coverage = new SourceCoverage();
+    private final ClauseRules rules;
     private final RegionTracker regions;
 
     /** The table that the runtime is printing, and the origins of the mappings it has listed. */
@@ -36,30 +37,31 @@ final class ProcessReplay {
     /** Everything needed to go on from some event. */
     record Saved(
             List<TableEntry> entries,
-            Evidence evidence,
-            Map<Integer, OpenRegion> regions,
+            SourceCoverage coverage,
+            Map<Integer, ActiveConstruct> regions,
             int printedTable,
             Set<Integer> listed) {}
 
-    ProcessReplay(Trace trace, RepeatCache<Told> repeats, boolean tellsCounts, Consumer<Step> listener) {
+    ProcessReplay(Trace trace, RepeatCache<ReportedState> repeats, boolean reportsCounts, Consumer<Step> listener) {
         this.trace = trace;
         this.events = trace.events();
         this.repeats = repeats;
         this.table = new MappingTable(events);
-        this.tellsCounts = tellsCounts;
+        this.reportsCounts = reportsCounts;
         this.listener = listener;
-        this.regions = new RegionTracker(events, table, evidence, listener);
+        this.rules = new ClauseRules(events, table, coverage, listener);
+        this.regions = new RegionTracker(events, coverage, rules);
     }
 
     Saved save() {
-        Evidence seen = new Evidence();
-        seen.addAll(evidence);
+        SourceCoverage seen = new SourceCoverage();
+        seen.addAll(coverage);
         return new Saved(entries(), seen, regions.save(), printedTable, Set.copyOf(listed));
     }
 
     void restore(Saved saved) {
         saved.entries().forEach(entry -> table.add(entry.mapping(), entry.references(), entry.inferred()));
-        evidence.addAll(saved.evidence());
+        coverage.addAll(saved.coverage());
         regions.restore(saved.regions());
         printedTable = saved.printedTable();
         listed.addAll(saved.listed());
@@ -74,15 +76,15 @@ final class ProcessReplay {
         return table.entries().size();
     }
 
-    Evidence evidence() {
-        return evidence;
+    SourceCoverage coverage() {
+        return coverage;
     }
 
     void apply(int event, EventKind kind, Lane lane) {
         if (kind != EventKind.TABLE_ROW) {
             endTable();
         }
-        evidence.add(kind);
+        coverage.add(kind);
         switch (kind) {
             case REGION -> regions.open(event, lane);
             case LAUNCH -> regions.leaveAt(lane, event);
@@ -103,13 +105,24 @@ final class ProcessReplay {
         }
     }
 
-    private Told read(int event, Lane lane) {
-        Told told = repeats.get(event);
-        if (told == null || told.buffer().rank() != lane.rank()) {
-            told = Told.of(trace, event, lane.rank());
-            repeats.put(event, told);
+    private ReportedState read(int event, Lane lane) {
+        ReportedState reported = repeats.get(event);
+        if (reported == null || reported.buffer().rank() != lane.rank()) {
+            reported = ReportedState.of(trace, event, lane.rank());
+            repeats.put(event, reported);
         }
-        return told;
+        return reported;
+    }
+
+    void closeEndedConstructs(int position) {
+        regions.closeEndedBy(position);
+    }
+
+    /** The mapping that holds a host address. */
+    @Nullable
+    Mapping mappingAt(int device, long address) {
+        LiveMapping live = table.atHost(device, address);
+        return live == null ? null : live.mapping;
     }
 
     void finishEntering() {
@@ -121,148 +134,138 @@ final class ProcessReplay {
         regions.settle();
     }
 
-    private void allocate(int event, Told told, Lane lane) {
-        Buffer buffer = told.buffer();
-        boolean hasHost = told.hostAddress() != Events.ABSENT;
-        evidence.allocatesMappings |= hasHost;
-        OpenRegion region = regions.of(lane);
-        if (region != null && isBlock(region, buffer) && region.event == events.id(Column.PARENT, event)) {
-            region.blockBytes += buffer.bytes();
+    private void allocate(int event, ReportedState reported, Lane lane) {
+        Buffer buffer = reported.buffer();
+        boolean hasHost = reported.hostAddress() != Events.ABSENT;
+
+        ActiveConstruct region = regions.of(lane);
+        if (region != null && !hasHost && isMerged(region, event)) {
+            region.blockBytes += Math.max(0, buffer.bytes());
             return;
         }
-        LiveMapping stale = hasHost ? table.atHost(lane.device(), told.hostAddress()) : null;
+        LiveMapping stale = hasHost ? table.atHost(lane.device(), reported.hostAddress()) : null;
         // A log may have lost the line of a release. A recording has not, and its sizes include padding.
-        if (stale != null
-                && stale.mapping.device() == lane.device()
-                && events.get(Column.START_NANOS, event) == Events.ABSENT) {
+        if (stale != null && stale.mapping.device() == lane.device() && coverage.source == null) {
             remove(stale, event, null, true);
         }
-        Mapping mapping = new Mapping(buffer, lane.device(), told.deviceAddress(), event);
+        Mapping mapping = new Mapping(buffer, lane.device(), reported.deviceAddress(), event);
         boolean mapsItems = region != null && !region.leaving && (hasHost || buffer.name() != null);
         Item item = region != null && mapsItems ? region.answer(buffer, mapping) : null;
-        boolean inferred = told.references() == Events.ABSENT && item != null;
-        long references = inferred ? 1 : told.references();
+        boolean inferred = reported.references() == Events.ABSENT && item != null;
+        long references = inferred ? 1 : reported.references();
         table.add(mapping, references, inferred);
         emit(Kind.CREATED, event, mapping, item, new Count(0, references));
     }
 
-    /** Whether a recorded allocation is libgomp's block for a construct, which is no mapping itself. */
-    private boolean isBlock(OpenRegion region, Buffer told) {
-        return !evidence.allocatesMappings
-                && told.name() == null
-                && told.bytes() > 0
-                && !region.leaving
-                && events.get(Column.START_NANOS, region.event) != Events.ABSENT;
+    /** Whether an operation is part of a construct whose variables the runtime merges. */
+    private boolean isMerged(ActiveConstruct region, int event) {
+        return coverage.mergesVariables() && region.event == events.id(Column.PARENT, event);
     }
 
-    private void found(int event, Told told, Lane lane) {
-        long change = told.detail();
+    private void found(int event, ReportedState reported, Lane lane) {
+        long change = reported.detail();
         if (change < 0) {
             regions.leave(lane);
         }
-        long printed = told.references();
-        LiveMapping live = table.find(told, lane.device());
+        long printed = reported.references();
+        LiveMapping live = table.find(reported, lane.device());
         if (live == null) {
-            if (printed == 0 || told.buffer().bytes() <= 0) {
+            if (printed == 0 || reported.buffer().bytes() <= 0) {
                 return;
             }
-            live = firstSeen(event, told, lane, printed > 0 ? printed - change : printed);
+            live = firstSeen(event, reported, lane, printed > 0 ? printed - change : printed);
         }
         // LLVM 13 and 14 print the count before its last decrement.
         boolean printedBefore = change < 0 && printed == 1 && live.references == 1 && !live.inferred;
         long before = printedBefore || printed < 0 ? printed : printed - change;
         long after = printedBefore ? 0 : printed;
         live.count(after, false);
-        OpenRegion region = regions.of(lane);
-        Item item = region == null ? null : itemFound(region, told, live.mapping);
+        ActiveConstruct region = regions.of(lane);
+        Item item = region == null ? null : itemFound(region, reported, live.mapping);
         if (region != null && item != null && region.wantsCopy(item) && wouldSkip(region, before, after)) {
             item.held = step(Kind.COUNT_CHANGED, event, live.mapping, item, new Count(before, after), false);
-        } else if (tellsCounts && new Count(before, after).changed()) {
+        } else if (reportsCounts && new Count(before, after).changed()) {
             emit(Kind.COUNT_CHANGED, event, live.mapping, item, new Count(before, after));
         }
-        if (after == 0 && !evidence.has(EventKind.ALLOCATE)) {
+        if (after == 0 && !coverage.has(EventKind.ALLOCATE)) {
             remove(live, event, item, true);
         }
     }
 
-    private static @Nullable Item itemFound(OpenRegion region, Told told, Mapping mapping) {
-        long change = told.detail();
+    private static @Nullable Item itemFound(ActiveConstruct region, ReportedState reported, Mapping mapping) {
+        long change = reported.detail();
         // A line with neither a change nor a name is the runtime looking up an address for itself.
-        boolean lookUp = change == 0 && region.construct != Construct.UPDATE && !told.hasName();
+        boolean lookUp = change == 0 && region.construct != Construct.UPDATE && !reported.hasName();
         boolean fits = region.leaving ? change <= 0 : change >= 0 && !lookUp;
-        return fits ? region.answer(told.buffer(), mapping) : null;
+        return fits ? region.answer(reported.buffer(), mapping) : null;
     }
 
     /** By OpenMP's rules only the first reference copies in, and only the last copies back. */
-    private static boolean wouldSkip(OpenRegion region, long before, long after) {
+    private static boolean wouldSkip(ActiveConstruct region, long before, long after) {
         if (region.construct == Construct.UPDATE) {
             return false;
         }
         return after == Events.INFINITE_REFERENCES || (region.leaving ? after > 0 && before > 1 : after > 1);
     }
 
-    private void copy(int event, Told told, Lane lane, Kind kind) {
+    private void copy(int event, ReportedState reported, Lane lane, Kind kind) {
         if (kind == Kind.COPIED_FROM_DEVICE) {
             regions.leave(lane);
         }
-        LiveMapping live = table.find(told, lane.device());
+        LiveMapping live = table.find(reported, lane.device());
         Mapping mapping = live == null ? null : live.mapping;
-        OpenRegion region = regions.of(lane);
+        ActiveConstruct region = regions.of(lane);
         Item item = null;
         if (region != null && serves(region, kind)) {
-            item = region.copied(told.buffer(), mapping);
+            item = region.copied(reported.buffer(), mapping);
         }
         if (region != null && item != null) {
-            regions.emitHeld(item);
-            mapping = mapping == null ? regions.mapInBlock(region, item, event) : mapping;
-        } else if (region != null
-                && mapping == null
-                && region.blockBytes > 0
-                && !region.leaving
-                && region.event == events.id(Column.PARENT, event)) {
-            region.gatheredBytes += Math.max(0, told.buffer().bytes());
-            return;
+            rules.emitHeld(item);
+            mapping = mapping == null ? rules.inferMapping(region, item, reported.deviceAddress()) : mapping;
+        } else if (region != null && kind == Kind.COPIED_TO_DEVICE && isMerged(region, event)) {
+            return; // The argument table, a pointer, or several small variables, which the end of the phase accounts
+            // for.
         }
-        Buffer buffer = mapping == null ? told.buffer() : mapping.buffer();
+        Buffer buffer = mapping == null ? reported.buffer() : mapping.buffer();
         listener.accept(new Step(kind, event, buffer, mapping, eventOf(item), Count.UNKNOWN, false));
     }
 
-    private static boolean serves(OpenRegion region, Kind copy) {
+    private static boolean serves(ActiveConstruct region, Kind copy) {
         Kind ofPhase = region.leaving ? Kind.COPIED_FROM_DEVICE : Kind.COPIED_TO_DEVICE;
         return copy == ofPhase || region.construct == Construct.UPDATE;
     }
 
-    private void release(int event, Told told, Lane lane) {
-        LiveMapping live = table.find(told, lane.device());
+    private void release(int event, ReportedState reported, Lane lane) {
+        LiveMapping live = table.find(reported, lane.device());
         // GCC's AMD plugin says only that something was freed. Constructs nest, so it is most likely the newest.
-        boolean guessed = live == null && told.isAnonymous();
+        boolean guessed = live == null && reported.isAnonymous();
         if (guessed) {
             live = table.newest(lane.device(), null);
         }
-        if (live == null || regions.isInBlock(live.mapping)) {
+        if (live == null || rules.isInferred(live.mapping)) {
             if (events.get(Column.PARENT, event) != Events.ABSENT) {
                 regions.leaveAt(lane, event);
             }
             return;
         }
         regions.leave(lane);
-        OpenRegion region = regions.of(lane);
+        ActiveConstruct region = regions.of(lane);
         Item item = region != null && region.leaving ? region.released(live.mapping) : null;
         if (item != null) {
-            regions.emitHeld(item);
+            rules.emitHeld(item);
         }
         remove(live, event, item, guessed);
     }
 
-    private void tableRow(int event, Told told, Lane lane) {
-        long references = told.references();
-        LiveMapping live = table.find(told, lane.device());
-        if (live != null && !told.describes(live.mapping) && !table.isCreated(live.mapping)) {
+    private void tableRow(int event, ReportedState reported, Lane lane) {
+        long references = reported.references();
+        LiveMapping live = table.find(reported, lane.device());
+        if (live != null && !reported.describes(live.mapping) && !table.isCreated(live.mapping)) {
             remove(live, printedTable == Events.NONE ? event : printedTable, null, true);
             live = null;
         }
         if (live == null) {
-            live = firstSeen(event, told, lane, references);
+            live = firstSeen(event, reported, lane, references);
         } else if (live.references != 0 && (live.references != references || live.inferred)) {
             Count count = new Count(live.references, references);
             live.count(references, false);
@@ -270,7 +273,7 @@ final class ProcessReplay {
                 emit(Kind.COUNT_CHANGED, event, live.mapping, null, count);
             }
         }
-        if (!evidence.has(EventKind.ALLOCATE)) {
+        if (!coverage.has(EventKind.ALLOCATE)) {
             listed.add(live.mapping.origin());
         }
     }
@@ -280,7 +283,7 @@ final class ProcessReplay {
         if (printedTable == Events.NONE) {
             return;
         }
-        if (!evidence.has(EventKind.ALLOCATE)) {
+        if (!coverage.has(EventKind.ALLOCATE)) {
             int device = trace.laneOf(printedTable).device();
             for (LiveMapping live : List.copyOf(table.entries())) {
                 if (live.mapping.device() == device && !listed.contains(live.mapping.origin())) {
@@ -292,8 +295,8 @@ final class ProcessReplay {
         printedTable = Events.NONE;
     }
 
-    private LiveMapping firstSeen(int event, Told told, Lane lane, long references) {
-        Mapping mapping = new Mapping(told.buffer(), lane.device(), told.deviceAddress(), event);
+    private LiveMapping firstSeen(int event, ReportedState reported, Lane lane, long references) {
+        Mapping mapping = new Mapping(reported.buffer(), lane.device(), reported.deviceAddress(), event);
         LiveMapping live = table.add(mapping, references, false);
         emit(Kind.FIRST_SEEN, event, mapping, null, new Count(Events.ABSENT, references));
         return live;

@@ -83,4 +83,19 @@ public final class EventSearch {
         long position = events.get(Column.TEXT_POSITION, event);
         return position != Events.ABSENT && TextPosition.unpack(position).text() == text;
     }
+
+    /** Which launch of its kernel an event is in its process, from 1, as breakpoints count. O(events before it). */
+    public static long launchNumber(Trace trace, int launch) {
+        Events events = trace.events();
+        long launches = EventKind.mask(EventKind.LAUNCH);
+        long number = 1;
+        for (int event = events.find(launches, 0, launch);
+                event < launch;
+                event = events.find(launches, event + 1, launch)) {
+            boolean same = events.id(Column.KERNEL, event) == events.id(Column.KERNEL, launch)
+                    && trace.addressSpaceOf(event) == trace.addressSpaceOf(launch);
+            number += same ? 1 : 0;
+        }
+        return number;
+    }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
+import org.offscope.trace.Failure;
 
 /** Something that the virtual device tells about the launch that a thread is in. A line of 0 means none is known. */
 public sealed interface DeviceRecord {
@@ -27,7 +28,11 @@ public sealed interface DeviceRecord {
     /** The interpreter saw a function entered, from a line. */
     record Call(int depth, String function, String file, int line) implements DeviceRecord {}
 
+    /** A fault as Offscope 0.1 recorded it. */
     record Fault(String sentence, String file, int line) implements DeviceRecord {}
+
+    /** A kernel faulted, or the device could not do what was asked of it. */
+    record Failed(Failure failure) implements DeviceRecord {}
 
     /** An image that this process's saved launches refer to by number. */
     record Image(long number, MemorySegment bytes) implements DeviceRecord {}
@@ -45,11 +50,13 @@ public sealed interface DeviceRecord {
             case Fault(String sentence, String file, int line) -> fields(6, sentence, file, line);
             case Image(long number, MemorySegment bytes) -> fields(7, number, bytes);
             case Saved(long image, MemorySegment state) -> fields(8, image, state);
+            case Failed(Failure failure) -> fields(9, FailureRecords.fieldsOf(failure));
         };
     }
 
-    private static byte[] fields(Object... values) {
+    private static byte[] fields(int type, Object... values) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
+        writeNumber(out, type);
         for (Object value : values) {
             if (value instanceof Number number) {
                 writeNumber(out, number.longValue());

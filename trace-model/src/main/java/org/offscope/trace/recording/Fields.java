@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the fields of one record in order. One instance serves every record of a file. */
 final class Fields {
@@ -81,5 +82,11 @@ final class Fields {
             throw new DamagedRecord();
         }
         return new String(bytes.toArray(JAVA_BYTE), UTF_8);
+    }
+
+    @Nullable
+    String stringOrNull() {
+        String text = string();
+        return text.isEmpty() ? null : text;
     }
 }

@@ -9,6 +9,7 @@ import org.offscope.trace.Aspect;
 import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
+import org.offscope.trace.Failure;
 import org.offscope.trace.SavedLaunchBytes;
 import org.offscope.trace.SourceLocation;
 import org.offscope.trace.TraceBuilder;
@@ -16,9 +17,11 @@ import org.offscope.trace.TraceBuilder;
 /** Adds the records of one process's virtual device to a trace. */
 final class RecordedDevice {
     private final TraceBuilder builder;
+    private final RecordedOutput output;
     private final Map<Long, MemorySegment> images = new HashMap<>();
 
-    RecordedDevice(TraceBuilder builder) {
+    RecordedDevice(TraceBuilder builder, RecordedOutput output) {
+        this.output = output;
         this.builder = builder;
     }
 
@@ -35,25 +38,29 @@ final class RecordedDevice {
             case 6 -> new DeviceRecord.Fault(fields.string(), fields.string(), (int) fields.unsigned());
             case 7 -> new DeviceRecord.Image(fields.unsigned(), kept(fields.bytes(), copy));
             case 8 -> new DeviceRecord.Saved(fields.unsigned(), kept(fields.bytes(), copy));
+            case 9 -> new DeviceRecord.Failed(FailureRecords.read(fields));
             default -> null;
         };
     }
 
-    private static MemorySegment kept(MemorySegment bytes, boolean copy) {
+    /** The bytes, or with {@code copy}, a copy that outlives the mapping of a growing file. */
+    static MemorySegment kept(MemorySegment bytes, boolean copy) {
         return copy ? Arena.ofAuto().allocate(bytes.byteSize()).copyFrom(bytes) : bytes;
     }
 
     /** {@code launch} is {@link Events#NONE} outside launches, and in the constructors that a runtime runs itself. */
     void add(DeviceRecord record, int lane, int launch) {
-        switch (record) {
+        switch (FailureRecords.migrate(record)) {
             case DeviceRecord.Notice(String sentence) -> builder.notice(sentence);
             case DeviceRecord.Image(long number, MemorySegment bytes) -> images.put(number, bytes);
             case DeviceRecord.DebugKindSeen(int bits) ->
                 builder.set(Column.DETAIL, event(EventKind.DEBUG_KIND, lane, launch), Integer.toUnsignedLong(bits));
             case DeviceRecord.Note(String sentence) -> describe(event(EventKind.NOTE, lane, launch), sentence, "", 0);
-            case DeviceRecord.Fault(String sentence, String file, int line) -> {
+            case DeviceRecord.Fault old -> throw new IllegalStateException("not migrated: " + old);
+            case DeviceRecord.Failed(Failure failure) -> {
                 int error = event(EventKind.ERROR, lane, launch);
-                describe(error, sentence, file, line);
+                builder.describe(error, failure);
+                output.deviceFailed(error);
                 if (launch != Events.NONE) {
                     builder.set(Column.KERNEL, error, builder.get(Column.KERNEL, launch));
                 }

@@ -19,6 +19,7 @@ final class RecordedOutput {
     private int openLaunches;
     private long openLaunchSum;
     private int latestInStep = Events.NONE;
+    private int deviceError = Events.NONE;
 
     RecordedOutput(TraceBuilder builder) {
         this.builder = builder;
@@ -28,6 +29,10 @@ final class RecordedOutput {
         openLaunches++;
         openLaunchSum += event;
         latestInStep = outputInStep ? event : Events.NONE;
+    }
+
+    void deviceFailed(int error) {
+        deviceError = error;
     }
 
     void launchEnded(int event) {
@@ -71,12 +76,15 @@ final class RecordedOutput {
             this.origin = origin;
             this.rank = rank;
             int lane = builder.lane(new Lane(rank, Lane.UNKNOWN, Lane.UNKNOWN));
-            // The agent has already recorded the grid of every launch line.
-            lines = new ProgramOutput(builder, this, builder.addText(this), lane, (_, _, _, _) -> {});
+
+            lines = new ProgramOutput(builder, this, builder.addText(this), lane);
         }
 
         void append(MemorySegment bytes) {
             text.append(bytes);
+            if (deviceError != Events.NONE) {
+                lines.deviceFailed(deviceError);
+            }
             lines.readMore(printingLaunch());
         }
 

@@ -1,130 +1,94 @@
 package org.offscope.trace.recording;
 
-import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Events;
+import org.offscope.trace.LaneSource;
+import org.offscope.trace.LaneSource.Global;
+import org.offscope.trace.Run;
 
-/** One process of a recording, and a shadow of its mapping tables that gives names to addresses. */
+/** One process of a recording: its variables and its live allocations, which give names to addresses. */
 final class RecordedProcess {
-    /** Mapped memory; {@code name} is an id of the trace's strings or {@link Events#NONE}. */
-    record Block(int name, int device, long hostAddress, long bytes) {}
-
-    private record Place(int device, long address) implements Comparable<Place> {
-        @Override
-        public int compareTo(Place other) {
-            return device != other.device
-                    ? Integer.compare(device, other.device)
-                    : Long.compare(address, other.address);
+    /** Memory; {@code name} is an id of the trace's strings or {@link Events#NONE}. */
+    record Block(int name, long hostAddress, long bytes) {
+        boolean holds(long address, long size) {
+            return address >= hostAddress && address + size <= hostAddress + bytes;
         }
     }
 
     final int run;
+    final long pid;
     final int rank;
+    final boolean attachedLate;
+    final int addressSpace;
 
     /** Null unless it ran on the virtual device, whose times are not kept. */
     @Nullable
     RecordedDevice virtualDevice;
 
-    private final NavigableMap<Long, Block> globals = new TreeMap<>();
+    boolean usesGcc;
+
+    final NavigableMap<Long, Global> globals;
+
     /** The globals, and the host's other variables whose symbols name what GCC maps. */
     private final NavigableMap<Long, Block> variables = new TreeMap<>();
 
-    private final NavigableMap<Place, Block> byHostAddress = new TreeMap<>();
-    private final Map<Place, Block> byDeviceAddress = new HashMap<>();
-    private final Map<Place, Integer> references = new HashMap<>();
+    /** For each device, by device address. */
+    private final Map<Integer, NavigableMap<Long, Block>> allocations = new HashMap<>();
 
-    RecordedProcess(int run, int rank) {
+    /** A forked child starts with what its parent has. */
+    RecordedProcess(int run, Run described, boolean attachedLate, @Nullable RecordedProcess parent) {
         this.run = run;
-        this.rank = rank;
+        this.pid = described.pid();
+        this.rank = described.rank();
+        this.attachedLate = attachedLate;
+        addressSpace = parent == null ? run : parent.addressSpace;
+        globals = parent == null ? new ConcurrentSkipListMap<>() : parent.globals;
+        if (parent != null) {
+            usesGcc = parent.usesGcc;
+            variables.putAll(parent.variables);
+            parent.allocations.forEach((device, blocks) -> allocationsOn(device).putAll(blocks));
+        }
     }
 
-    /** A forked child starts with its parent's mappings. */
-    void inherit(RecordedProcess parent) {
-        globals.putAll(parent.globals);
-        variables.putAll(parent.variables);
-        byHostAddress.putAll(parent.byHostAddress);
-        byDeviceAddress.putAll(parent.byDeviceAddress);
-        references.putAll(parent.references);
-    }
-
-    void addGlobal(Block global) {
-        globals.put(global.hostAddress(), global);
-        addVariable(global);
+    LaneSource source(int thread) {
+        return new LaneSource(
+                pid, thread, addressSpace, usesGcc, attachedLate, Collections.unmodifiableNavigableMap(globals));
     }
 
     void addVariable(Block variable) {
         variables.put(variable.hostAddress(), variable);
     }
 
-    void allocated(Block block, long deviceAddress) {
-        byDeviceAddress.put(new Place(block.device(), deviceAddress), block);
-        if (block.hostAddress() != 0) {
-            byHostAddress.put(new Place(block.device(), block.hostAddress()), block);
-        }
+    NavigableMap<Long, Block> allocationsOn(int device) {
+        return allocations.computeIfAbsent(device, _ -> new TreeMap<>());
     }
 
-    @Nullable
-    Block released(int device, long deviceAddress) {
-        Block block = byDeviceAddress.remove(new Place(device, deviceAddress));
-        if (block != null) {
-            byHostAddress.remove(new Place(device, block.hostAddress()), block);
-        }
-        return block;
+    /** The name of the variable that holds a whole host range, or {@link Events#NONE}. */
+    int variableAt(long address, long bytes) {
+        return nameIn(variables.floorEntry(address), address, bytes);
     }
 
-    /** GCC allocates many variables as one block, so its mappings are followed by their clauses instead. */
-    void entered(Block block) {
-        Place place = new Place(block.device(), block.hostAddress());
-        if (!globals.containsKey(block.hostAddress()) && references.merge(place, 1, Integer::sum) == 1) {
-            byHostAddress.put(place, block);
-        }
+    /** The same, but first that of the allocation on the other side of a copy. */
+    int nameOfCopy(int device, long deviceAddress, long address, long bytes) {
+        int name = nameIn(allocationsOn(device).floorEntry(deviceAddress), address, bytes);
+        return name != Events.NONE ? name : variableAt(address, bytes);
     }
 
-    void left(int device, long hostAddress, boolean delete) {
-        Place place = new Place(device, hostAddress);
-        if (references.computeIfPresent(place, (_, count) -> delete || count == 1 ? null : count - 1) == null) {
-            byHostAddress.remove(place);
-        }
-    }
-
-    /** The name of the mapping or variable that holds a whole range, or {@link Events#NONE}. */
-    int nameOf(int device, long address, long bytes) {
-        Map.Entry<Place, Block> mapped = byHostAddress.floorEntry(new Place(device, address));
-        if (mapped != null && mapped.getKey().device() == device && names(mapped.getValue(), address, bytes)) {
-            return mapped.getValue().name();
-        }
-        Map.Entry<Long, Block> variable = variables.floorEntry(address);
-        return variable != null && names(variable.getValue(), address, bytes)
-                ? variable.getValue().name()
+    private static int nameIn(Map.@Nullable Entry<Long, Block> floor, long address, long bytes) {
+        return floor != null && floor.getValue().holds(address, bytes)
+                ? floor.getValue().name()
                 : Events.NONE;
-    }
-
-    private static boolean names(Block block, long address, long bytes) {
-        return block.name() != Events.NONE && address + bytes <= block.hostAddress() + block.bytes();
     }
 
     /** The bytes from a device address to the end of the allocation that holds it, or 0. */
     long allocatedFrom(int device, long deviceAddress) {
-        for (Map.Entry<Place, Block> entry : byDeviceAddress.entrySet()) {
-            long offset = deviceAddress - entry.getKey().address();
-            if (entry.getKey().device() == device
-                    && offset >= 0
-                    && offset < entry.getValue().bytes()) {
-                return entry.getValue().bytes() - offset;
-            }
-        }
-        return 0;
-    }
-
-    Collection<Block> mappings() {
-        return byHostAddress.values();
-    }
-
-    Collection<Block> globals() {
-        return globals.values();
+        Map.Entry<Long, Block> floor = allocationsOn(device).floorEntry(deviceAddress);
+        return floor == null ? 0 : Math.max(0, floor.getKey() + floor.getValue().bytes() - deviceAddress);
     }
 }

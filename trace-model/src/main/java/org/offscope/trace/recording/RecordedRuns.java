@@ -40,26 +40,27 @@ final class RecordedRuns {
         rank = run(describeRun(fields)).rank();
     }
 
-    void process(Fields fields) {
+    void process(Fields fields, RecordedOutput output) {
         long id = fields.unsigned();
         RecordedProcess parent = definitions.find(fields.unsigned(), RecordedProcess.class);
         long flags = fields.unsigned();
         int number = describeRun(fields);
-        RecordedProcess process = new RecordedProcess(number, run(number).rank());
+        RecordedProcess process =
+                new RecordedProcess(number, run(number), (flags & PROCESS_ATTACHED_LATE) != 0, parent);
         definitions.put(id, process);
         if (parent != null) {
-            process.inherit(parent);
+
             update(number, run(parent.run).debugKindAsked(), OptionalInt.empty());
         }
         builder.tell(Aspect.LAUNCHES);
         builder.tell(Aspect.FALLBACKS);
         if ((flags & PROCESS_VIRTUAL_DEVICE) != 0) {
-            process.virtualDevice = new RecordedDevice(builder);
+            process.virtualDevice = new RecordedDevice(builder, output);
             builder.markSimulated(DeviceRecord.SIMULATED);
         } else {
             builder.tell(Aspect.TIMES);
         }
-        if ((flags & PROCESS_ATTACHED_LATE) != 0) {
+        if (process.attachedLate) {
             builder.notice(fileName + ": recording began while the program was running, so earlier launches and"
                     + " mappings are missing and launches are counted from then.");
         }
@@ -77,8 +78,9 @@ final class RecordedRuns {
     }
 
     void layer(Fields fields) {
-        definitions.get(fields.unsigned(), RecordedProcess.class);
+        RecordedProcess process = definitions.get(fields.unsigned(), RecordedProcess.class);
         long layer = fields.unsigned();
+        process.usesGcc |= layer == LAYER_GCC_PLUGIN;
         if (layer == LAYER_SILENT) {
             builder.notice(fileName + ": " + RecordingReader.SILENT_LAYER);
             return;

@@ -1,17 +1,18 @@
 package org.offscope.trace.recording;
 
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.DebugKind;
 import org.offscope.image.KernelName;
 import org.offscope.trace.EmbeddedImage;
 import org.offscope.trace.Events;
-import org.offscope.trace.Lane;
+import org.offscope.trace.Fact;
+import org.offscope.trace.LaneSource;
+import org.offscope.trace.SourceLocation;
 import org.offscope.trace.TraceBuilder;
 import org.offscope.trace.TracedKernel;
+import org.offscope.trace.memory.MappingReplay;
 import org.offscope.trace.recording.RecordedProcess.Block;
 
 /** What the records read so far mean. A debugger asks it about the thread it holds, by the thread's id in the file. */
@@ -23,7 +24,8 @@ public final class RecordedState {
     private final RecordedRuns runs;
     private final RecordedOutput output;
     private final ItemNames itemNames;
-    private int threads;
+    private final HostLines hostLines;
+    private final MappingReplay mappings;
     private @Nullable DebugKind debugKindWritten;
 
     RecordedState(TraceBuilder builder, String fileName, int rankIfUnknown, boolean copyImages) {
@@ -33,6 +35,8 @@ public final class RecordedState {
         this.runs = new RecordedRuns(builder, definitions, fileName, rankIfUnknown);
         this.itemNames = new ItemNames(builder);
         this.output = new RecordedOutput(builder);
+        this.hostLines = new HostLines(copyImages);
+        this.mappings = MappingReplay.withoutCounts(builder.trace(), _ -> {});
     }
 
     /** Every kernel that was registered, launched or not. Only those of GCC have a location. */
@@ -48,30 +52,23 @@ public final class RecordedState {
     /** The launch that a thread is in, or has just ended. */
     public @Nullable OpenLaunch openLaunch(int threadId) {
         RecordedThread thread = definitions.find(threadId, RecordedThread.class);
-        return thread == null ? null : thread.openLaunch();
+        return thread == null || thread.latestLaunch == Events.NONE
+                ? null
+                : OpenLaunch.of(builder.trace(), thread.latestLaunch);
     }
 
-    /** The mappings of a thread's process, by device and address, and then its globals. */
+    /** The mappings of the process of a thread that has an {@link #openLaunch}, by device and address, and then its globals. */
     public List<HostRange> hostRanges(int threadId) {
-        RecordedThread thread = definitions.find(threadId, RecordedThread.class);
-        List<HostRange> ranges = new ArrayList<>();
-        if (thread != null) {
-            thread.process.mappings().forEach(block -> ranges.add(range(block, false)));
-            thread.process.globals().forEach(block -> ranges.add(range(block, true)));
-        }
-        return ranges;
+        OpenLaunch launch = openLaunch(threadId);
+        mappings.advanceTo(builder.trace().events().size());
+        mappings.closeEndedConstructs();
+        return launch == null ? List.of() : HostRange.of(builder.trace(), launch.event(), mappings);
     }
 
     /** The bytes from a device address to the end of the live allocation that holds it, or 0 if none is known. */
     public long allocatedFrom(int threadId, int device, long deviceAddress) {
         RecordedThread thread = definitions.find(threadId, RecordedThread.class);
         return thread == null ? 0 : thread.process.allocatedFrom(device, deviceAddress);
-    }
-
-    private HostRange range(Block block, boolean global) {
-        String name =
-                block.name() == Events.NONE ? null : builder.trace().strings().get(block.name());
-        return new HostRange(name, block.device(), block.hostAddress(), block.bytes(), global);
     }
 
     /** Returns whether the type is known. */
@@ -104,16 +101,18 @@ public final class RecordedState {
                 return readDevice(timed(fields), fields);
             }
             case RecordingProtocol.RECORD_COMMAND -> runs.command(fields);
-            case RecordingProtocol.RECORD_PROCESS -> runs.process(fields);
+            case RecordingProtocol.RECORD_PROCESS -> runs.process(fields, output);
             case RecordingProtocol.RECORD_LAYER -> runs.layer(fields);
             case RecordingProtocol.RECORD_DEBUG_KIND_ASKED -> runs.debugKindAsked(fields);
             case RecordingProtocol.RECORD_EXIT -> runs.exit(fields);
             case RecordingProtocol.RECORD_THREAD -> defineThread(fields);
             case RecordingProtocol.RECORD_KERNEL -> defineKernel(fields);
-            case RecordingProtocol.RECORD_SITE ->
-                definitions.put(fields.unsigned(), new Site(fields, definitions, itemNames, builder));
-            case RecordingProtocol.RECORD_GLOBAL -> process(fields).addGlobal(variable(fields));
+            case RecordingProtocol.RECORD_SITE -> defineSite(fields);
+            case RecordingProtocol.RECORD_GLOBAL -> addGlobal(process(fields), fields);
             case RecordingProtocol.RECORD_VARIABLE -> process(fields).addVariable(variable(fields));
+            case RecordingProtocol.RECORD_DEBUG_BYTES -> hostLines.addBytes(fields);
+            case RecordingProtocol.RECORD_CODE -> hostLines.addCode(fields);
+            case RecordingProtocol.RECORD_CRASH -> addCrash(process(fields), fields);
             case RecordingProtocol.RECORD_IMAGE -> addImage(fields);
             case RecordingProtocol.RECORD_OUTPUT -> output.append(fields.unsigned(), fields.bytes(), runs.rank());
             case RecordingProtocol.RECORD_NOTICE -> builder.notice(fileName + ": " + fields.string());
@@ -153,13 +152,43 @@ public final class RecordedState {
     private void defineThread(Fields fields) {
         long id = fields.unsigned();
         RecordedProcess process = process(fields);
-        definitions.put(id, new RecordedThread(builder, output, process, threads++, fields.unsigned()));
+        definitions.put(id, new RecordedThread(builder, output, process, (int) id, fields.unsigned()));
     }
 
     private void defineKernel(Fields fields) {
         long id = fields.unsigned();
         KernelName name = KernelName.parse(fields.string());
-        definitions.put(id, new TracedKernel(name, fields.hasMore() ? Site.location(fields.string()) : null));
+        SourceLocation stated = fields.hasMore() ? Site.location(fields.string()) : null;
+        definitions.put(id, new TracedKernel(name, stated != null ? stated : hostLines.of(id)));
+    }
+
+    private void defineSite(Fields fields) {
+        long id = fields.unsigned();
+        definitions.put(id, new Site(fields, hostLines.of(id), definitions, itemNames, builder));
+    }
+
+    private void addGlobal(RecordedProcess process, Fields fields) {
+        Block variable = variable(fields);
+        String name = variable.name() == Events.NONE
+                ? null
+                : builder.trace().strings().get(variable.name());
+        process.addVariable(variable);
+        process.globals.put(
+                variable.hostAddress(),
+                new LaneSource.Global(
+                        name, variable.hostAddress(), variable.bytes(), fields.hasMore() && fields.unsigned() != 0));
+    }
+
+    private void addCrash(RecordedProcess process, Fields fields) {
+        RecordedThread thread = definitions.find(fields.unsigned(), RecordedThread.class);
+        int event = thread == null ? Events.NONE : thread.openEvent();
+        Fact.Crash.Code code = switch ((int) fields.unsigned()) {
+            case RecordingProtocol.CRASH_IN_KERNEL -> Fact.Crash.Code.KERNEL;
+            case RecordingProtocol.CRASH_IN_HOST_CODE -> Fact.Crash.Code.HOST;
+            // GCC has no device whose kernels use the host's threads.
+            default -> process.usesGcc && event == Events.NONE ? Fact.Crash.Code.HOST : Fact.Crash.Code.UNKNOWN;
+        };
+        builder.fact(new Fact.Crash(process.rank, event, code));
     }
 
     private RecordedProcess process(Fields fields) {
@@ -169,7 +198,7 @@ public final class RecordedState {
     private Block variable(Fields fields) {
         String symbol = fields.string();
         int name = symbol.isEmpty() ? Events.NONE : builder.string(VariableNames.ofSymbol(symbol));
-        return new Block(name, Lane.UNKNOWN, fields.unsigned(), fields.unsigned());
+        return new Block(name, fields.unsigned(), fields.unsigned());
     }
 
     private void addImage(Fields fields) {
@@ -181,9 +210,6 @@ public final class RecordedState {
                 return;
             }
         }
-        if (copyImages) {
-            bytes = Arena.ofAuto().allocate(bytes.byteSize()).copyFrom(bytes);
-        }
-        builder.addImage(new EmbeddedImage(owner, bytes));
+        builder.addImage(new EmbeddedImage(owner, RecordedDevice.kept(bytes, copyImages)));
     }
 }

@@ -5,15 +5,11 @@ import static org.offscope.trace.recording.RecordingProtocol.COMPLETION_TIMED;
 import static org.offscope.trace.recording.RecordingProtocol.LAUNCH_OUTPUT_IN_STEP;
 import static org.offscope.trace.recording.RecordingProtocol.LAUNCH_PRESUMED;
 
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Column;
-import org.offscope.trace.Construct;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
 import org.offscope.trace.Lane;
-import org.offscope.trace.MapType;
 import org.offscope.trace.Sample;
 import org.offscope.trace.TraceBuilder;
 import org.offscope.trace.TracedKernel;
@@ -27,23 +23,30 @@ final class RecordedThread {
 
     private final TraceBuilder builder;
     private final RecordedOutput output;
+    private final int id;
     private final int number;
     private final QueuedWork queued;
 
     private long nanos;
     private int laneDevice = Integer.MIN_VALUE;
     private int lane;
-    private @Nullable OpenRegion region;
+    private boolean laneUsesGcc;
+    private @Nullable RecordedRegion region;
     private int launch = Events.NONE;
-    private int latestLaunch = Events.NONE;
+
+    /** The latest launch, until its region ends. */
+    int latestLaunch = Events.NONE;
+
     private int operation = Events.NONE;
+    private int operationDevice;
     private @Nullable Block allocating;
 
-    RecordedThread(TraceBuilder builder, RecordedOutput output, RecordedProcess process, int number, long nanos) {
+    RecordedThread(TraceBuilder builder, RecordedOutput output, RecordedProcess process, int id, long nanos) {
         this.builder = builder;
         this.output = output;
         this.process = process;
-        this.number = number;
+        this.id = id;
+        this.number = builder.newThread(process.rank);
         this.queued = new QueuedWork(builder);
         this.nanos = nanos;
     }
@@ -53,8 +56,10 @@ final class RecordedThread {
     }
 
     void beginRegion(Site site, Fields fields) {
-        OpenRegion entered = new OpenRegion(site, region, fields);
+        RecordedRegion entered = new RecordedRegion(site, region, fields);
+        process.usesGcc |= site.convention == Convention.TABLE;
         entered.event = add(EventKind.REGION, entered.device);
+        builder.set(Column.CONVENTION, entered.event, site.convention.ordinal());
         builder.set(Column.DETAIL, entered.event, site.construct.ordinal());
         setPlace(entered.event, site);
         region = entered;
@@ -64,37 +69,23 @@ final class RecordedThread {
             builder.set(Column.HOST_ADDRESS, item, entered.address(i));
             builder.set(Column.BYTES, item, entered.bytes(i));
             builder.set(Column.DETAIL, item, site.types[i]);
-        }
-        if (site.construct == Construct.TARGET || site.construct == Construct.DATA_BEGIN) {
-            followGccClauses(entered, true);
+            setNonZero(Column.BASE_OFFSET, item, entered.baseOffset(i));
         }
     }
 
-    private int itemName(OpenRegion in, int item) {
+    private int itemName(RecordedRegion in, int item) {
         return in.site.convention == Convention.TABLE && in.pointsToMemory(item)
-                ? process.nameOf(in.device, in.address(item), Math.max(in.bytes(item), 1))
+                ? process.variableAt(in.address(item), Math.max(in.bytes(item), 1))
                 : in.site.names[item];
     }
 
     void endRegion() {
-        OpenRegion left = openRegion();
+        RecordedRegion left = openRegion();
         end(left.event);
         queued.regionEnded(left.event);
         region = left.outer;
         latestLaunch = Events.NONE;
-        if (left.site.construct == Construct.TARGET || left.site.construct == Construct.DATA_END) {
-            followGccClauses(left, false);
-        }
-    }
-
-    private void followGccClauses(OpenRegion of, boolean entering) {
-        for (int i = 0; of.site.convention == Convention.TABLE && i < of.itemCount(); i++) {
-            if (of.mapsMemory(i) && entering) {
-                process.entered(new Block(itemName(of, i), of.device, of.address(i), of.bytes(i)));
-            } else if (of.mapsMemory(i)) {
-                process.left(of.device, of.address(i), (of.site.types[i] & MapType.DELETE) != 0);
-            }
-        }
+        builder.set(Column.ENDED, left.event, builder.size() - left.event);
     }
 
     void beginLaunch(Fields fields, Definitions definitions) {
@@ -108,7 +99,7 @@ final class RecordedThread {
                 builder.set(Column.LOCATION, launch, builder.location(kernel.location()));
             }
         } else {
-            OpenRegion in = openRegion();
+            RecordedRegion in = openRegion();
             launch = add(EventKind.LAUNCH, in.device);
             setPlace(launch, in.site);
             setCount(Column.REQUESTED_BLOCKS, launch, in.teams);
@@ -168,9 +159,7 @@ final class RecordedThread {
         if (process.virtualDevice == null) {
             throw new DamagedRecord();
         }
-        int where = launch != Events.NONE
-                ? (int) builder.get(Column.LANE, launch)
-                : builder.lane(new Lane(process.rank, Lane.UNKNOWN, number));
+        int where = launch != Events.NONE ? (int) builder.get(Column.LANE, launch) : laneOn(Lane.UNKNOWN);
         process.virtualDevice.add(record, where, launch);
     }
 
@@ -184,7 +173,7 @@ final class RecordedThread {
     }
 
     void fallback() {
-        OpenRegion in = openRegion();
+        RecordedRegion in = openRegion();
         if (in.launchPresumed) {
             builder.set(Column.KIND, in.launch, EventKind.FALLBACK.ordinal());
         } else {
@@ -200,20 +189,21 @@ final class RecordedThread {
         long bytes = fields.unsigned();
         EventKind kind = operationKind(code);
         operation = kind == null ? Events.NONE : add(kind, device);
+        operationDevice = device;
         allocating = null;
         if (kind == EventKind.RELEASE) {
             builder.set(Column.DEVICE_ADDRESS, operation, deviceAddress);
-            Block released = process.released(device, deviceAddress);
+            Block released = process.allocationsOn(device).remove(deviceAddress);
             if (released != null) {
                 describe(released.name(), released.hostAddress(), released.bytes());
             }
         } else if (kind == EventKind.ALLOCATE) {
-            int name = host == 0 ? Events.NONE : allocatedName(device, host, bytes);
-            allocating = new Block(name, device, host, bytes);
+            int name = host == 0 ? Events.NONE : allocatedName(host, bytes);
+            allocating = new Block(name, host, bytes);
             describe(name, host, bytes);
         } else if (kind != null) {
-            describe(host == 0 ? Events.NONE : copiedName(device, host, bytes), host, bytes);
-            setAddress(Column.DEVICE_ADDRESS, operation, deviceAddress);
+            describe(host == 0 ? Events.NONE : copiedName(device, deviceAddress, host, bytes), host, bytes);
+            setNonZero(Column.DEVICE_ADDRESS, operation, deviceAddress);
         }
     }
 
@@ -229,23 +219,23 @@ final class RecordedThread {
         };
     }
 
-    private int allocatedName(int device, long host, long bytes) {
+    private int allocatedName(long host, long bytes) {
         if (region == null) {
             return Events.NONE;
         }
         return region.site.convention == Convention.TABLE
-                ? process.nameOf(device, host, bytes)
+                ? process.variableAt(host, bytes)
                 : region.nameStartingAt(host);
     }
 
-    private int copiedName(int device, long host, long bytes) {
+    private int copiedName(int device, long deviceAddress, long host, long bytes) {
         int name = region == null ? Events.NONE : region.nameOf(host, bytes);
-        return name != Events.NONE ? name : process.nameOf(device, host, bytes);
+        return name != Events.NONE ? name : process.nameOfCopy(device, deviceAddress, host, bytes);
     }
 
     private void describe(int name, long host, long bytes) {
         setId(Column.NAME, operation, name);
-        setAddress(Column.HOST_ADDRESS, operation, host);
+        setNonZero(Column.HOST_ADDRESS, operation, host);
         builder.set(Column.BYTES, operation, bytes);
     }
 
@@ -257,7 +247,7 @@ final class RecordedThread {
         endWork(operation, fields);
         if (allocating != null && allocated != 0) {
             builder.set(Column.DEVICE_ADDRESS, operation, allocated);
-            process.allocated(allocating, allocated);
+            process.allocationsOn(operationDevice).put(allocated, allocating);
         }
         operation = Events.NONE;
     }
@@ -270,40 +260,33 @@ final class RecordedThread {
         return (int) value;
     }
 
-    @Nullable
-    OpenLaunch openLaunch() {
-        if (latestLaunch == Events.NONE) {
-            return null;
+    /** The innermost launch, operation or region that has not ended, or {@link Events#NONE}. */
+    int openEvent() {
+        if (launch != Events.NONE || operation != Events.NONE) {
+            return Math.max(launch, operation);
         }
-        TracedKernel kernel = builder.trace().kernels().get((int) builder.get(Column.KERNEL, latestLaunch));
-        Lane where = builder.trace().lanes().get((int) builder.get(Column.LANE, latestLaunch));
-        OpenRegion in = region;
-        if (in == null || in.launch != latestLaunch) {
-            return new OpenLaunch(latestLaunch, kernel, where.device(), Convention.TABLE, List.of());
-        }
-        List<OpenLaunch.Item> items = new ArrayList<>();
-        for (int i = 0; i < in.itemCount(); i++) {
-            int name = itemName(in, i);
-            String text = name == Events.NONE ? null : builder.trace().strings().get(name);
-            MapType type = new MapType(in.site.types[i]);
-            items.add(new OpenLaunch.Item(text, type, in.address(i), in.bytes(i), in.baseOffset(i)));
-        }
-        return new OpenLaunch(latestLaunch, kernel, where.device(), in.site.convention, items);
+        return region == null ? Events.NONE : region.event;
     }
 
-    private OpenRegion openRegion() {
+    private RecordedRegion openRegion() {
         if (region == null) {
             throw new DamagedRecord();
         }
         return region;
     }
 
-    private int add(EventKind kind, int device) {
-        if (device != laneDevice) {
+    private int laneOn(int device) {
+        if (device != laneDevice || laneUsesGcc != process.usesGcc) {
             laneDevice = device;
+            laneUsesGcc = process.usesGcc;
             lane = builder.lane(new Lane(process.rank, Math.max(device, Lane.UNKNOWN), number));
+            builder.describeLane(lane, process.source(id));
         }
-        int event = builder.add(kind, lane);
+        return lane;
+    }
+
+    private int add(EventKind kind, int device) {
+        int event = builder.add(kind, laneOn(device));
         if (process.virtualDevice == null) {
             builder.set(Column.START_NANOS, event, nanos);
         }
@@ -352,9 +335,9 @@ final class RecordedThread {
         }
     }
 
-    private void setAddress(Column column, int event, long address) {
-        if (address != 0) {
-            builder.set(column, event, address);
+    private void setNonZero(Column column, int event, long value) {
+        if (value != 0) {
+            builder.set(column, event, value);
         }
     }
 }

@@ -19,7 +19,7 @@ public final class ReplayTrace {
     private final Trace original;
     private final TraceBuilder builder = new TraceBuilder();
     private final RecordedOutput output = new RecordedOutput(builder);
-    private final RecordedDevice device = new RecordedDevice(builder);
+    private final RecordedDevice device = new RecordedDevice(builder, output);
     private final int lane = builder.lane(new Lane(Lane.UNKNOWN, Lane.UNKNOWN, Lane.UNKNOWN));
     private int launch = Events.NONE;
     private boolean changed;

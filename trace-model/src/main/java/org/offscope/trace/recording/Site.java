@@ -38,8 +38,13 @@ final class Site {
     final long[] types;
     final int[] names;
 
-    /** Reads a site record from after its id. */
-    Site(Fields fields, Definitions definitions, ItemNames itemNames, TraceBuilder builder) {
+    /** Reads a site record from after its id. {@code inLineTable} is where the host's code for it is. */
+    Site(
+            Fields fields,
+            @Nullable SourceLocation inLineTable,
+            Definitions definitions,
+            ItemNames itemNames,
+            TraceBuilder builder) {
         construct = construct(fields.unsigned());
         long kernelId = fields.unsigned();
         long flags = fields.unsigned();
@@ -55,7 +60,10 @@ final class Site {
             idents.add(Ident.parse(fields.string()));
         }
         names = itemNames.of(idents, types);
-        if (place == null || place.file().equals(FLANG_FILE)) {
+        if (inLineTable != null) {
+            // Where Flang gives a line it is the directive's, and the line table's may be that of a neighbour.
+            place = place == null ? inLineTable : new SourceLocation(inLineTable.file(), place.line(), place.column());
+        } else if (place == null || place.file().equals(FLANG_FILE)) {
             place = defined.location() != null ? defined.location() : inFortranFile(idents, place, defined.name());
         }
         location = place == null ? Events.NONE : builder.location(place);

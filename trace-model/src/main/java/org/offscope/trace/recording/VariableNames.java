@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 import org.offscope.image.KernelName;
 
 /** Turns the symbol of a variable back into the name that its author wrote. */
-final class VariableNames {
+public final class VariableNames {
     /** GCC numbers the static variables of functions, and those that link-time optimisation makes private. */
     private static final Pattern NUMBERING = Pattern.compile("(?<=.)(\\.lto_priv)?\\.\\d+$");
 
@@ -13,7 +13,8 @@ final class VariableNames {
 
     private VariableNames() {}
 
-    static String ofSymbol(String symbol) {
+    /** The name for a symbol. */
+    public static String ofSymbol(String symbol) {
         String plain = NUMBERING.matcher(symbol).replaceFirst("");
         Matcher fortran = OF_FORTRAN_MODULE.matcher(plain);
         return fortran.matches()

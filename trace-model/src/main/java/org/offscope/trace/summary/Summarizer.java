@@ -6,12 +6,12 @@ import org.offscope.trace.Trace;
 /** Keeps the {@link Summary} of a growing trace. It is for one thread at a time, which need not be the loading one. */
 public final class Summarizer {
     private final Trace trace;
-    private Totals settled;
+    private RunningTotals settled;
     private long amendments;
 
     public Summarizer(Trace trace) {
         this.trace = trace;
-        settled = new Totals(trace);
+        settled = new RunningTotals(trace);
     }
 
     /** The totals now. Its cost grows with the events since the last call, not with the trace. */
@@ -24,14 +24,14 @@ public final class Summarizer {
         return totals().times();
     }
 
-    private Totals totals() {
+    private RunningTotals totals() {
         if (amendments != trace.amendments()) {
             amendments = trace.amendments();
-            settled = new Totals(trace);
+            settled = new RunningTotals(trace);
         }
         int size = trace.events().size();
         settled.countUpTo(size - Events.UNSETTLED);
-        Totals all = settled.copy();
+        RunningTotals all = settled.copy();
         all.countUpTo(size);
         return all;
     }

@@ -6,7 +6,7 @@ import java.util.OptionalLong;
 import org.offscope.image.ExecMode;
 import org.offscope.trace.Trace;
 import org.offscope.trace.TracedKernel;
-import org.offscope.trace.log.LogNotes;
+import org.offscope.trace.log.parser.LogNotes;
 
 /**
  * The totals of a trace at one moment. What its sources cannot tell is empty. A {@link Summarizer} keeps them up to

@@ -1,6 +1,5 @@
 package org.offscope.trace.input;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
@@ -13,6 +12,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -23,9 +23,12 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CancellationException;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
@@ -101,10 +104,9 @@ class TraceLoaderTest {
 
         assertThatThrownBy(() -> Input.of(folder)).hasMessageContaining("is a folder");
         assertThatThrownBy(() -> file("empty", new byte[0])).hasMessageContaining("is empty");
-        assertThatThrownBy(() -> file("bom", JACOBI.getBytes(UTF_16))).hasMessageContaining("UTF-16");
+
         assertThatThrownBy(() -> file("bare", JACOBI.getBytes(UTF_16LE))).hasMessageContaining("UTF-16");
-        assertThatThrownBy(() -> file("png", new byte[] {(byte) 0x89, 'P', 'N', 'G'}))
-                .hasMessageContaining("picture");
+
         assertThatThrownBy(() -> file("noise", noise)).hasMessageContaining("is neither a binary");
         assertThatThrownBy(() -> file("gz", new byte[] {0x1F, (byte) 0x8B, 8})).hasMessageContaining("damaged");
         assertThatThrownBy(() -> load(Input.ofText("mac", JACOBI.replace('\n', '\r'))))
@@ -257,5 +259,21 @@ class TraceLoaderTest {
                 .isInstanceOf(IOException.class);
         assertThat(builder.trace().texts().getFirst().bytes().byteSize()).isEqualTo(20L * JACOBI.length());
         assertThat(Thread.interrupted()).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"xz, UTF-8", "bzip2, UTF-8", "gz, UTF-16", ", UTF-16", ", x-UTF-16LE-BOM"})
+    void everyCompressionAndEncodingGivesWhatThePlainFileDoes(String compression, Charset encoding) throws IOException {
+        for (String text : List.of(JACOBI, PROFILE)) {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            try (OutputStream out = compression == null
+                    ? bytes
+                    : new CompressorStreamFactory().createCompressorOutputStream(compression, bytes)) {
+                out.write(text.getBytes(encoding));
+            }
+
+            assertThat(Logs.totals(load(file("stored", bytes.toByteArray()))))
+                    .isEqualTo(Logs.totals(load(Input.ofText("plain", text))));
+        }
     }
 }

@@ -15,10 +15,13 @@ import static org.offscope.trace.log.Logs.events;
 import org.junit.jupiter.api.Test;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
+import org.offscope.trace.Fact;
 import org.offscope.trace.Lane;
 import org.offscope.trace.MapType;
 import org.offscope.trace.SourceLocation;
 import org.offscope.trace.Trace;
+import org.offscope.trace.log.parser.LogNotes;
+import org.offscope.trace.log.token.Line;
 import org.offscope.trace.summary.Summary;
 
 /** The events behind the totals of LLVM's logs. */
@@ -40,7 +43,7 @@ class LlvmEventsTest {
         assertThat(trace.kernelOf(launch)).isEqualTo(trace.kernelOf(region));
         assertThat(trace.locationOf(launch)).isEqualTo(new SourceLocation("snowpack.f90", 74, 11));
         assertThat(trace.laneOf(launch)).isEqualTo(new Lane(Lane.UNKNOWN, 0, Lane.UNKNOWN));
-        assertThat(trace.nameOf(launch + 1)).startsWith(LogNotes.KERNEL_RESOURCES + "38 SGPRs (0 spilled), 24 VGPRs");
+        assertThat(trace.nameOf(launch + 1)).contains("38 SGPRs (0 spilled), 24 VGPRs");
         assertThat(columns(trace, events(trace, EventKind.ERROR).getFirst(), DEVICE_ADDRESS))
                 .containsExactly(0x7f2f69a04000L);
     }
@@ -185,11 +188,11 @@ class LlvmEventsTest {
 
     @Test
     void aRunawayIndentOfAnyLengthIsNamedAndWhatFollowsItIsRead() {
-        int blanks = 5 * LineFetcher.KEPT_BYTES;
+        int blanks = 5 * Line.KEPT_BYTES;
         Trace trace = Logs.read(" ".repeat(blanks) + "\"PluginInterface\" error: Failure to synchronize stream\n");
 
         assertThat(Logs.kinds(trace)).containsExactly(EventKind.NOTE, EventKind.ERROR);
-        assertThat(trace.nameOf(0)).isEqualTo(LogNotes.RUNAWAY_INDENT);
+        assertThat(trace.factOf(0)).isEqualTo(Fact.Remark.RUNAWAY_INDENT);
         assertThat(columns(trace, 0, BYTES)).containsExactly((long) blanks);
         assertThat(trace.notices()).containsExactly(LogNotes.RUNAWAY_NOTICE);
     }

@@ -176,7 +176,7 @@ class LogPropertiesTest {
     void noWholeLogIsTakenForABrokenOne() throws IOException {
         for (String name : Logs.names()) {
             String damaged = "omptarget device 0 info: Copying data from host to\n" + Logs.text(name);
-            assertThat(Wrapping.detect(damaged.getBytes(UTF_8))).as(name).isEmpty();
+            assertThat(LineWrapping.detect(damaged.getBytes(UTF_8))).as(name).isEmpty();
         }
     }
 

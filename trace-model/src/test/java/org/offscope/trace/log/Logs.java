@@ -17,6 +17,8 @@ import org.offscope.trace.Lane;
 import org.offscope.trace.Text;
 import org.offscope.trace.Trace;
 import org.offscope.trace.TraceBuilder;
+import org.offscope.trace.log.parser.EventWriter;
+import org.offscope.trace.log.parser.Kernels;
 import org.offscope.trace.summary.Summary;
 
 /** The log fixtures, and short ways to read text in a test. */
@@ -68,8 +70,11 @@ public final class Logs {
     static Trace read(byte[] bytes, List<Integer> sizes) {
         TraceBuilder builder = new TraceBuilder();
         MemorySegment segment = MemorySegment.ofArray(bytes);
-        try (LogImport logs = new LogImport(builder)) {
-            LogReader reader = logs.open(new Fixed(segment), LogBytes.of(segment), Lane.UNKNOWN);
+        try (TokenizerPool pool = new TokenizerPool()) {
+            Text text = new Fixed(segment);
+            LogParser parser = new LogParser(new EventWriter(builder), new Kernels(builder), Lane.UNKNOWN);
+            LogReader reader =
+                    new LogReader(text.name(), builder.addText(text), LogBytes.of(segment), parser, pool, builder);
             for (int size : sizes) {
                 reader.read(size, _ -> {});
             }

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
@@ -33,17 +31,10 @@ class ProgramOutputTest {
     }
 
     @Test
-    void eachLineIsOneEventAndLaunchLinesGoToTheListener() {
+    void eachLineIsOneEvent() {
         TraceBuilder builder = new TraceBuilder();
         Growing stream = new Growing();
-        List<Object> heard = new ArrayList<>();
-        ProgramOutput output = new ProgramOutput(
-                builder,
-                stream,
-                builder.addText(stream),
-                0,
-                (symbol, blocks, threads, mode) -> heard.addAll(List.of(symbol, blocks, threads, mode)));
-
+        ProgramOutput output = new ProgramOutput(builder, stream, builder.addText(stream), 0);
         stream.text = "CUDA device 0 info: Launching kernel k with 2 blocks and 32 threads in SPMD mode\nK.cpp:7: Thr";
         output.readMore(Events.NONE);
         assertThat(builder.size()).isEqualTo(1);
@@ -51,7 +42,6 @@ class ProgramOutputTest {
         output.finish(Events.NONE);
         builder.publish();
 
-        assertThat(heard).containsExactly("k", 2L, 32L, 2L);
         assertThat(Logs.kinds(builder.trace()))
                 .containsExactly(
                         EventKind.OUTPUT, EventKind.CALL, EventKind.ASSERTION, EventKind.ERROR, EventKind.OUTPUT);

@@ -142,14 +142,14 @@ class RecordingReaderTest {
     }
 
     @Test
-void queuedWorkHasTheTimesThatTheStandInDriverWasSetTo() throws InputException {
-    assertThat(describe(read(fixture("v1-queued-llvm19.offscope")), Column.DURATION_NANOS))
-        .filteredOn(event -> event.startsWith("LAUNCH") || event.startsWith("COPY"))
-        .hasSize(15)
-        .containsOnly("COPY_TO_DEVICE y 250000", "LAUNCH main:10 20000000", "COPY_FROM_DEVICE y 250000");
-}
+    void queuedWorkHasTheTimesThatTheStandInDriverWasSetTo() throws InputException {
+        assertThat(describe(read(fixture("v1-queued-llvm19.offscope")), Column.DURATION_NANOS))
+                .filteredOn(event -> event.startsWith("LAUNCH") || event.startsWith("COPY"))
+                .hasSize(15)
+                .containsOnly("COPY_TO_DEVICE y 250000", "LAUNCH main:10 20000000", "COPY_FROM_DEVICE y 250000");
+    }
 
-@Property(seed = "1", tries = 150)
+    @Property(seed = "1", tries = 150)
     void cutAnywhereItLoadsAPrefixOfItsEventsAndSaysSo(@ForAll @IntRange(min = 1, max = 9000) int lost)
             throws InputException {
         List<String> all = describe(read(JACOBI), Column.BYTES, Column.START_NANOS);

@@ -9,6 +9,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.offscope.app.cli.JsonOption;
 import org.offscope.app.cli.Streams;
+import org.offscope.app.shared.JsonWriter;
 import org.offscope.trace.findings.Finding;
 import org.offscope.trace.findings.Severity;
 import org.offscope.trace.input.Input;
@@ -59,7 +60,10 @@ public final class CheckCommand implements Callable<Integer> {
         Subject subject = checked.subject();
         List<Finding> findings = checked.findings();
         if (json.isSet()) {
-            FindingsJson.write(subject, findings, streams.out());
+            JsonWriter.print(
+                    streams.out(),
+                    out -> FindingsJson.write(out, "findings", findings, subject.trace())
+                            .put("notices", subject.caveats()));
         } else {
             new FindingsPage(subject, streams.out()).write(findings, all);
         }

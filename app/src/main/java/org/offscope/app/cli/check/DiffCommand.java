@@ -8,6 +8,7 @@ import java.util.concurrent.Callable;
 import org.offscope.app.cli.JsonOption;
 import org.offscope.app.cli.Page;
 import org.offscope.app.cli.Streams;
+import org.offscope.app.shared.JsonWriter;
 import org.offscope.trace.InputException;
 import org.offscope.trace.Progress;
 import org.offscope.trace.diff.Diff;
@@ -46,7 +47,7 @@ public final class DiffCommand implements Callable<Integer> {
         Subject b = load(files.getLast());
         Diff diff = Diff.of(a, b, Progress.NONE);
         if (json.isSet()) {
-            FindingsJson.writeObject(streams.out(), generator -> new DiffJson(generator).write(a, b, diff));
+            JsonWriter.print(streams.out(), out -> new DiffJson(out).write(a, b, diff));
         } else {
             new DiffPage(new Page(streams.out())).write(a, b, diff);
         }

@@ -2,8 +2,8 @@ package org.offscope.app.cli.check;
 
 import java.util.List;
 import java.util.Locale;
-import org.offscope.app.Display;
 import org.offscope.app.cli.Page;
+import org.offscope.trace.Units;
 import org.offscope.trace.diff.Diff;
 import org.offscope.trace.diff.Pair;
 import org.offscope.trace.findings.Finding;
@@ -45,7 +45,7 @@ record DiffPage(Page page) {
         }
         rest(part, differing.size());
         if (moved > 0) {
-            part.line(Display.count(moved) + " only moved to another line");
+            part.line(Units.count(moved) + " only moved to another line");
         }
     }
 
@@ -75,7 +75,7 @@ record DiffPage(Page page) {
 
     private static void rest(Page part, int count) {
         if (count > MAX_LISTED) {
-            part.line("and " + Display.count(count - MAX_LISTED) + " more, which --json lists");
+            part.line("and " + Units.count(count - MAX_LISTED) + " more, which --json lists");
         }
     }
 }

@@ -6,8 +6,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.offscope.app.Display;
 import org.offscope.app.cli.Page;
+import org.offscope.app.shared.UserText;
+import org.offscope.trace.Units;
 import org.offscope.trace.findings.Evidence;
 import org.offscope.trace.findings.Finding;
 import org.offscope.trace.findings.Findings;
@@ -78,21 +79,21 @@ final class FindingsPage {
     }
 
     private String whereIs(EvidenceText.Line line) {
-        return (subject.trace().texts().size() > 1 ? Display.fileName(line.file()) + ":" : "Line ") + line.number();
+        return (subject.trace().texts().size() > 1 ? UserText.fileName(line.file()) + ":" : "Line ") + line.number();
     }
 
     private void inBrief(List<Finding> rest) {
         Finding first = rest.getFirst();
-        Page section = page.section(first.severity().id() + ": " + first.rule().id() + ": " + Display.count(rest.size())
+        Page section = page.section(first.severity().id() + ": " + first.rule().id() + ": " + Units.count(rest.size())
                 + " more (--all shows them in full)");
         section.table(rest.stream()
                 .limit(LISTED_PER_RULE)
                 .map(finding -> List.of(
                         finding.subject(),
                         finding.confidence().id(),
-                        Display.count(finding.count(), "time", "times"),
+                        Units.count(finding.count(), "time", "times"),
                         finding.bytes().isPresent()
-                                ? Display.bytes(finding.bytes().getAsLong())
+                                ? Units.bytes(finding.bytes().getAsLong())
                                 : ""))
                 .toList());
     }

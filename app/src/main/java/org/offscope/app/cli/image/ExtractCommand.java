@@ -8,9 +8,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.offscope.app.Display;
 import org.offscope.app.cli.Cli;
 import org.offscope.app.cli.Streams;
+import org.offscope.app.shared.UserText;
 import org.offscope.image.DebugKind;
 import org.offscope.image.DeviceImage;
 import org.offscope.image.ImageCopy;
@@ -95,7 +95,7 @@ public final class ExtractCommand implements Callable<Integer> {
                     out.write(bytes);
                 }
             }
-            streams.out().println(Display.printable(target.toString()));
+            streams.out().println(UserText.printable(target.toString()));
         }
     }
 

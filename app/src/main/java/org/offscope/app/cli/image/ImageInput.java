@@ -1,75 +1,37 @@
 package org.offscope.app.cli.image;
 
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import org.offscope.app.cli.Streams;
-import org.offscope.app.cli.TraceFiles;
 import org.offscope.image.ImageFile;
 import org.offscope.image.ImageProblem;
-import org.offscope.image.ImageReader;
-import org.offscope.image.MalformedImageException;
 import org.offscope.trace.InputException;
 import org.offscope.trace.Progress;
 import org.offscope.trace.input.Input;
-import org.offscope.trace.query.EmbeddedImages;
+import org.offscope.trace.report.Subject;
 
-/** Opens the file that a command names. */
+/** Opens the file that {@code inspect} or {@code extract} names. */
 final class ImageInput {
     private ImageInput() {}
 
-    /** Reads a file, a pipe or {@code -}. Damage beside readable images is a warning; damage alone is an error. */
+    /** The images of a binary or a recording. Damage beside readable images is a warning; damage alone is an error. */
     static ImageFile read(Path path, Streams streams) throws IOException {
-        ImageFile file;
-        try {
-            file = open(path, streams);
-        } catch (MalformedImageException e) {
-            file = recorded(path, streams)
-                    .orElseThrow(() -> new InputException(path + ": " + e.getMessage()
-                            + "; name a binary or a recording, or use 'offscope summary' for a log."));
-        }
-        List<ImageProblem> problems = file.problems();
-        if (file.images().isEmpty() && !problems.isEmpty()) {
-            String more = problems.size() == 1 ? "" : " (and " + (problems.size() - 1) + " more like it)";
+        Input input = Input.of(path, streams.in());
+        if (input.kind() == Input.Kind.LOG) {
             throw new InputException(
-                    path + ": no image could be read; at " + problems.getFirst().describe() + more + ".");
+                    path
+                            + ": it is not an ELF file, an archive, an offload container, bitcode or PTX; name a binary or a recording, or use 'offscope summary' for a log.");
         }
-        for (ImageProblem problem : problems) {
-            streams.complain(path + ": skipped the part at " + problem.describe() + ".");
-        }
-        return file;
-    }
-
-    /** The images that a recording carries, if the file is one. */
-    private static Optional<ImageFile> recorded(Path path, Streams streams) throws IOException {
-        try {
-            if (!Files.isRegularFile(path) || Input.of(path).kind() != Input.Kind.RECORDING) {
-                return Optional.empty();
-            }
-        } catch (InputException unknownKind) {
-            return Optional.empty();
-        }
-        List<ImageFile> owners = new EmbeddedImages(TraceFiles.load(List.of(path), streams)).update(Progress.NONE);
+        List<ImageFile> owners = Subject.load(List.of(input), Progress.NONE).files();
         if (owners.isEmpty()) {
             throw new InputException(path + ": this recording holds no device image; name the program instead.");
         }
-        return Optional.of(new ImageFile(
-                String.valueOf(path.getFileName()),
-                owners.stream().flatMap(owner -> owner.images().stream()).toList(),
-                owners.stream().flatMap(owner -> owner.problems().stream()).toList()));
-    }
-
-    private static ImageFile open(Path path, Streams streams) throws IOException {
-        if (path.toString().equals("-")) {
-            return ImageReader.read(MemorySegment.ofArray(streams.in().readAllBytes()), "stdin");
-        } else if (Files.isDirectory(path)) {
-            throw new InputException(path + ": this is a folder; name a binary inside it.");
-        } else if (Files.isRegularFile(path)) {
-            return ImageReader.read(path);
-        }
-        return ImageReader.read(MemorySegment.ofArray(Files.readAllBytes(path)), String.valueOf(path.getFileName()));
+        List<ImageProblem> problems =
+                owners.stream().flatMap(owner -> owner.problems().stream()).toList();
+        problems.forEach(problem -> streams.complain(path + ": skipped the part at " + problem.describe() + "."));
+        String name = input.name().equals(Input.STANDARD_INPUT) ? "stdin" : String.valueOf(path.getFileName());
+        return new ImageFile(
+                name, owners.stream().flatMap(owner -> owner.images().stream()).toList(), problems);
     }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.offscope.app.cli.Streams;
+import org.offscope.app.shared.JsonWriter;
 import org.offscope.image.ImageFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -31,7 +32,7 @@ public final class InspectCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         ImageFile images = ImageInput.read(file, streams);
         if (json) {
-            JsonReport.write(images, streams.out());
+            JsonWriter.print(streams.out(), writer -> new JsonReport(writer).write(images));
         } else {
             TextReport.write(images, streams.out());
         }

@@ -4,7 +4,6 @@ import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import org.offscope.app.Display;
 import org.offscope.app.cli.Page;
 import org.offscope.image.DebugBit;
 import org.offscope.image.DebugVerdict;
@@ -20,6 +19,7 @@ import org.offscope.image.Kernel;
 import org.offscope.image.LaunchGeometry;
 import org.offscope.image.Structure;
 import org.offscope.image.Target;
+import org.offscope.trace.Units;
 
 /** Writes {@code inspect} as a page for people. */
 final class TextReport {
@@ -39,8 +39,8 @@ final class TextReport {
         }
         long kernels =
                 images.stream().mapToLong(image -> image.kernels().size()).sum();
-        page.line(file.name() + ": " + Display.count(images.size(), "device image", "device images") + ", "
-                + Display.count(kernels, "kernel", "kernels"));
+        page.line(file.name() + ": " + Units.count(images.size(), "device image", "device images") + ", "
+                + Units.count(kernels, "kernel", "kernels"));
         for (int i = 0; i < images.size(); i++) {
             Target target = images.get(i).target();
             image(images.get(i), page.section("Image " + (i + 1) + ": " + target.id() + ", " + target.formatTitle()));
@@ -52,8 +52,8 @@ final class TextReport {
     }
 
     private static void image(DeviceImage image, Page page) {
-        page.text(Display.bytes(image.bytes().byteSize()) + " at "
-                + image.origin().describe());
+        page.text(
+                Units.bytes(image.bytes().byteSize()) + " at " + image.origin().describe());
         image.producers().forEach(page::text);
         Structure environment = image.deviceEnvironment();
         if (environment == null) {
@@ -95,7 +95,7 @@ final class TextReport {
         rows.add(List.of("bytes", "section", "kind", "name"));
         for (Global global : globals) {
             rows.add(List.of(
-                    Display.count(global.size()),
+                    Units.count(global.size()),
                     global.placement().section(),
                     global.kind().id(),
                     global.demangled()));
@@ -124,7 +124,7 @@ final class TextReport {
         kernel.resources()
                 .values()
                 .forEach((resource, amount) ->
-                        resources.add(List.of(resource.title(), Display.count(amount), resource.meaning())));
+                        resources.add(List.of(resource.title(), Units.count(amount), resource.meaning())));
         if (!resources.isEmpty()) {
             page.section("Resources").table(resources);
         }
@@ -151,7 +151,7 @@ final class TextReport {
     }
 
     private static void kernarg(Kernarg kernarg, Page page) {
-        KernargDrawing.draw(kernarg, page);
+        KernargText.draw(kernarg, page);
         HostcallGuess guess = kernarg.hostcallGuess();
         page.text(kernarg.describeHostcall() + (guess == null ? "" : " " + guess.describe()));
         List<List<String>> rows = new ArrayList<>();

@@ -51,7 +51,7 @@ public final class AttachCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Batch checked = new Batch(commands);
+        BatchCommands checked = new BatchCommands(commands);
         if (timeoutSeconds < 0) {
             throw new DebuggerException("--timeout takes a number of seconds, or 0 for no limit.");
         }
@@ -63,7 +63,7 @@ public final class AttachCommand implements Callable<Integer> {
         }
     }
 
-    private int openWindow(Session session, Batch checked) throws IOException, InterruptedException {
+    private int openWindow(Session session, BatchCommands checked) throws IOException, InterruptedException {
         if (!commands.isEmpty()) {
             awaitFirstHold(session);
             checked.run(session, streams);
@@ -72,12 +72,12 @@ public final class AttachCommand implements Callable<Integer> {
         return 0;
     }
 
-    private int runBatch(Session session, Batch checked) throws IOException, InterruptedException {
+    private int runBatch(Session session, BatchCommands checked) throws IOException, InterruptedException {
         awaitFirstHold(session);
         boolean succeeded = checked.run(session, streams);
         if (!(session.state() instanceof SessionState.Exited || session.state() instanceof SessionState.Detached)) {
             session.detach();
-            Batch.print(streams, session.state().describe());
+            BatchCommands.print(streams, session.state().describe());
         }
         session.trace().notices().forEach(streams::complain);
         return succeeded ? 0 : Cli.BAD_INPUT;
@@ -85,14 +85,14 @@ public final class AttachCommand implements Callable<Integer> {
 
     private void awaitFirstHold(Session session) throws IOException, InterruptedException {
         long start = System.nanoTime();
-        while (session.state() instanceof SessionState.Starting || session.state() instanceof SessionState.Running) {
+        while (session.state().isRunning()) {
             if (!keepWaiting(Duration.ofNanos(System.nanoTime() - start))) {
                 throw new DebuggerException("process " + pid + " launched no kernel in " + timeoutSeconds
                         + " s, and runs on; wait longer with --timeout.");
             }
             Thread.sleep(POLL);
         }
-        Batch.print(
+        BatchCommands.print(
                 streams, "Attached to process " + pid + "\n" + session.state().describe());
     }
 

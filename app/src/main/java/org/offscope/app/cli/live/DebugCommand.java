@@ -53,12 +53,12 @@ public final class DebugCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Batch checked = new Batch(commands);
+        BatchCommands checked = new BatchCommands(commands);
         LaunchRequest request = run.request().withRecording(output).withSharedStreams(streams.areTheProcesses());
         return batch ? runBatch(request, checked) : openWindow(request, checked);
     }
 
-    private int openWindow(LaunchRequest request, Batch checked) throws IOException, InterruptedException {
+    private int openWindow(LaunchRequest request, BatchCommands checked) throws IOException, InterruptedException {
         WindowLauncher.requireDisplay();
         try (Session session = Session.start(request)) {
             if (!commands.isEmpty()) {
@@ -70,17 +70,17 @@ public final class DebugCommand implements Callable<Integer> {
         }
     }
 
-    private int runBatch(LaunchRequest request, Batch checked) throws IOException, InterruptedException {
+    private int runBatch(LaunchRequest request, BatchCommands checked) throws IOException, InterruptedException {
         try (Session session =
                 streams.areTheProcesses() ? Session.startInForeground(request) : Session.start(request)) {
-            Batch.print(streams, session.awaitStop().describe());
+            BatchCommands.print(streams, session.awaitStop().describe());
             session.cautions(session.debugKindAsked()).forEach(caution -> streams.complain("warning: " + caution));
             boolean succeeded = checked.run(session, streams);
             boolean endWasPrinted = session.state() instanceof SessionState.Exited;
             session.detach();
             SessionState end = session.await(SessionState.Exited.class::isInstance);
             if (!endWasPrinted) {
-                Batch.print(streams, end.describe());
+                BatchCommands.print(streams, end.describe());
             }
             Events events = session.trace().events();
             int size = events.size();

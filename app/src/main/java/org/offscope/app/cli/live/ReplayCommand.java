@@ -1,13 +1,20 @@
 package org.offscope.app.cli.live;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.offscope.app.Display;
+import org.offscope.app.cli.Cli;
 import org.offscope.app.cli.Streams;
+import org.offscope.app.cli.TraceFiles;
+import org.offscope.app.shared.UserText;
 import org.offscope.image.DebugKind;
+import org.offscope.live.DebugTarget;
+import org.offscope.live.ReplayTarget;
+import org.offscope.live.SessionState;
 import org.offscope.live.virtual.Replay;
 import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
@@ -46,6 +53,12 @@ public final class ReplayCommand implements Callable<Integer> {
     @Nullable
     ThreadId callTrace;
 
+    @Option(names = "-x", paramLabel = "COMMAND", description = "A debugger command, as for 'debug'; may be repeated.")
+    List<String> commands = new ArrayList<>();
+
+    @Option(names = "--batch", hidden = true, description = "Accepted as for 'debug'; a replay opens no window.")
+    boolean batch;
+
     @Parameters(paramLabel = "FILE", description = "A recording made with --device virtual.")
     Path file = Path.of("");
 
@@ -55,16 +68,23 @@ public final class ReplayCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Trace recorded = Replay.read(file);
-        Replay replay = new Replay(recorded, chooseLaunches(recorded));
-        replay.debugger().release();
-        replay.debugger().setCallTrace(callTrace);
-        if (debugKind != null) {
-            replay.debugger().setDebugKind(debugKind);
+        BatchCommands checked = new BatchCommands(commands);
+        Trace recorded = TraceFiles.load(List.of(file), streams);
+        try (DebugTarget replay = new ReplayTarget(recorded, chooseLaunches(recorded), streams.out())) {
+            replay.requireKernelDebugger().setCallTrace(callTrace);
+            if (debugKind != null) {
+                replay.setDebugKind(debugKind);
+            }
+            boolean succeeded = checked.run(replay, streams);
+            replay.detach();
+            SessionState end = replay.await(SessionState.Exited.class::isInstance);
+            report(replay.trace());
+            int status =
+                    end instanceof SessionState.Exited exited ? exited.status().orElse(0) : 0;
+            return status == 0 && !succeeded ? Cli.BAD_INPUT : status;
+        } catch (InterruptedException _) {
+            throw new InterruptedIOException("the replay was interrupted.");
         }
-        boolean succeeded = replay.run(streams.out());
-        report(replay.trace());
-        return succeeded ? 0 : 1;
     }
 
     private List<Integer> chooseLaunches(Trace recorded) throws InputException {
@@ -98,10 +118,10 @@ public final class ReplayCommand implements Callable<Integer> {
             if (kind == EventKind.ERROR) {
                 streams.complain(name);
             } else if (kind == EventKind.NOTE) {
-                streams.out().println(Display.printable(name));
+                streams.out().println(UserText.printable(name));
             } else if (trace.isInterpretedCall(event)) {
                 int depth = (int) trace.events().get(Column.DETAIL, event);
-                streams.out().println("  ".repeat(depth + 1) + Display.printable(name));
+                streams.out().println("  ".repeat(depth + 1) + UserText.printable(name));
             }
         }
         trace.notices().forEach(streams::complain);

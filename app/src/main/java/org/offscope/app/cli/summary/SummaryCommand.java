@@ -5,6 +5,7 @@ import java.util.concurrent.Callable;
 import org.offscope.app.cli.JsonOption;
 import org.offscope.app.cli.Streams;
 import org.offscope.app.cli.TraceFiles;
+import org.offscope.app.shared.JsonWriter;
 import org.offscope.trace.Trace;
 import org.offscope.trace.summary.Summarizer;
 import org.offscope.trace.summary.Summary;
@@ -32,7 +33,7 @@ public final class SummaryCommand implements Callable<Integer> {
         Summarizer summarizer = new Summarizer(trace);
         Summary summary = summarizer.refresh();
         if (json.isSet()) {
-            SummaryJson.write(trace, summary, summarizer.times(), streams.out());
+            JsonWriter.print(streams.out(), out -> new SummaryJson(trace, summarizer.times(), out).write(summary));
         } else if (!summary.isEmpty()) {
             new SummaryPage(trace, summary, summarizer.times(), streams.out()).write();
         }

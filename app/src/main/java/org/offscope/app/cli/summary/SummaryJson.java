@@ -1,10 +1,8 @@
 package org.offscope.app.cli.summary;
 
-import java.io.PrintStream;
-import java.util.List;
 import java.util.Objects;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
+import org.offscope.app.shared.JsonWriter;
 import org.offscope.image.KernelName;
 import org.offscope.trace.Lane;
 import org.offscope.trace.SourceLocation;
@@ -12,130 +10,64 @@ import org.offscope.trace.TextPosition;
 import org.offscope.trace.Trace;
 import org.offscope.trace.summary.Summary;
 import org.offscope.trace.summary.Times;
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.ObjectWriteContext;
-import tools.jackson.core.StreamWriteFeature;
-import tools.jackson.core.json.JsonFactory;
 
 /** Writes {@code summary --json}. docs/logs.md describes the keys, which are a contract. */
-final class SummaryJson {
-    private final Trace trace;
-    private final Times times;
-    private final JsonGenerator json;
-
-    private SummaryJson(Trace trace, Times times, JsonGenerator json) {
-        this.times = times;
-        this.trace = trace;
-        this.json = json;
-    }
-
-    static void write(Trace trace, Summary summary, Times times, PrintStream out) {
-        JsonFactory factory = JsonFactory.builder()
-                .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
-                .build();
-        try (JsonGenerator json = factory.createGenerator(ObjectWriteContext.empty(), out)) {
-            new SummaryJson(trace, times, json).summary(summary);
-        }
-        out.println();
-    }
-
-    private void summary(Summary summary) {
-        json.writeStartObject();
-        summary.launches().ifPresent(launches -> launches(launches, summary.kernels()));
-        summary.copies().ifPresent(copies -> {
-            json.writeNumberProperty("bytesToDevice", copies.bytesToDevice());
-            json.writeNumberProperty("bytesFromDevice", copies.bytesFromDevice());
-            json.writeNumberProperty("copiesToDevice", copies.toDevice());
-            json.writeNumberProperty("copiesFromDevice", copies.fromDevice());
-        });
-        number("nanosToDevice", times.nanosToDevice());
-        number("nanosFromDevice", times.nanosFromDevice());
-        summary.calls().ifPresent(calls -> {
-            json.writeNumberProperty("functionCalls", calls.count());
-            json.writeNumberProperty("maxCallDepth", calls.maxDepth());
-            json.writeNumberProperty("kernelEntries", calls.kernelEntries());
-        });
-        number("fallbacks", summary.fallbacks());
-        if (summary.calls().isPresent() || summary.assertions() > 0) {
-            json.writeNumberProperty("assertions", summary.assertions());
-        }
-        json.writeNumberProperty("errors", summary.errors());
-        examples("firstErrors", summary.firstErrors());
-        json.writeNumberProperty("linesNotUnderstood", summary.linesNotUnderstood());
-        examples("firstLinesNotUnderstood", summary.firstNotUnderstood());
-        json.writeNumberProperty("events", summary.events());
-        json.writeArrayPropertyStart("notices");
-        summary.notices().forEach(json::writeString);
-        json.writeEndArray();
-        json.writeEndObject();
-    }
-
-    private void launches(long launches, List<Summary.Kernel> kernels) {
-        json.writeNumberProperty("launches", launches);
-        json.writeArrayPropertyStart("kernels");
-        kernels.forEach(this::kernel);
-        json.writeEndArray();
-        if (trace.omittedLaunches() > 0) {
-            json.writeNumberProperty("launchesNotListed", trace.omittedLaunches());
-        }
+record SummaryJson(Trace trace, Times times, JsonWriter json) {
+    void write(Summary summary) {
+        summary.launches()
+                .ifPresent(launches -> json.put("launches", launches)
+                        .objects("kernels", summary.kernels(), this::kernel)
+                        .putIfKnown("launchesNotListed", trace.omittedLaunches() > 0 ? trace.omittedLaunches() : null));
+        summary.copies()
+                .ifPresent(copies -> json.put("bytesToDevice", copies.bytesToDevice())
+                        .put("bytesFromDevice", copies.bytesFromDevice())
+                        .put("copiesToDevice", copies.toDevice())
+                        .put("copiesFromDevice", copies.fromDevice()));
+        json.putIfKnown("nanosToDevice", times.nanosToDevice()).putIfKnown("nanosFromDevice", times.nanosFromDevice());
+        summary.calls()
+                .ifPresent(calls -> json.put("functionCalls", calls.count())
+                        .put("maxCallDepth", calls.maxDepth())
+                        .put("kernelEntries", calls.kernelEntries()));
+        boolean tellsAssertions = summary.calls().isPresent() || summary.assertions() > 0;
+        json.putIfKnown("fallbacks", summary.fallbacks())
+                .putIfKnown("assertions", tellsAssertions ? summary.assertions() : null)
+                .put("errors", summary.errors())
+                .objects("firstErrors", summary.firstErrors(), this::example)
+                .put("linesNotUnderstood", summary.linesNotUnderstood())
+                .objects("firstLinesNotUnderstood", summary.firstNotUnderstood(), this::example)
+                .put("events", summary.events())
+                .put("notices", summary.notices());
     }
 
     private void kernel(Summary.Kernel total) {
-        json.writeStartObject();
         KernelName name = total.kernel().name();
-        if (name != null) {
-            json.writeStringProperty("name", name.symbol());
-        }
-        location(total.kernel().location());
-        json.writeNumberProperty("launches", total.launches());
-        total.mode().ifPresent(mode -> json.writeStringProperty("execMode", mode.id()));
-        total.blocks().ifPresent(range -> range("blocks", range));
-        total.threads().ifPresent(range -> range("threads", range));
+        json.putIfKnown("name", name == null ? null : name.symbol());
+        location(total.kernel().location()).put("launches", total.launches());
+        total.mode().ifPresent(mode -> json.put("execMode", mode.id()));
+        total.blocks().ifPresent(range -> json.object("blocks", range, this::range));
+        total.threads().ifPresent(range -> json.object("threads", range, this::range));
         Times.Kernel own = Objects.requireNonNull(times.kernels().get(total.id()));
-        number("nanos", total.nanos());
-        number("minNanos", own.minNanos());
-        number("maxNanos", own.maxNanos());
-        number("hostWaitNanos", own.hostWaitNanos());
-        json.writeEndObject();
+        json.putIfKnown("nanos", total.nanos())
+                .putIfKnown("minNanos", own.minNanos())
+                .putIfKnown("maxNanos", own.maxNanos())
+                .putIfKnown("hostWaitNanos", own.hostWaitNanos());
     }
 
-    private void number(String key, OptionalLong value) {
-        value.ifPresent(known -> json.writeNumberProperty(key, known));
+    private void range(Summary.Range range) {
+        json.put("min", range.min()).put("max", range.max());
     }
 
-    private void range(String key, Summary.Range range) {
-        json.writeObjectPropertyStart(key);
-        json.writeNumberProperty("min", range.min());
-        json.writeNumberProperty("max", range.max());
-        json.writeEndObject();
+    private JsonWriter location(@Nullable SourceLocation location) {
+        return json.putIfKnown("location", location == null ? null : location.label());
     }
 
-    private void location(@Nullable SourceLocation location) {
-        if (location != null) {
-            json.writeStringProperty("location", location.label());
+    private void example(int event) {
+        int rank = trace.laneOf(event).rank();
+        json.putIfKnown("message", trace.nameOf(event));
+        location(trace.locationOf(event)).putIfKnown("rank", rank == Lane.UNKNOWN ? null : rank);
+        TextPosition position = trace.positionOf(event);
+        if (position != null) {
+            json.put("file", trace.texts().get(position.text()).name()).put("offset", position.offset());
         }
-    }
-
-    private void examples(String key, List<Integer> events) {
-        json.writeArrayPropertyStart(key);
-        for (int event : events) {
-            json.writeStartObject();
-            String message = trace.nameOf(event);
-            if (message != null) {
-                json.writeStringProperty("message", message);
-            }
-            location(trace.locationOf(event));
-            if (trace.laneOf(event).rank() != Lane.UNKNOWN) {
-                json.writeNumberProperty("rank", trace.laneOf(event).rank());
-            }
-            TextPosition position = trace.positionOf(event);
-            if (position != null) {
-                json.writeStringProperty(
-                        "file", trace.texts().get(position.text()).name());
-                json.writeNumberProperty("offset", position.offset());
-            }
-            json.writeEndObject();
-        }
-        json.writeEndArray();
     }
 }

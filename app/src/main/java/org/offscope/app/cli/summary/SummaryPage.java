@@ -1,16 +1,11 @@
 package org.offscope.app.cli.summary;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.PrintStream;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
-import org.offscope.app.Display;
 import org.offscope.app.cli.Page;
 import org.offscope.image.ExecMode;
 import org.offscope.trace.Column;
@@ -19,8 +14,9 @@ import org.offscope.trace.Events;
 import org.offscope.trace.Lane;
 import org.offscope.trace.Run;
 import org.offscope.trace.SourceLocation;
-import org.offscope.trace.TextPosition;
 import org.offscope.trace.Trace;
+import org.offscope.trace.Units;
+import org.offscope.trace.findings.RawText;
 import org.offscope.trace.summary.Summary;
 import org.offscope.trace.summary.Times;
 
@@ -28,7 +24,7 @@ import org.offscope.trace.summary.Times;
 final class SummaryPage {
     private static final int MAX_KERNELS = 20;
     private static final int MAX_REMARKS = 3;
-    private static final int MAX_QUOTED_BYTES = 160;
+
     private static final String NOT_TOLD = "not told by this source";
 
     private final Trace trace;
@@ -51,7 +47,9 @@ final class SummaryPage {
         list("Errors", summary.firstErrors().stream().map(this::error).toList(), summary.errors());
         list(
                 "Lines not understood",
-                summary.firstNotUnderstood().stream().map(this::quoted).toList(),
+                summary.firstNotUnderstood().stream()
+                        .map(event -> RawText.line(trace, event))
+                        .toList(),
                 summary.linesNotUnderstood());
         List<String> notices = new ArrayList<>(summary.notices());
         summary.advice().ifPresent(advice -> {
@@ -80,14 +78,12 @@ final class SummaryPage {
                 .distinct()
                 .count();
         if (ranks > 1) {
-            rows.add(List.of("Ranks", Display.count(ranks)));
+            rows.add(List.of("Ranks", Units.count(ranks)));
         }
         rows.add(List.of(
                 "Launches",
-                summary.launches().isPresent()
-                        ? Display.count(summary.launches().getAsLong())
-                        : NOT_TOLD));
-        summary.fallbacks().ifPresent(count -> rows.add(List.of("Host fallbacks", Display.count(count))));
+                summary.launches().isPresent() ? Units.count(summary.launches().getAsLong()) : NOT_TOLD));
+        summary.fallbacks().ifPresent(count -> rows.add(List.of("Host fallbacks", Units.count(count))));
         summary.copies()
                 .ifPresentOrElse(
                         copies -> {
@@ -101,14 +97,14 @@ final class SummaryPage {
                         () -> rows.add(List.of("Copies", NOT_TOLD)));
         summary.calls().ifPresent(calls -> rows.add(List.of("Device runtime calls", called(calls))));
         if (summary.assertions() > 0) {
-            rows.add(List.of("Failed assertions", Display.count(summary.assertions())));
+            rows.add(List.of("Failed assertions", Units.count(summary.assertions())));
         }
         trace.runs().stream()
                 .filter(run -> run.exitStatus().orElse(0) != 0)
                 .limit(MAX_REMARKS)
                 .forEach(run -> rows.add(List.of("Exit status", ending(run, ranks > 1))));
-        rows.add(List.of("Errors", Display.count(summary.errors())));
-        rows.add(List.of("Lines not understood", Display.count(summary.linesNotUnderstood())));
+        rows.add(List.of("Errors", Units.count(summary.errors())));
+        rows.add(List.of("Lines not understood", Units.count(summary.linesNotUnderstood())));
         return rows;
     }
 
@@ -117,17 +113,17 @@ final class SummaryPage {
     }
 
     private static String copied(long bytes, long copies, OptionalLong nanos) {
-        return Display.bytes(bytes) + " in " + Display.count(copies, "copy", "copies")
+        return Units.bytes(bytes) + " in " + Units.count(copies, "copy", "copies")
                 + (copies > 0 && nanos.isPresent() ? ", taking " + duration(nanos) : "");
     }
 
     private static String duration(OptionalLong nanos) {
-        return nanos.isPresent() ? Display.duration(nanos.getAsLong()) : "";
+        return nanos.isPresent() ? Units.duration(nanos.getAsLong()) : "";
     }
 
     private static String called(Summary.Calls calls) {
-        return Display.count(calls.count()) + " in "
-                + Display.count(calls.kernelEntries(), "kernel entry", "kernel entries") + ", at most "
+        return Units.count(calls.count()) + " in "
+                + Units.count(calls.kernelEntries(), "kernel entry", "kernel entries") + ", at most "
                 + calls.maxDepth() + " deep";
     }
 
@@ -141,7 +137,7 @@ final class SummaryPage {
             rows.add(List.of(
                     total.kernel().label(),
                     named && location != null ? location.label() : "",
-                    Display.count(total.launches()),
+                    Units.count(total.launches()),
                     total.mode().map(ExecMode::id).orElse(""),
                     total.blocks().map(SummaryPage::range).orElse(""),
                     total.threads().map(SummaryPage::range).orElse(""),
@@ -151,14 +147,13 @@ final class SummaryPage {
         }
         section.table(withoutEmptyColumns(rows));
         if (summary.kernels().size() > MAX_KERNELS) {
-            section.line(
-                    "and " + Display.count(summary.kernels().size() - MAX_KERNELS) + " more; --json lists them all");
+            section.line("and " + Units.count(summary.kernels().size() - MAX_KERNELS) + " more; --json lists them all");
         }
     }
 
     private static String range(Summary.Range range) {
-        String min = Display.count(range.min());
-        return range.min() == range.max() ? min : min + " to " + Display.count(range.max());
+        String min = Units.count(range.min());
+        return range.min() == range.max() ? min : min + " to " + Units.count(range.max());
     }
 
     private String error(int event) {
@@ -169,20 +164,12 @@ final class SummaryPage {
                 + Objects.requireNonNullElse(trace.nameOf(event), "no cause given");
     }
 
-    private String quoted(int event) {
-        TextPosition position = Objects.requireNonNull(trace.positionOf(event));
-        MemorySegment rest = trace.texts().get(position.text()).bytes().asSlice(position.offset());
-        byte[] start =
-                rest.asSlice(0, Math.min(rest.byteSize(), MAX_QUOTED_BYTES)).toArray(JAVA_BYTE);
-        return new String(start, UTF_8).lines().findFirst().orElse("");
-    }
-
     private void list(String title, List<String> lines, long count) {
         if (count > 0) {
             Page section = page.section(title);
             lines.forEach(section::text);
             if (count > lines.size()) {
-                section.line("and " + Display.count(count - lines.size()) + " more");
+                section.line("and " + Units.count(count - lines.size()) + " more");
             }
         }
     }

@@ -12,13 +12,13 @@ import javafx.scene.control.TreeTableColumn;
 import javafx.scene.control.TreeTableRow;
 import javafx.scene.control.TreeTableView;
 import org.jspecify.annotations.Nullable;
-import org.offscope.app.Display;
 import org.offscope.app.ui.calls.CallsViewModel.Shown;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.Hover;
 import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
+import org.offscope.trace.Units;
 import org.offscope.trace.calls.CallNode;
 
 /** One launch's calls as a collapsible tree, made level by level as it is opened. */
@@ -71,13 +71,13 @@ final class CallTreeTable extends TreeTableView<CallNode> {
         return switch (node) {
             case CallNode.Call call -> calls.text(call.first()).subject();
             case CallNode.Repeat repeat ->
-                Display.count(repeat.times()) + " × "
+                Units.count(repeat.times()) + " × "
                         + IntStream.iterate(repeat.first(), calls.tree()::end)
                                 .limit(repeat.period())
                                 .mapToObj(row -> calls.text(row).subject())
                                 .collect(Collectors.joining(", "));
             case CallNode.Stretch stretch ->
-                "calls " + Display.count(stretch.first() + 1L) + " to " + Display.count(stretch.end());
+                "calls " + Units.count(stretch.first() + 1L) + " to " + Units.count(stretch.end());
         };
     }
 

@@ -12,7 +12,6 @@ import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
-import org.offscope.app.Display;
 import org.offscope.app.ui.common.EventText;
 import org.offscope.app.ui.workspace.Job;
 import org.offscope.app.ui.workspace.Refresher;
@@ -23,6 +22,7 @@ import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
 import org.offscope.trace.Lane;
 import org.offscope.trace.Trace;
+import org.offscope.trace.Units;
 import org.offscope.trace.calls.CallNode;
 import org.offscope.trace.calls.CallOutline;
 import org.offscope.trace.calls.CallTrace;
@@ -137,14 +137,14 @@ final class CallsViewModel {
 
     /** Such as {@code 2 of 5: main:13, 9 calls}. */
     String label(CallTrace calls) {
-        String place = Display.count(calls.number()) + " of "
-                + Display.count(workspace.calls().get().all().size());
+        String place = Units.count(calls.number()) + " of "
+                + Units.count(workspace.calls().get().all().size());
         String rank = calls.rank() == Lane.UNKNOWN ? "" : "rank " + calls.rank() + ", ";
         boolean named = calls.launch() != Events.NONE
                 && calls.launch() < workspace.trace().events().size();
         String kernel = named ? new EventText(workspace.trace(), calls.launch()).subject() + ", " : "";
         String failed = calls.assertions() > 0 ? ", assertion failed" : "";
-        return "Launch " + place + ": " + rank + kernel + Display.count(calls.calls(), "call", "calls") + failed;
+        return "Launch " + place + ": " + rank + kernel + Units.count(calls.calls(), "call", "calls") + failed;
     }
 
     /** How far the launch in view can be trusted to be the one named, and whether it is the selected one. */

@@ -10,7 +10,6 @@ import javafx.scene.input.ScrollEvent;
 import javafx.scene.layout.Region;
 import javafx.scene.paint.Color;
 import javafx.scene.text.Font;
-import org.offscope.app.Display;
 import org.offscope.app.ui.calls.CallsViewModel.Shown;
 import org.offscope.app.ui.clipping.ChartPictures;
 import org.offscope.app.ui.common.EventText;
@@ -18,6 +17,7 @@ import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Palette;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.trace.EventKind;
+import org.offscope.trace.Units;
 import org.offscope.trace.calls.CallTree;
 
 /** Calls from left to right in printed order, callees beneath their caller. Traces have no times: width is calls. */
@@ -138,7 +138,7 @@ final class IcicleChart extends Region {
                 calls == null || row < 0
                         ? help
                         : calls.text(row).subject() + ", "
-                                + Display.count(calls.tree().end(row) - row - 1L) + " inside\n" + help);
+                                + Units.count(calls.tree().end(row) - row - 1L) + " inside\n" + help);
     }
 
     private void clicked(MouseEvent mouse) {

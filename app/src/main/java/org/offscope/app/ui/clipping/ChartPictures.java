@@ -26,7 +26,7 @@ import javafx.scene.text.Text;
 import javafx.scene.transform.Transform;
 import javax.imageio.ImageIO;
 import org.jspecify.annotations.Nullable;
-import org.offscope.app.Display;
+import org.offscope.app.shared.UserText;
 import org.offscope.app.ui.common.ContextMenus;
 import org.offscope.app.ui.common.FileDialogs;
 import org.offscope.app.ui.common.Palette;
@@ -134,7 +134,7 @@ public final class ChartPictures {
 
     String captionOf(Node chart) {
         String source = workspace.checker().subject().name();
-        return titleOf(chart) + ": " + Display.printable(source)
+        return titleOf(chart) + ": " + UserText.printable(source)
                 + (workspace.trace().isSimulated() ? " (simulated)" : "");
     }
 

@@ -10,9 +10,10 @@ import javafx.scene.Scene;
 import javafx.scene.control.MenuItem;
 import javafx.scene.input.KeyCombination;
 import javafx.scene.input.KeyEvent;
-import org.offscope.app.Display;
+import org.offscope.app.shared.UserText;
 import org.offscope.app.ui.common.ContextMenus;
 import org.offscope.app.ui.common.Controls;
+import org.offscope.trace.Units;
 
 /** Gives every table, list and tree of a scene Ctrl+C and a menu for copying, as tab-separated text. */
 public final class TableCopying {
@@ -37,7 +38,7 @@ public final class TableCopying {
     private static List<MenuItem> menu(ShownTable table) {
         MenuItem row = ContextMenus.item("Copy row", () -> Controls.copy(selectedRow(table)));
         row.setDisable(table.selected() < 0);
-        String title = table.size() > MOST_ROWS ? "Copy " + Display.count(MOST_ROWS) + " rows from here" : "Copy table";
+        String title = table.size() > MOST_ROWS ? "Copy " + Units.count(MOST_ROWS) + " rows from here" : "Copy table";
         return List.of(row, ContextMenus.item(title, () -> Controls.copy(whole(table))));
     }
 
@@ -57,7 +58,7 @@ public final class TableCopying {
 
     static String line(List<String> cells) {
         return cells.stream()
-                .map(cell -> Display.printable(cell.replace('\t', ' ').replace('\n', ' ')))
+                .map(cell -> UserText.printable(cell.replace('\t', ' ').replace('\n', ' ')))
                 .map(cell -> FORMULA.matcher(cell).matches() ? "'" + cell : cell)
                 .collect(Collectors.joining("\t"));
     }

@@ -8,7 +8,7 @@ import javafx.beans.property.ReadOnlyStringWrapper;
 import javafx.scene.control.TableCell;
 import javafx.scene.control.TableColumn;
 import org.jspecify.annotations.Nullable;
-import org.offscope.app.Display;
+import org.offscope.trace.Units;
 
 /** Table columns of text and of counts. */
 public final class Columns {
@@ -34,7 +34,7 @@ public final class Columns {
             @Override
             protected void updateItem(@Nullable OptionalLong count, boolean empty) {
                 super.updateItem(count, empty);
-                setText(empty || count == null ? "" : count.isPresent() ? Display.count(count.getAsLong()) : "–");
+                setText(empty || count == null ? "" : count.isPresent() ? Units.count(count.getAsLong()) : "–");
             }
         });
         return column;

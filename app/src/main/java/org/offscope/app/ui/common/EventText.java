@@ -3,7 +3,6 @@ package org.offscope.app.ui.common;
 import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
-import org.offscope.app.Display;
 import org.offscope.image.DebugKind;
 import org.offscope.image.ExecMode;
 import org.offscope.trace.Column;
@@ -15,6 +14,7 @@ import org.offscope.trace.SourceLocation;
 import org.offscope.trace.TextPosition;
 import org.offscope.trace.Trace;
 import org.offscope.trace.TracedKernel;
+import org.offscope.trace.Units;
 import org.offscope.trace.calls.RuntimeFunction;
 import org.offscope.trace.memory.Buffer;
 import org.offscope.trace.text.TextRows;
@@ -76,7 +76,7 @@ public record EventText(Trace trace, int event) {
         if (!has(column)) {
             return "?";
         }
-        return value(column) > 0 ? Display.count(value(column)) : "any";
+        return value(column) > 0 ? Units.count(value(column)) : "any";
     }
 
     /** The mode that a launch was reported with. */
@@ -97,17 +97,17 @@ public record EventText(Trace trace, int event) {
 
     /** Its size. */
     public String bytes() {
-        return has(Column.BYTES) ? Display.bytes(value(Column.BYTES)) : "";
+        return has(Column.BYTES) ? Units.bytes(value(Column.BYTES)) : "";
     }
 
     /** How long it took. */
     public String duration() {
-        return has(Column.DURATION_NANOS) ? Display.duration(value(Column.DURATION_NANOS)) : "";
+        return has(Column.DURATION_NANOS) ? Units.duration(value(Column.DURATION_NANOS)) : "";
     }
 
     /** One of its addresses. */
     public String address(Column column) {
-        return has(column) ? Display.address(value(column)) : "";
+        return has(column) ? Units.address(value(column)) : "";
     }
 
     /** Its file and line. */

@@ -11,7 +11,6 @@ import javafx.scene.control.TableView;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.shape.Circle;
 import org.jspecify.annotations.Nullable;
-import org.offscope.app.Display;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EventText;
 import org.offscope.app.ui.common.Palette;
@@ -19,6 +18,7 @@ import org.offscope.app.ui.workspace.Selection;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.trace.Aspect;
 import org.offscope.trace.EventKind;
+import org.offscope.trace.Units;
 
 /** The rows in view. Its items are event indexes; the highlight comes from the workspace's selection. */
 final class EventTable extends TableView<Integer> {
@@ -59,7 +59,7 @@ final class EventTable extends TableView<Integer> {
     }
 
     private void addColumns() {
-        text("#", 75, true, event -> Display.count(event.event()));
+        text("#", 75, true, event -> Units.count(event.event()));
         TableColumn<Integer, String> start = text("Start", 100, true, event -> model.startOf(event.event()));
         TableColumn<Integer, EventKind> kind = new TableColumn<>("Event");
         kind.setCellValueFactory(

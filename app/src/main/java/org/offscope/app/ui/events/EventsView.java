@@ -23,7 +23,6 @@ import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import org.jspecify.annotations.Nullable;
-import org.offscope.app.Display;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
 import org.offscope.app.ui.common.Hover;
@@ -31,6 +30,7 @@ import org.offscope.app.ui.common.RowScrolling;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.trace.EventKind;
+import org.offscope.trace.Units;
 import org.offscope.trace.query.EventFilter;
 
 /** The Events tab: a filter above a table that scrolls through any number of events. */
@@ -75,7 +75,7 @@ public final class EventsView extends BorderPane {
         words.textProperty().subscribe((_, _) -> applyFilter());
         Label count = Controls.label("", "muted");
         count.setId("event-count");
-        count.textProperty().bind(model.page().map(page -> Display.count(page.total(), "event", "events")));
+        count.textProperty().bind(model.page().map(page -> Units.count(page.total(), "event", "events")));
         return Controls.bar(
                 words,
                 kinds("Launches", EnumSet.of(LAUNCH, FALLBACK)),

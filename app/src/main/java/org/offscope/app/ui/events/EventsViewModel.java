@@ -6,11 +6,11 @@ import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.SimpleObjectProperty;
-import org.offscope.app.Display;
 import org.offscope.app.ui.workspace.Refresher;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.trace.Column;
 import org.offscope.trace.Events;
+import org.offscope.trace.Units;
 import org.offscope.trace.query.EventFilter;
 import org.offscope.trace.query.EventRows;
 import org.offscope.trace.query.TimeOrigin;
@@ -65,7 +65,7 @@ final class EventsViewModel {
     /** How long after the trace's first time an event started. */
     String startOf(int event) {
         long start = workspace.trace().events().get(Column.START_NANOS, event);
-        return start == Events.ABSENT ? "" : Display.duration(start - originNanos.get());
+        return start == Events.ABSENT ? "" : Units.duration(start - originNanos.get());
     }
 
     void setCapacity(int visibleRows) {

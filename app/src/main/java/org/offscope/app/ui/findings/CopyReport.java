@@ -5,7 +5,7 @@ import javafx.animation.PauseTransition;
 import javafx.scene.control.Button;
 import javafx.util.Duration;
 import org.kordamp.ikonli.feather.Feather;
-import org.offscope.app.Version;
+import org.offscope.app.shared.Release;
 import org.offscope.app.ui.common.Action;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.workspace.Workspace;
@@ -45,7 +45,7 @@ public final class CopyReport {
             return;
         }
         boolean incomplete = workspace.incomplete().get();
-        String version = "Offscope " + Version.number();
+        String version = "Offscope " + Release.number();
         workspace
                 .jobs()
                 .submit(

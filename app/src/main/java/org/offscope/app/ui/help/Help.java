@@ -14,7 +14,7 @@ import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import javafx.stage.Window;
 import org.kordamp.ikonli.feather.Feather;
-import org.offscope.app.Version;
+import org.offscope.app.shared.Release;
 import org.offscope.app.ui.clipping.TableCopying;
 import org.offscope.app.ui.common.Action;
 import org.offscope.app.ui.common.Columns;
@@ -68,7 +68,7 @@ public record Help(Window owner, Supplier<List<Action>> commands) {
                     ButtonType.CLOSE);
             about.initOwner(owner);
             about.setTitle("About Offscope");
-            about.setHeaderText("Offscope " + Version.number());
+            about.setHeaderText("Offscope " + Release.number());
             about.show();
         });
     }

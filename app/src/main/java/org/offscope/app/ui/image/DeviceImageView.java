@@ -13,7 +13,6 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
-import org.offscope.app.Display;
 import org.offscope.app.ui.common.Badge;
 import org.offscope.app.ui.common.Choices;
 import org.offscope.app.ui.common.Controls;
@@ -29,6 +28,7 @@ import org.offscope.image.DebugVerdict;
 import org.offscope.image.DeviceImage;
 import org.offscope.image.Placement;
 import org.offscope.image.Structure;
+import org.offscope.trace.Units;
 
 /** The Image tab: one page about the selected image. */
 public final class DeviceImageView extends BorderPane {
@@ -60,7 +60,7 @@ public final class DeviceImageView extends BorderPane {
         problems.subscribe(lines -> {
             box.getChildren()
                     .setAll(Controls.label(
-                            Display.count(lines.size(), "part", "parts") + " could not be read", "strong"));
+                            Units.count(lines.size(), "part", "parts") + " could not be read", "strong"));
             lines.stream()
                     .limit(PROBLEMS_SHOWN)
                     .forEach(line -> box.getChildren().add(Controls.paragraph(line)));
@@ -77,8 +77,8 @@ public final class DeviceImageView extends BorderPane {
             return;
         }
         Label facts = Controls.paragraph(image.target().formatTitle() + " with "
-                + Display.count(image.kernels().size(), "kernel", "kernels") + "; "
-                + Display.bytes(image.bytes().byteSize()) + " at "
+                + Units.count(image.kernels().size(), "kernel", "kernels") + "; "
+                + Units.bytes(image.bytes().byteSize()) + " at "
                 + image.origin().describe() + ".");
         body.getChildren()
                 .addAll(

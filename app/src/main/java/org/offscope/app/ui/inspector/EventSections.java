@@ -1,7 +1,7 @@
 package org.offscope.app.ui.inspector;
 
 import java.util.Objects;
-import org.offscope.app.Display;
+import org.offscope.app.shared.UserText;
 import org.offscope.app.ui.common.EventText;
 import org.offscope.image.ExecMode;
 import org.offscope.trace.Column;
@@ -10,6 +10,7 @@ import org.offscope.trace.Events;
 import org.offscope.trace.Lane;
 import org.offscope.trace.TextPosition;
 import org.offscope.trace.Trace;
+import org.offscope.trace.Units;
 import org.offscope.trace.calls.RuntimeFunction;
 import org.offscope.trace.memory.Buffer;
 
@@ -19,9 +20,9 @@ final class EventSections {
 
     private EventSections() {}
 
-    static Section event(Trace trace, int event) {
+    static InspectorSection event(Trace trace, int event) {
         EventText text = new EventText(trace, event);
-        Section.Builder facts = new Section.Builder();
+        InspectorSection.Builder facts = new InspectorSection.Builder();
         long detail = trace.events().get(Column.DETAIL, event);
         switch (text.kind()) {
             case CALL -> {
@@ -65,15 +66,15 @@ final class EventSections {
         TextPosition position = trace.positionOf(event);
         String source = position == null
                 ? ""
-                : "Read at byte " + Display.count(position.offset()) + " of "
-                        + Display.fileName(trace.texts().get(position.text()).name());
-        return facts.build(text.kind().title() + " · event " + Display.count(event), source);
+                : "Read at byte " + Units.count(position.offset()) + " of "
+                        + UserText.fileName(trace.texts().get(position.text()).name());
+        return facts.build(text.kind().title() + " · event " + Units.count(event), source);
     }
 
     /** The map clauses of a region. Its items follow it, though other threads' events may lie among them. */
-    static Section mapItems(Trace trace, int region) {
+    static InspectorSection mapItems(Trace trace, int region) {
         Events events = trace.events();
-        Section.Builder facts = new Section.Builder();
+        InspectorSection.Builder facts = new InspectorSection.Builder();
         int end = (int) Math.min(events.size(), region + 1L + 4 * MAX_MAP_ITEMS);
         for (int event = region + 1; event < end; event++) {
             if (events.kind(event) == EventKind.MAP_ITEM && events.id(Column.PARENT, event) == region) {
@@ -84,11 +85,11 @@ final class EventSections {
         return facts.build("Map clauses", "");
     }
 
-    static Section buffer(Buffer buffer) {
-        return new Section.Builder()
+    static InspectorSection buffer(Buffer buffer) {
+        return new InspectorSection.Builder()
                 .add("Name", buffer.label())
                 .add("Size", exactBytes(buffer.bytes()))
-                .add("Host address", Display.address(buffer.hostAddress()))
+                .add("Host address", Units.address(buffer.hostAddress()))
                 .add("Rank", buffer.rank() == Lane.UNKNOWN ? "" : Integer.toString(buffer.rank()))
                 .build("Buffer", "Its events are lit in the table and the timeline. Escape lets go of it.");
     }
@@ -97,6 +98,6 @@ final class EventSections {
         if (bytes == Events.ABSENT) {
             return "";
         }
-        return bytes < 1024 ? Display.bytes(bytes) : Display.bytes(bytes) + " (" + Display.count(bytes) + ")";
+        return bytes < 1024 ? Units.bytes(bytes) : Units.bytes(bytes) + " (" + Units.count(bytes) + ")";
     }
 }

@@ -10,7 +10,7 @@ import org.kordamp.ikonli.feather.Feather;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
 import org.offscope.app.ui.common.Theme;
-import org.offscope.app.ui.inspector.Section.Fact;
+import org.offscope.app.ui.inspector.InspectorSection.Fact;
 import org.offscope.app.ui.workspace.Workspace;
 
 /** The pane on the right. */
@@ -20,7 +20,7 @@ public final class InspectorView extends BorderPane {
             new EmptyState("Nothing selected", "Pick a kernel, an event or a buffer to see its fields here.");
 
     private final VBox content = new VBox();
-    private List<Section> shown = List.of();
+    private List<InspectorSection> shown = List.of();
 
     public InspectorView(Workspace workspace) {
         InspectorViewModel model = new InspectorViewModel(workspace);
@@ -35,8 +35,8 @@ public final class InspectorView extends BorderPane {
     }
 
     /** Stepping through a kernel's events changes only the first sections, so the others keep their nodes. */
-    private void show(List<Section> sections) {
-        List<Section> distinct = sections.stream().distinct().toList();
+    private void show(List<InspectorSection> sections) {
+        List<InspectorSection> distinct = sections.stream().distinct().toList();
         List<Node> nodes = distinct.stream()
                 .map(section ->
                         shown.contains(section) ? content.getChildren().get(shown.indexOf(section)) : nodeOf(section))
@@ -45,7 +45,7 @@ public final class InspectorView extends BorderPane {
         content.getChildren().setAll(nodes);
     }
 
-    private Node nodeOf(Section section) {
+    private Node nodeOf(InspectorSection section) {
         VBox box = Controls.styled(new VBox(Controls.paragraph(section.title(), "section-title")), "section");
         if (!section.source().isEmpty()) {
             box.getChildren().add(Controls.paragraph(section.source(), "muted", "small-text"));

@@ -18,7 +18,7 @@ import org.offscope.trace.TracedKernel;
 /** The sections for the selection: what was picked first, then what follows from it. */
 final class InspectorViewModel {
     private final Workspace workspace;
-    private final ObservableValue<List<Section>> sections;
+    private final ObservableValue<List<InspectorSection>> sections;
 
     InspectorViewModel(Workspace workspace) {
         this.workspace = workspace;
@@ -26,7 +26,7 @@ final class InspectorViewModel {
                 this::describe, workspace.selection().property(), workspace.revision());
     }
 
-    ObservableValue<List<Section>> sections() {
+    ObservableValue<List<InspectorSection>> sections() {
         return sections;
     }
 
@@ -38,9 +38,9 @@ final class InspectorViewModel {
                 .collect(Collectors.joining());
     }
 
-    private List<Section> describe() {
+    private List<InspectorSection> describe() {
         Selection selected = workspace.selection().get();
-        List<Section> all = new ArrayList<>();
+        List<InspectorSection> all = new ArrayList<>();
         if (selected.event() != Events.NONE) {
             addEvent(all, selected);
         }
@@ -56,7 +56,7 @@ final class InspectorViewModel {
         return all;
     }
 
-    private void addEvent(List<Section> all, Selection selected) {
+    private void addEvent(List<InspectorSection> all, Selection selected) {
         Trace trace = workspace.trace();
         all.add(EventSections.event(trace, selected.event()));
         if (selected.launch() != Events.NONE && selected.launch() != selected.event()) {
@@ -71,7 +71,7 @@ final class InspectorViewModel {
         }
     }
 
-    private void addKernel(List<Section> all, Selection selected) {
+    private void addKernel(List<InspectorSection> all, Selection selected) {
         TracedKernel traced = selected.tracedKernel() == Events.NONE
                 ? null
                 : workspace.trace().kernels().get(selected.tracedKernel());
@@ -81,7 +81,8 @@ final class InspectorViewModel {
             all.addAll(ImageSections.kernel(
                     selected.kernel(), ("From the " + selected.image().arch() + " image. " + basis).strip()));
         } else if (traced != null) {
-            Section.Builder facts = traced.name() == null ? new Section.Builder() : ImageSections.name(traced.name());
+            InspectorSection.Builder facts =
+                    traced.name() == null ? new InspectorSection.Builder() : ImageSections.name(traced.name());
             all.add(facts.add(
                             "Source",
                             traced.location() == null ? "" : traced.location().label())

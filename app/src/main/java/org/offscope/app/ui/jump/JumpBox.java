@@ -15,7 +15,7 @@ import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
-import org.offscope.app.Display;
+import org.offscope.app.shared.UserText;
 import org.offscope.app.ui.common.Action;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.workspace.Destination;
@@ -134,13 +134,13 @@ public final class JumpBox extends StackPane {
         }
 
         private static Node line(Destination place) {
-            Label detail = Controls.label(Display.printable(place.detail()), "muted", "small-text");
+            Label detail = Controls.label(UserText.printable(place.detail()), "muted", "small-text");
             // The detail takes what the title leaves.
             detail.setPrefWidth(0);
             detail.setMaxWidth(Double.MAX_VALUE);
             HBox.setHgrow(detail, Priority.ALWAYS);
             Label kind = Controls.label(place.kind(), "muted", "small-text", "kind");
-            return Controls.styled(new HBox(kind, new Label(Display.printable(place.title())), detail), "row");
+            return Controls.styled(new HBox(kind, new Label(UserText.printable(place.title())), detail), "row");
         }
     }
 }

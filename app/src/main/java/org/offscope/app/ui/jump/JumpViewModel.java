@@ -10,11 +10,11 @@ import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
-import org.offscope.app.Display;
 import org.offscope.app.ui.common.EventText;
 import org.offscope.app.ui.workspace.Destination;
 import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
+import org.offscope.trace.Units;
 
 /** What the typed text leads to: an event by its number, an address, or anything that has a name. */
 final class JumpViewModel {
@@ -59,7 +59,7 @@ final class JumpViewModel {
 
     private void match() {
         String typed = query.get().strip();
-        matches.set(Stream.concat(numbered(typed).stream(), Matching.best(all, typed).stream())
+        matches.set(Stream.concat(numbered(typed).stream(), NameMatching.best(all, typed).stream())
                 .toList());
     }
 
@@ -78,7 +78,7 @@ final class JumpViewModel {
         }
         EventText event = new EventText(workspace.trace(), (int) number);
         return Optional.of(new Destination(
-                "Event", "#" + Display.count(number), event.kind().title() + " " + event.subject(), () -> {
+                "Event", "#" + Units.count(number), event.kind().title() + " " + event.subject(), () -> {
                     workspace.selection().event(event.event());
                     workspace.show(View.EVENTS);
                 }));

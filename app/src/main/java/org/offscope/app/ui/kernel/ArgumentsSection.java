@@ -6,13 +6,13 @@ import javafx.scene.control.Label;
 import javafx.scene.control.TitledPane;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.VBox;
-import org.offscope.app.Display;
 import org.offscope.app.ui.clipping.ChartPictures;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.Prose;
 import org.offscope.image.HostcallGuess;
 import org.offscope.image.Kernarg;
 import org.offscope.image.KernargSpan;
+import org.offscope.trace.Units;
 
 /** The drawing of a kernel's arguments, with its legend, its verdict on the hostcall slot and a list of every one. */
 final class ArgumentsSection extends VBox {
@@ -43,7 +43,7 @@ final class ArgumentsSection extends VBox {
         if (span == null) {
             return "Point at any bytes to see what they carry.";
         }
-        return span.label() + ", " + Display.count(span.size(), "byte", "bytes") + " at " + span.offset() + ": "
+        return span.label() + ", " + Units.count(span.size(), "byte", "bytes") + " at " + span.offset() + ": "
                 + span.meaning();
     }
 
@@ -53,11 +53,11 @@ final class ArgumentsSection extends VBox {
                 .map(KernargSpan::role)
                 .distinct()
                 .sorted()
-                .forEach(role -> legend.getChildren().add(Parts.key(role.id(), "role-" + role.id())));
+                .forEach(role -> legend.getChildren().add(KernelWidgets.key(role.id(), "role-" + role.id())));
         HostcallGuess guess = kernarg.hostcallGuess();
         if (guess != null) {
             boolean right = guess.outcome() == HostcallGuess.Outcome.RIGHT;
-            legend.getChildren().add(Parts.key("positional guess", right ? "guess-right" : "guess-wrong"));
+            legend.getChildren().add(KernelWidgets.key("positional guess", right ? "guess-right" : "guess-wrong"));
         }
         return legend;
     }
@@ -78,10 +78,7 @@ final class ArgumentsSection extends VBox {
                 arguments,
                 List.of(44, 170, 70),
                 span -> List.of(
-                        "+" + span.offset(),
-                        span.label(),
-                        Display.count(span.size(), "byte", "bytes"),
-                        span.meaning()));
+                        "+" + span.offset(), span.label(), Units.count(span.size(), "byte", "bytes"), span.meaning()));
         rows.picked().bindBidirectional(drawing.picked());
         TitledPane list = Controls.styled(new TitledPane("Each argument explained", rows), "plain-pane");
         list.setId("argument-list");

@@ -12,12 +12,12 @@ import javafx.scene.layout.VBox;
 import javafx.scene.shape.Circle;
 import javafx.scene.shape.Rectangle;
 import org.jspecify.annotations.Nullable;
-import org.offscope.app.Display;
 import org.offscope.app.ui.clipping.ChartPictures;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.Palette;
 import org.offscope.app.ui.common.Prose;
 import org.offscope.image.LaunchGeometry;
+import org.offscope.trace.Units;
 
 /** The launch geometry: where it comes from, the ids of the thread being pointed at, the drawing and its legend. */
 final class GeometrySection extends VBox {
@@ -34,7 +34,7 @@ final class GeometrySection extends VBox {
         // One line always: a change of height would move the page, and another thread, under the pointer.
         Label role = Controls.label("", "small-text");
         role.setId("thread-role");
-        role.textProperty().bind(Parts.mapPresent(model.place(), GeometrySection::describe));
+        role.textProperty().bind(KernelWidgets.mapPresent(model.place(), GeometrySection::describe));
         FlowPane legend = new FlowPane(12, 2);
         ObservableValue<@Nullable LaunchGeometry> geometry = model.picture().map(GeometryViewModel.Picture::geometry);
         geometry.subscribe(now -> legend.getChildren().setAll(now == null ? List.of() : keys(now)));
@@ -53,16 +53,22 @@ final class GeometrySection extends VBox {
         FlowPane figures = new FlowPane(
                 6,
                 6,
-                figure("thread-id", "Thread id in block", Parts.mapPresent(place, at -> Display.count(at.thread()))),
-                figure("block-id", "Block id", Parts.mapPresent(place, at -> Display.count(at.block()))),
-                figure("warp-id", "Warp id", Parts.mapPresent(place, at -> Display.count(at.warp()))),
-                figure("lane-id", "Lane id", Parts.mapPresent(place, at -> Display.count(at.lane()))),
+                figure(
+                        "thread-id",
+                        "Thread id in block",
+                        KernelWidgets.mapPresent(place, at -> Units.count(at.thread()))),
+                figure("block-id", "Block id", KernelWidgets.mapPresent(place, at -> Units.count(at.block()))),
+                figure("warp-id", "Warp id", KernelWidgets.mapPresent(place, at -> Units.count(at.warp()))),
+                figure("lane-id", "Lane id", KernelWidgets.mapPresent(place, at -> Units.count(at.lane()))),
                 figure("block-count", "Blocks", model.picture().map(GeometrySection::blockCount)),
                 figure(
                         "block-size",
                         "Threads per block",
-                        Parts.mapPresent(geometry, grid -> Display.count(grid.threadsPerBlock()))),
-                figure("warp-size", "Warp size", Parts.mapPresent(geometry, grid -> Display.count(grid.warpSize()))));
+                        KernelWidgets.mapPresent(geometry, grid -> Units.count(grid.threadsPerBlock()))),
+                figure(
+                        "warp-size",
+                        "Warp size",
+                        KernelWidgets.mapPresent(geometry, grid -> Units.count(grid.warpSize()))));
         figures.setId("thread-readout");
         return figures;
     }
@@ -76,7 +82,7 @@ final class GeometrySection extends VBox {
 
     private static String blockCount(GeometryViewModel.Picture picture) {
         LaunchGeometry geometry = picture.geometry();
-        return geometry != null && picture.blocksKnown() ? Display.count(geometry.blocks()) : "set at launch";
+        return geometry != null && picture.blocksKnown() ? Units.count(geometry.blocks()) : "set at launch";
     }
 
     private static String describe(LaunchGeometry.Place place) {

@@ -5,10 +5,10 @@ import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
-import org.offscope.app.Display;
 import org.offscope.app.ui.kernel.KernelViewModel.Grid;
 import org.offscope.app.ui.kernel.KernelViewModel.Shown;
 import org.offscope.image.LaunchGeometry;
+import org.offscope.trace.Units;
 import org.offscope.trace.query.ImageKernel;
 
 /** The grid to draw, the block that is opened up, and the thread being pointed at. */
@@ -100,8 +100,8 @@ final class GeometryViewModel {
     }
 
     private Picture ofLaunch(Shown kernel, Grid launched) {
-        String size = Display.count(launched.blocks(), "block", "blocks") + " of "
-                + Display.count(launched.threads(), "thread", "threads");
+        String size = Units.count(launched.blocks(), "block", "blocks") + " of "
+                + Units.count(launched.threads(), "thread", "threads");
         if (launched.threads() > MOST_THREADS) {
             return nothing("The launch names " + size + ", more than any GPU runs in a block.");
         }

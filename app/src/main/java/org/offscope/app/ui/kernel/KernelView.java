@@ -11,7 +11,6 @@ import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
-import org.offscope.app.Display;
 import org.offscope.app.ui.common.Badge;
 import org.offscope.app.ui.common.Choices;
 import org.offscope.app.ui.common.Controls;
@@ -29,6 +28,7 @@ import org.offscope.image.KernelName;
 import org.offscope.image.Resource;
 import org.offscope.image.Resources;
 import org.offscope.image.Target;
+import org.offscope.trace.Units;
 import org.offscope.trace.query.ImageKernel;
 
 /** The Kernel tab: one page about the selected kernel, under a bar that names it and jumps to each part. */
@@ -53,7 +53,7 @@ public final class KernelView extends BorderPane {
 
     private Node imageChoice() {
         ObservableValue<List<ImageKernel>> all =
-                Parts.mapPresent(model.shown(), Shown::alternatives).orElse(List.of());
+                KernelWidgets.mapPresent(model.shown(), Shown::alternatives).orElse(List.of());
         Choices<ImageKernel> choice = new Choices<>(
                 all, model.shown().map(shown -> shown == null ? null : shown.found()), model::describe, model::choose);
         choice.setId("kernel-image");
@@ -157,7 +157,7 @@ public final class KernelView extends BorderPane {
                 stated,
                 List.of(170, 70),
                 resource -> List.of(
-                        resource.title(), Display.count(resources.get(resource).orElseThrow()), resource.meaning()));
+                        resource.title(), Units.count(resources.get(resource).orElseThrow()), resource.meaning()));
         rows.setId("resources");
         return rows;
     }

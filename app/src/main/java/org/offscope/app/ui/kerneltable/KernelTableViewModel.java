@@ -10,13 +10,13 @@ import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
-import org.offscope.app.Display;
 import org.offscope.app.ui.common.EmptyState;
 import org.offscope.app.ui.workspace.Refresher;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.image.DeviceImage;
 import org.offscope.image.Kernel;
 import org.offscope.trace.Progress;
+import org.offscope.trace.Units;
 
 /** The kernels of all open images, and the filters on them. */
 final class KernelTableViewModel {
@@ -123,8 +123,8 @@ final class KernelTableViewModel {
                         || arch.get().equals(row.image().arch()))
                 .filter(wanted)
                 .toList());
-        String total = Display.count(all.get().size(), "kernel", "kernels");
+        String total = Units.count(all.get().size(), "kernel", "kernels");
         int count = matching.get().size();
-        status.set(count == all.get().size() ? total : Display.count(count) + " of " + total);
+        status.set(count == all.get().size() ? total : Units.count(count) + " of " + total);
     }
 }

@@ -21,7 +21,7 @@ import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import javafx.stage.Window;
 import org.kordamp.ikonli.feather.Feather;
-import org.offscope.app.Display;
+import org.offscope.app.shared.UserText;
 import org.offscope.app.ui.clipping.TableCopying;
 import org.offscope.app.ui.common.Columns;
 import org.offscope.app.ui.common.Controls;
@@ -102,7 +102,7 @@ public final class AttachDialog extends Dialog<ButtonType> {
                         pid,
                         Columns.text("Runtime", 90, Candidate::runtime),
                         Columns.text("Under the agent", 140, row -> row.underAgent() ? "yes" : "no"),
-                        Columns.text("Command", 300, row -> Display.printable(row.command()))));
+                        Columns.text("Command", 300, row -> UserText.printable(row.command()))));
         table.getColumns().forEach(column -> column.setMinWidth(column.getPrefWidth()));
         table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
         table.setRowFactory(_ -> {

@@ -11,7 +11,7 @@ import javafx.beans.property.StringProperty;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
 import javafx.collections.transformation.FilteredList;
-import org.offscope.app.Failures;
+import org.offscope.app.shared.ErrorText;
 import org.offscope.app.ui.workspace.Job;
 import org.offscope.app.ui.workspace.Jobs;
 import org.offscope.live.Session;
@@ -98,7 +98,7 @@ public final class AttachViewModel {
         try {
             return new State.Attached(Attacher.attach(pid, _ -> wanted.get()));
         } catch (IOException refusal) {
-            return new State.Refused(Failures.sentence(refusal));
+            return new State.Refused(ErrorText.sentence(refusal));
         }
     }
 

@@ -7,20 +7,20 @@ import javafx.scene.control.TextArea;
 import javafx.scene.control.TextField;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.BorderPane;
-import org.offscope.app.Failures;
+import org.offscope.app.shared.ErrorText;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
 import org.offscope.app.ui.common.Focus;
 import org.offscope.app.ui.workspace.Workspace;
-import org.offscope.live.Session;
+import org.offscope.live.DebugTarget;
 import org.offscope.live.console.Console;
 
 /** The Console tab: the commands of {@code offscope debug -x}, typed. */
 public final class ConsoleView extends BorderPane {
     private static final int KEPT_CHARACTERS = 200_000;
     private static final EmptyState NO_PROGRAM = new EmptyState(
-            "No program is being debugged",
-            "Run or attach to one, then type commands such as break, next and print here.");
+            "Nothing is being debugged",
+            "Run or attach to a program, or replay a recording, then type commands such as break, next and print here.");
 
     private final Workspace workspace;
     private final Debugger debugger;
@@ -42,14 +42,14 @@ public final class ConsoleView extends BorderPane {
         input.setOnAction(_ -> submit());
         input.addEventFilter(KeyEvent.KEY_PRESSED, this::recall);
         setCenter(EmptyState.or(
-                debugger.session().isNull().map(none -> none ? NO_PROGRAM : null),
+                debugger.target().isNull().map(none -> none ? NO_PROGRAM : null),
                 new BorderPane(transcript, null, null, input, null)));
     }
 
     private void submit() {
         String line = input.getText().strip();
-        Session session = debugger.session().get();
-        if (line.isEmpty() || session == null) {
+        DebugTarget target = debugger.target().get();
+        if (line.isEmpty() || target == null) {
             return;
         }
         history.add(line);
@@ -57,17 +57,17 @@ public final class ConsoleView extends BorderPane {
         input.clear();
         print("> " + line);
         // A command such as continue answers only at the next hold; others can be typed meanwhile.
-        workspace.jobs().watch(_ -> answer(session, line), answer -> {
+        workspace.jobs().watch(_ -> answer(target, line), answer -> {
             print(answer);
             debugger.readBack();
         });
     }
 
-    private static String answer(Session session, String line) throws InterruptedException {
+    private static String answer(DebugTarget target, String line) throws InterruptedException {
         try {
-            return new Console(session).execute(line);
+            return new Console(target).execute(line);
         } catch (IOException refusal) {
-            return Failures.sentence(refusal);
+            return ErrorText.sentence(refusal);
         }
     }
 

@@ -11,6 +11,7 @@ import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.image.DebugBit;
 import org.offscope.image.DebugKind;
 import org.offscope.live.Cautions;
+import org.offscope.live.DebugTarget.Ability;
 import org.offscope.live.SessionState;
 
 /** The strip under the toolbar that says what to do at the first hold, and what the switches cannot safely do. */
@@ -33,7 +34,7 @@ public final class DebugKindNotice extends HBox {
                         workspace.files()));
         Button restart = Controls.button("Restart with this value", Feather.REFRESH_CW, debugger::restart);
         restart.setId("restart-with-value");
-        Controls.onlyWhen(debugger.needsRestart().map(needed -> needed && debugger.canRestart()), restart);
+        Controls.onlyWhen(debugger.needsRestart().map(needed -> needed && debugger.can(Ability.RESTART)), restart);
         getChildren().addAll(sentence, Controls.spacer(), restart);
         Controls.onlyWhen(sentence.textProperty().isNotEmpty(), this);
     }

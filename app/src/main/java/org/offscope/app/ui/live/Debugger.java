@@ -1,6 +1,7 @@
 package org.offscope.app.ui.live;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -15,32 +16,38 @@ import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
-import org.offscope.app.Display;
-import org.offscope.app.Failures;
+import org.offscope.app.shared.ErrorText;
+import org.offscope.app.shared.UserText;
 import org.offscope.app.ui.workspace.Jobs;
+import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.image.DebugKind;
 import org.offscope.live.Breakpoint;
 import org.offscope.live.Cautions;
 import org.offscope.live.DebugKindChange;
+import org.offscope.live.DebugTarget;
+import org.offscope.live.DebugTarget.Ability;
 import org.offscope.live.DebuggerException;
 import org.offscope.live.HeldLaunch;
 import org.offscope.live.LaunchRequest;
 import org.offscope.live.Session;
 import org.offscope.live.SessionState;
+import org.offscope.live.virtual.KernelStop;
 
-/** The window's one debugging session as properties. It lasts until the workspace opens another trace. */
+/** The window's one debug target as properties. It lasts until the workspace opens another trace. */
 public final class Debugger {
-    /** Something done to a session that returns at once. */
+    /** Something done to a target that returns at once. */
     @FunctionalInterface
     public interface Order {
-        void giveTo(Session session) throws IOException;
+        void giveTo(DebugTarget target) throws IOException;
     }
 
     private final Workspace workspace;
     private final Breakpoints breakpoints = new Breakpoints();
-    private final ReadOnlyObjectWrapper<@Nullable Session> session = new ReadOnlyObjectWrapper<>();
+    private final ReadOnlyObjectWrapper<@Nullable DebugTarget> target = new ReadOnlyObjectWrapper<>();
     private final ReadOnlyObjectWrapper<@Nullable SessionState> state = new ReadOnlyObjectWrapper<>();
+    private final ObservableValue<@Nullable KernelStop> stop =
+            state.map(now -> now instanceof SessionState.HeldInKernel held ? held.stop() : null);
     private final ObjectProperty<DebugKind> debugKind = new SimpleObjectProperty<>(DebugKind.NONE);
     private final ReadOnlyBooleanWrapper needsRestart = new ReadOnlyBooleanWrapper();
     private final ReadOnlyIntegerWrapper memoryChanges = new ReadOnlyIntegerWrapper();
@@ -63,14 +70,25 @@ public final class Debugger {
         return breakpoints;
     }
 
-    /** Null unless the open trace is a session's. */
-    public ReadOnlyObjectProperty<@Nullable Session> session() {
-        return session.getReadOnlyProperty();
+    /** Null unless the open trace is a program's or a replay's. */
+    public ReadOnlyObjectProperty<@Nullable DebugTarget> target() {
+        return target.getReadOnlyProperty();
     }
 
-    /** Null when there is no session. */
+    /** Null when there is no target. */
     public ReadOnlyObjectProperty<@Nullable SessionState> state() {
         return state.getReadOnlyProperty();
+    }
+
+    /** Null unless a kernel stands still. */
+    public ObservableValue<@Nullable KernelStop> stop() {
+        return stop;
+    }
+
+    /** Whether there is a target that can do something. */
+    public boolean can(Ability ability) {
+        DebugTarget current = target.get();
+        return current != null && current.can(ability);
     }
 
     /** The switches: the value for the running program, or else for the next run. */
@@ -108,33 +126,27 @@ public final class Debugger {
     public void begin(Jobs.Work<Session> start) {
         // Not cancellable: a session that nobody adopted would hold its program for ever.
         workspace.complaint().set("");
-        workspace.jobs().watch(start, this::adopt);
+        workspace.jobs().watch(start, this::adoptProgram);
     }
 
     /** Kills the program and starts it again with the present switches and breakpoints. */
     public void restart() {
         // Not the last request, which may be another program's that failed to start.
-        Optional.ofNullable(session.get()).flatMap(Session::restartRequest).ifPresent(request -> {
-            give(Session::kill);
+        Optional.ofNullable(target.get()).flatMap(DebugTarget::restartRequest).ifPresent(request -> {
+            give(DebugTarget::kill);
             run(request.withDebugKind(debugKind.get()).withBreakpoints(List.of()));
         });
     }
 
-    /** Whether the session's program was started here, not attached to. */
-    public boolean canRestart() {
-        Session current = session.get();
-        return current != null && current.restartRequest().isPresent();
-    }
-
-    /** Gives an order to the session, if there is one. A refusal is shown as a sentence. */
+    /** Gives an order to the target, if there is one. A refusal is shown as a sentence. */
     public void give(Order order) {
-        Session current = session.get();
+        DebugTarget current = target.get();
         try {
             if (current != null) {
                 order.giveTo(current);
             }
         } catch (IOException failure) {
-            workspace.complaint().set(Failures.sentence(failure));
+            workspace.complaint().set(ErrorText.sentence(failure));
         }
     }
 
@@ -143,10 +155,15 @@ public final class Debugger {
         return state.map(SessionState.Running.class::isInstance).orElse(false);
     }
 
-    /** Hands over the launch that the program is held at or after, and tells whether there is one. */
+    /** Whether the target is held at, in or after a launch. */
+    public boolean holdsLaunch() {
+        return state.get() instanceof SessionState.HeldInRegion || state.get() instanceof SessionState.HeldInKernel;
+    }
+
+    /** Hands over the launch that the program is held at, in or after, and tells whether there is one. */
     public boolean atHold(Consumer<HeldLaunch> use) {
-        Session current = session.get();
-        if (current == null || !(state.get() instanceof SessionState.HeldInRegion)) {
+        DebugTarget current = target.get();
+        if (current == null || !holdsLaunch()) {
             return false;
         }
         try {
@@ -169,8 +186,8 @@ public final class Debugger {
 
     /** Ends the session. A program that is still there runs on by itself. */
     private void close() {
-        give(Session::close);
-        session.set(null);
+        give(DebugTarget::close);
+        target.set(null);
         state.set(null);
         needsRestart.set(false);
     }
@@ -188,23 +205,25 @@ public final class Debugger {
         lastRequest = request.withDebugKind(null).withBreakpoints(List.of());
     }
 
-    private void adopt(Session started) {
+    private void adoptProgram(Session started) {
         started.restartRequest().ifPresent(this::remember);
         String name = started.restartRequest()
                 .map(request -> request.command().getFirst())
                 .orElse("process " + started.pid());
-        workspace.setTrace(started.trace(), Display.fileName(name), List.of());
-        breakpoints
-                .all()
-                .set(
-                        started.restartRequest().isPresent()
-                                ? started.breakpoints()
-                                : breakpoints.all().get());
+        if (!started.can(Ability.RESTART)) {
+            started.setBreakpoints(breakpoints.all().get());
+        }
+        adopt(started, UserText.fileName(name), List.of());
+    }
+
+    /** Shows a target's trace, and takes over its breakpoints and DebugKind. {@code paths} are the files behind it. */
+    public void adopt(DebugTarget started, String name, List<Path> paths) {
+        workspace.setTrace(started.trace(), name, paths);
+        breakpoints.all().set(started.breakpoints());
         debugKind.set(started.debugKindAsked());
-        started.setBreakpoints(breakpoints.all().get());
-        session.set(started);
+        target.set(started);
         started.addListener(next -> Platform.runLater(() -> {
-            if (started.equals(session.get())) {
+            if (started.equals(target.get())) {
                 enter(next);
             }
         }));
@@ -214,6 +233,11 @@ public final class Debugger {
         workspace.poll();
         if (next instanceof SessionState.HeldInRegion held) {
             workspace.selection().event(held.event());
+        } else if (next instanceof SessionState.HeldInKernel(KernelStop stopped)) {
+            // Whoever steps while watching another tab, such as the calls, is left there.
+            if (stopped.reason() != KernelStop.Reason.STEP && stopped.reason() != KernelStop.Reason.END) {
+                workspace.show(View.STEP);
+            }
         } else if (next instanceof SessionState.HeldBeforeLoad) {
             readBack();
         } else if (next instanceof SessionState.Running && state.get() instanceof SessionState.Held) {
@@ -227,7 +251,7 @@ public final class Debugger {
             boolean tooLate = current.setDebugKind(debugKind.get()) == DebugKindChange.NEEDS_RESTART;
             boolean asLoaded = current.trace().runs().stream()
                     .anyMatch(run -> debugKind.get().equals(run.debugKindAsked()));
-            needsRestart.set(tooLate && !asLoaded);
+            needsRestart.set(tooLate && !asLoaded && (workspace.isLive() || current.can(Ability.RESTART)));
         });
     }
 }

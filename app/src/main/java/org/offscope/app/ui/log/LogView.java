@@ -4,13 +4,14 @@ import java.util.function.Predicate;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.layout.BorderPane;
-import org.offscope.app.Display;
+import org.offscope.app.shared.UserText;
 import org.offscope.app.ui.common.Choices;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
 import org.offscope.app.ui.common.SearchBox;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.trace.Text;
+import org.offscope.trace.Units;
 
 /** The panes that show a trace's raw text. */
 public final class LogView {
@@ -48,11 +49,11 @@ public final class LogView {
     private static Node searchable(Workspace workspace, String id, Predicate<Text> wanted, EmptyState empty) {
         LogViewModel model = new LogViewModel(workspace, wanted);
         Choices<Text> texts =
-                new Choices<>(model.texts(), model.text(), text -> Display.fileName(text.name()), model.text()::set);
+                new Choices<>(model.texts(), model.text(), text -> UserText.fileName(text.name()), model.text()::set);
         texts.setAccessibleText("Text to show");
         texts.setMaxWidth(320);
         Label size = Controls.label("", "muted");
-        size.textProperty().bind(model.page().map(page -> Display.bytes(page.size())));
+        size.textProperty().bind(model.page().map(page -> Units.bytes(page.size())));
         SearchBox search =
                 new SearchBox(id + "-search", "Find text", model.query(), model.searchOutcome(), model::find);
         BorderPane pane = new BorderPane(new LogText(model, id + "-text"));

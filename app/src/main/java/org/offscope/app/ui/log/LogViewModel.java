@@ -16,7 +16,6 @@ import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import org.jspecify.annotations.Nullable;
-import org.offscope.app.Display;
 import org.offscope.app.ui.workspace.Job;
 import org.offscope.app.ui.workspace.Refresher;
 import org.offscope.app.ui.workspace.Selection;
@@ -25,6 +24,7 @@ import org.offscope.trace.Events;
 import org.offscope.trace.Text;
 import org.offscope.trace.TextPosition;
 import org.offscope.trace.Trace;
+import org.offscope.trace.Units;
 import org.offscope.trace.calls.CallTrace;
 import org.offscope.trace.query.EventSearch;
 import org.offscope.trace.text.LineNumbers;
@@ -109,7 +109,7 @@ final class LogViewModel {
         if (copied.last().row() - copied.first().row() > MOST_COPIED_BYTES) {
             workspace
                     .complaint()
-                    .set("over " + Display.bytes(MOST_COPIED_BYTES) + " of text is selected; copy less at a time.");
+                    .set("over " + Units.bytes(MOST_COPIED_BYTES) + " of text is selected; copy less at a time.");
         } else {
             workspace.jobs().submit("Copying", _ -> copied.textIn(new TextRows(shown.bytes())), clipboard);
         }

@@ -13,7 +13,7 @@ import javafx.scene.paint.Color;
 import javafx.scene.shape.Circle;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
-import org.offscope.app.Display;
+import org.offscope.app.shared.UserText;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EventText;
 import org.offscope.app.ui.common.Hover;
@@ -50,7 +50,7 @@ final class LifePane extends VBox {
         Label name = Controls.label("", "strong");
         name.textProperty()
                 .bind(life.map(
-                        shown -> "Life of " + Display.printable(shown.buffer().label())));
+                        shown -> "Life of " + UserText.printable(shown.buffer().label())));
         name.setMinWidth(USE_PREF_SIZE);
         name.setMaxWidth(300);
         Label identity = Controls.label("", "muted");

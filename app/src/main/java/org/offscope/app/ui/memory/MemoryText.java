@@ -3,12 +3,13 @@ package org.offscope.app.ui.memory;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
-import org.offscope.app.Display;
+import org.offscope.app.shared.UserText;
 import org.offscope.app.ui.common.EventText;
 import org.offscope.trace.Events;
 import org.offscope.trace.Lane;
 import org.offscope.trace.SourceLocation;
 import org.offscope.trace.Trace;
+import org.offscope.trace.Units;
 import org.offscope.trace.memory.AddressMatch;
 import org.offscope.trace.memory.Buffer;
 import org.offscope.trace.memory.Gap;
@@ -26,14 +27,14 @@ final class MemoryText {
                 .sum();
         String held = table.entries().isEmpty()
                 ? "No mapping"
-                : Display.count(table.entries().size(), "mapping", "mappings") + ", " + Display.bytes(bytes) + ",";
+                : Units.count(table.entries().size(), "mapping", "mappings") + ", " + Units.bytes(bytes) + ",";
         if (table.event() == Events.NONE) {
             return held + " after the last event";
         }
         EventText event = new EventText(trace, table.event());
         int rank = trace.laneOf(table.event()).rank();
         return held + (rank == Lane.UNKNOWN ? "" : " on rank " + rank) + " after event " + eventNumber(table.event())
-                + " (" + Display.printable((event.kind().title() + " " + event.subject()).strip()) + ")";
+                + " (" + UserText.printable((event.kind().title() + " " + event.subject()).strip()) + ")";
     }
 
     static String identity(Buffer buffer) {
@@ -51,14 +52,14 @@ final class MemoryText {
     static String totals(Totals totals, List<Gap> gaps) {
         StringJoiner parts = new StringJoiner(" · ");
         if (totals.mappings() > 0) {
-            parts.add("mapped " + Display.count(totals.mappings()) + "×");
+            parts.add("mapped " + Units.count(totals.mappings()) + "×");
         }
         if (!gaps.contains(Gap.COPIES)) {
-            parts.add(Display.bytes(totals.bytesToDevice()) + " in");
-            parts.add(Display.bytes(totals.bytesFromDevice()) + " out");
+            parts.add(Units.bytes(totals.bytesToDevice()) + " in");
+            parts.add(Units.bytes(totals.bytesFromDevice()) + " out");
         }
         if (totals.skippedCopies() > 0) {
-            parts.add(Display.count(totals.skippedCopies(), "copy", "copies") + " skipped");
+            parts.add(Units.count(totals.skippedCopies(), "copy", "copies") + " skipped");
         }
         return parts.toString();
     }
@@ -77,39 +78,38 @@ final class MemoryText {
     }
 
     static String verdict(long address, List<AddressMatch> matches) {
-        String asked = Display.address(address);
+        String asked = Units.address(address);
         if (matches.isEmpty()) {
             return "No buffer in this trace held " + asked + " or lay within 64 KiB of it, on the host or on a device.";
         }
         AddressMatch best = matches.getFirst();
-        String name = Display.printable(best.buffer().label());
+        String name = UserText.printable(best.buffer().label());
         return (best.inside() ? asked + " is " : "No buffer held " + asked + ". It is ") + offset(best) + " of " + name
                 + (best.onDevice() ? " on the device." : " on the host.");
     }
 
     static String offset(AddressMatch match) {
         if (match.inside()) {
-            return "byte " + Display.count(match.offset());
+            return "byte " + Units.count(match.offset());
         } else if (match.offset() < 0) {
-            return Display.count(match.distance(), "byte", "bytes") + " before the start";
+            return Units.count(match.distance(), "byte", "bytes") + " before the start";
         }
         return match.distance() == 1
                 ? "just past the end"
-                : Display.count(match.distance() - 1, "byte", "bytes") + " past the end";
+                : Units.count(match.distance() - 1, "byte", "bytes") + " past the end";
     }
 
     static String references(TableEntry entry) {
         if (entry.references() == Events.ABSENT) {
             return "";
         }
-        String count =
-                entry.references() == Events.INFINITE_REFERENCES ? "infinite" : Display.count(entry.references());
+        String count = entry.references() == Events.INFINITE_REFERENCES ? "infinite" : Units.count(entry.references());
         return entry.inferred() ? count + " (inferred)" : count;
     }
 
     /** As the event table numbers it. */
     static String eventNumber(int event) {
-        return Display.count(event);
+        return Units.count(event);
     }
 
     static String place(Trace trace, int event) {
@@ -118,11 +118,11 @@ final class MemoryText {
     }
 
     static String bytes(long bytes) {
-        return bytes == Events.ABSENT ? "" : Display.bytes(bytes);
+        return bytes == Events.ABSENT ? "" : Units.bytes(bytes);
     }
 
     static String address(long address) {
-        return address == Events.ABSENT ? "" : Display.address(address);
+        return address == Events.ABSENT ? "" : Units.address(address);
     }
 
     static String lanePart(int number) {

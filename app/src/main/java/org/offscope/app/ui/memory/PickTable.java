@@ -15,7 +15,7 @@ import javafx.scene.control.skin.VirtualFlow;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
-import org.offscope.app.Display;
+import org.offscope.app.shared.UserText;
 
 /** A table that shows the shared selection, and reports only the rows that the user picks. */
 class PickTable<T> extends TableView<T> {
@@ -64,7 +64,7 @@ class PickTable<T> extends TableView<T> {
             @Override
             protected void updateItem(@Nullable T row, boolean empty) {
                 super.updateItem(row, empty);
-                setText(row == null ? null : Display.printable(text.apply(row)));
+                setText(row == null ? null : UserText.printable(text.apply(row)));
             }
         });
         getColumns().add(column);

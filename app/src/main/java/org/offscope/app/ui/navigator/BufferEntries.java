@@ -7,12 +7,13 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import javafx.beans.value.ObservableValue;
-import org.offscope.app.Display;
+import org.offscope.app.shared.UserText;
 import org.offscope.app.ui.workspace.Selection;
 import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.trace.Events;
 import org.offscope.trace.Lane;
+import org.offscope.trace.Units;
 import org.offscope.trace.memory.Buffer;
 import org.offscope.trace.memory.Variable;
 
@@ -50,30 +51,29 @@ final class BufferEntries {
                 children.addAll(entries);
             } else {
                 String title = rank == Lane.UNKNOWN ? "No rank" : "Rank " + rank;
-                children.add(Entry.group(rank, title, Display.count(entries.size()), children.isEmpty(), entries));
+                children.add(Entry.group(rank, title, Units.count(entries.size()), children.isEmpty(), entries));
             }
         });
         addRest(children, variables.size() - listed.size());
         return List.of(Entry.group(
-                "buffers", "Buffers", Display.count(variables.size()), children.size() <= OPENS_UP_TO, children));
+                "buffers", "Buffers", Units.count(variables.size()), children.size() <= OPENS_UP_TO, children));
     }
 
     private Entry variable(Variable variable) {
         Buffer first = variable.buffers().getFirst();
-        String name = Display.printable(Objects.requireNonNullElse(variable.name(), "Without a name"));
+        String name = UserText.printable(Objects.requireNonNullElse(variable.name(), "Without a name"));
         if (variable.bufferCount() == 1) {
-            return buffer(name, Display.printable(first.label()), first);
+            return buffer(name, UserText.printable(first.label()), first);
         }
         List<Entry> children = new ArrayList<>();
         for (Buffer buffer : variable.buffers()) {
             if (lines++ < MOST_LINES) {
                 boolean placed = buffer.hostAddress() != Events.ABSENT;
-                children.add(
-                        buffer(buffer, placed ? Display.address(buffer.hostAddress()) : "no host address", buffer));
+                children.add(buffer(buffer, placed ? Units.address(buffer.hostAddress()) : "no host address", buffer));
             }
         }
         addRest(children, variable.bufferCount() - children.size());
-        String count = Display.count(variable.bufferCount());
+        String count = Units.count(variable.bufferCount());
         return Entry.leaf(
                         "Buffer",
                         name,
@@ -86,14 +86,14 @@ final class BufferEntries {
     }
 
     private Entry buffer(Object key, String text, Buffer buffer) {
-        String size = buffer.bytes() == Events.ABSENT ? "" : Display.bytes(buffer.bytes());
-        String place = buffer.hostAddress() == Events.ABSENT ? "" : " at " + Display.address(buffer.hostAddress());
+        String size = buffer.bytes() == Events.ABSENT ? "" : Units.bytes(buffer.bytes());
+        String place = buffer.hostAddress() == Events.ABSENT ? "" : " at " + Units.address(buffer.hostAddress());
         return Entry.leaf(
                 "Buffer",
                 key,
                 text,
                 size,
-                Display.printable(Objects.requireNonNullElse(buffer.name(), "A buffer")) + place,
+                UserText.printable(Objects.requireNonNullElse(buffer.name(), "A buffer")) + place,
                 () -> pick(buffer),
                 selected -> selected.focus() == Selection.Focus.BUFFER && buffer.equals(selected.buffer()));
     }
@@ -102,7 +102,7 @@ final class BufferEntries {
         if (left > 0) {
             String advice = "Select one of their events, or type an address in the Memory tab.";
             entries.add(Entry.leaf(
-                    "", List.of("rest"), "and " + Display.count(left) + " more", "", advice, () -> {}, _ -> false));
+                    "", List.of("rest"), "and " + Units.count(left) + " more", "", advice, () -> {}, _ -> false));
         }
     }
 

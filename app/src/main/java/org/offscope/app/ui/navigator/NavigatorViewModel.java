@@ -10,7 +10,6 @@ import javafx.beans.binding.Bindings;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import javafx.beans.value.ObservableValue;
-import org.offscope.app.Display;
 import org.offscope.app.ui.workspace.Destination;
 import org.offscope.app.ui.workspace.Selection.Focus;
 import org.offscope.app.ui.workspace.View;
@@ -22,6 +21,7 @@ import org.offscope.image.Kernel;
 import org.offscope.trace.Events;
 import org.offscope.trace.SourceLocation;
 import org.offscope.trace.TracedKernel;
+import org.offscope.trace.Units;
 import org.offscope.trace.summary.Summary;
 
 /** The navigator's lines: what the trace launched, each file with its images, and what was mapped. */
@@ -104,7 +104,7 @@ final class NavigatorViewModel {
         return kernels.isEmpty()
                 ? List.of()
                 : List.of(Entry.group(
-                        "launched", "Launched", Display.count(kernels.size()), kernels.size() <= OPENS_UP_TO, kernels));
+                        "launched", "Launched", Units.count(kernels.size()), kernels.size() <= OPENS_UP_TO, kernels));
     }
 
     private Entry launched(Summary.Kernel kernel) {
@@ -116,8 +116,8 @@ final class NavigatorViewModel {
                         "Kernel",
                         kernel.id(),
                         kernel.kernel().label(),
-                        Display.count(kernel.launches()) + "×",
-                        kernel.kernel().label() + ": " + Display.count(kernel.launches(), "launch", "launches"),
+                        Units.count(kernel.launches()) + "×",
+                        kernel.kernel().label() + ": " + Units.count(kernel.launches(), "launch", "launches"),
                         pick,
                         selected -> selected.focus() == Focus.EVENT
                                 && selected.launch() != Events.NONE
@@ -149,13 +149,13 @@ final class NavigatorViewModel {
                         "Global",
                         global,
                         global.demangled(),
-                        Display.bytes(global.size()),
+                        Units.bytes(global.size()),
                         "A device variable.",
                         pick,
                         _ -> false))
                 .toList();
         if (!globals.isEmpty()) {
-            children.add(Entry.group("globals", "Globals", Display.count(globals.size()), false, globals));
+            children.add(Entry.group("globals", "Globals", Units.count(globals.size()), false, globals));
         }
         return Entry.leaf(
                         "Image",
@@ -163,7 +163,7 @@ final class NavigatorViewModel {
                         image.target().id(),
                         image.format().id(),
                         image.target().formatTitle() + " with "
-                                + Display.count(image.kernels().size(), "kernel", "kernels"),
+                                + Units.count(image.kernels().size(), "kernel", "kernels"),
                         pick,
                         selected -> selected.focus() == Focus.IMAGE && image.equals(selected.image()))
                 .withChildren(image.kernels().size() <= OPENS_UP_TO, children);

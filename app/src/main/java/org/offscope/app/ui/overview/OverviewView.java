@@ -71,7 +71,7 @@ public final class OverviewView extends BorderPane {
                     new EmptyState("Reading " + workspace.traceName(), "Totals appear with the first events.").node());
             return;
         }
-        Listings listings = new Listings(workspace);
+        OverviewLists listings = new OverviewLists(workspace);
         List<Node> parts = new ArrayList<>();
         parts.add(new Verdict(workspace));
         if (summary.events() > 0 || summary.launches().orElse(0) > 0) {

@@ -4,10 +4,10 @@ import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import javafx.scene.shape.Circle;
-import org.offscope.app.Display;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.Palette;
 import org.offscope.trace.EventKind;
+import org.offscope.trace.Units;
 import org.offscope.trace.summary.Summary;
 
 /** The totals. One that the source cannot tell says so, and says which setting would. */
@@ -18,7 +18,7 @@ final class Tiles extends FlowPane {
         super(8, 8);
         summary.launches()
                 .ifPresentOrElse(
-                        count -> add(EventKind.LAUNCH, "Launches", Display.count(count), fallbacks(summary)),
+                        count -> add(EventKind.LAUNCH, "Launches", Units.count(count), fallbacks(summary)),
                         () -> add(EventKind.LAUNCH, "Launches", UNKNOWN, recorded ? "" : "LIBOMPTARGET_INFO=16"));
         summary.copies()
                 .ifPresentOrElse(
@@ -26,12 +26,12 @@ final class Tiles extends FlowPane {
                             add(
                                     EventKind.COPY_TO_DEVICE,
                                     "To device",
-                                    Display.bytes(copies.bytesToDevice()),
+                                    Units.bytes(copies.bytesToDevice()),
                                     copies(copies.toDevice()));
                             add(
                                     EventKind.COPY_FROM_DEVICE,
                                     "From device",
-                                    Display.bytes(copies.bytesFromDevice()),
+                                    Units.bytes(copies.bytesFromDevice()),
                                     copies(copies.fromDevice()));
                         },
                         () -> add(
@@ -43,19 +43,19 @@ final class Tiles extends FlowPane {
                 .ifPresent(calls -> add(
                         EventKind.CALL,
                         "Traced calls",
-                        Display.count(calls.count()),
-                        "in " + Display.count(calls.kernelEntries(), "launch", "launches") + ", " + calls.maxDepth()
+                        Units.count(calls.count()),
+                        "in " + Units.count(calls.kernelEntries(), "launch", "launches") + ", " + calls.maxDepth()
                                 + " deep"));
     }
 
     private static String fallbacks(Summary summary) {
         return summary.fallbacks().isPresent()
-                ? Display.count(summary.fallbacks().getAsLong(), "host fallback", "host fallbacks")
+                ? Units.count(summary.fallbacks().getAsLong(), "host fallback", "host fallbacks")
                 : "";
     }
 
     private static String copies(long count) {
-        return "in " + Display.count(count, "copy", "copies");
+        return "in " + Units.count(count, "copy", "copies");
     }
 
     private void add(EventKind kind, String name, String figure, String note) {

@@ -5,12 +5,12 @@ import java.util.OptionalInt;
 import java.util.StringJoiner;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
-import org.offscope.app.Display;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.findings.FindingCard;
 import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.image.DeviceImage;
+import org.offscope.trace.Units;
 import org.offscope.trace.findings.Finding;
 import org.offscope.trace.findings.Findings;
 import org.offscope.trace.findings.Severity;
@@ -98,8 +98,7 @@ final class Verdict extends VBox {
             long kernels =
                     images.stream().mapToLong(image -> image.kernels().size()).sum();
             say(
-                    Display.count(kernels, "kernel", "kernels") + " in "
-                            + Display.count(images.size(), "image", "images"),
+                    Units.count(kernels, "kernel", "kernels") + " in " + Units.count(images.size(), "image", "images"),
                     clean + "Pick a kernel on the left. Open a log or run the program to see its launches.");
         } else if (workspace.trace().texts().isEmpty()) {
             say(
@@ -118,12 +117,12 @@ final class Verdict extends VBox {
     }
 
     private static String totals(Summary summary) {
-        StringJoiner parts = new StringJoiner(", ").setEmptyValue(Display.count(summary.events(), "event", "events"));
+        StringJoiner parts = new StringJoiner(", ").setEmptyValue(Units.count(summary.events(), "event", "events"));
         String kernels = summary.kernels().isEmpty()
                 ? ""
-                : " of " + Display.count(summary.kernels().size(), "kernel", "kernels");
-        summary.launches().ifPresent(launches -> parts.add(Display.count(launches, "launch", "launches") + kernels));
-        summary.calls().ifPresent(calls -> parts.add(Display.count(calls.count(), "traced call", "traced calls")));
+                : " of " + Units.count(summary.kernels().size(), "kernel", "kernels");
+        summary.launches().ifPresent(launches -> parts.add(Units.count(launches, "launch", "launches") + kernels));
+        summary.calls().ifPresent(calls -> parts.add(Units.count(calls.count(), "traced call", "traced calls")));
         return parts.toString();
     }
 }

@@ -3,7 +3,7 @@ package org.offscope.app.ui.settings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.offscope.app.Display;
+import org.offscope.app.shared.UserText;
 
 /** Files that were opened together, such as a binary and its log, by their absolute paths. */
 public record RecentFiles(List<String> paths) {
@@ -27,12 +27,12 @@ public record RecentFiles(List<String> paths) {
 
     /** Such as {@code app, rank0.log and 3 more}. */
     public String title() {
-        String names = paths.stream().limit(NAMED).map(Display::fileName).collect(Collectors.joining(", "));
-        return Display.printable(names) + (paths.size() > NAMED ? " and " + (paths.size() - NAMED) + " more" : "");
+        String names = paths.stream().limit(NAMED).map(UserText::fileName).collect(Collectors.joining(", "));
+        return UserText.printable(names) + (paths.size() > NAMED ? " and " + (paths.size() - NAMED) + " more" : "");
     }
 
     /** The first file's folder. */
     public String folder() {
-        return Display.printable(Path.of(paths.getFirst()).resolveSibling("").toString());
+        return UserText.printable(Path.of(paths.getFirst()).resolveSibling("").toString());
     }
 }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.offscope.app.Display;
+import org.offscope.app.shared.UserText;
 import org.offscope.live.LaunchRequest;
 import org.offscope.live.virtual.DeviceChoice;
 
@@ -48,13 +48,13 @@ public record RunConfiguration(
 
     /** The command without the program's folders, so that its name is seen however short the room. */
     public String title() {
-        Stream<String> program = Stream.of(Display.fileName(command.getFirst()));
-        return Display.printable(
+        Stream<String> program = Stream.of(UserText.fileName(command.getFirst()));
+        return UserText.printable(
                 Stream.concat(program, command.stream().skip(1)).collect(Collectors.joining(" ")));
     }
 
     /** The command on one line. */
     public String describe() {
-        return Display.printable(String.join(" ", command));
+        return UserText.printable(String.join(" ", command));
     }
 }

@@ -1,8 +1,4 @@
 package org.offscope.app.ui.settings;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.SerializationFeature;
-import tools.jackson.databind.DeserializationFeature;
-import tools.jackson.databind.json.JsonMapper;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,15 +6,18 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import org.offscope.app.Failures;
-
+import org.offscope.app.shared.ErrorText;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.SerializationFeature;
+import tools.jackson.databind.json.JsonMapper;
 
 /** One JSON file of the window's. Nothing that is wrong with it is fatal, and nothing in it is destroyed. */
 final class SavedFile<T> {
     private static final int NEWEST_VERSION = 1;
     private static final int MOST_BYTES = 16 << 20;
-    
-private final Path file;
+
+    private final Path file;
     private final Class<T> type;
     private final T defaults;
     private final Consumer<String> problems;
@@ -35,7 +34,7 @@ private final Path file;
         try {
             return read();
         } catch (IOException failure) {
-            problems.accept("the defaults are used, because " + Failures.sentence(failure));
+            problems.accept("the defaults are used, because " + ErrorText.sentence(failure));
             return defaults;
         }
     }
@@ -49,19 +48,19 @@ private final Path file;
                 write(changed);
             }
         } catch (IOException failure) {
-            problems.accept("settings are not saved, because " + Failures.sentence(failure));
+            problems.accept("settings are not saved, because " + ErrorText.sentence(failure));
         }
     }
 
     /** Loading the mapper takes a while, so a first start, which has no file, goes without it. */
-private static final class Json {
-    static final JsonMapper MAPPER = JsonMapper.builder()
-        .enable(SerializationFeature.INDENT_OUTPUT)
-        .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
-        .build();
-}
+    private static final class Json {
+        static final JsonMapper MAPPER = JsonMapper.builder()
+                .enable(SerializationFeature.INDENT_OUTPUT)
+                .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+                .build();
+    }
 
-private T read() throws IOException {
+    private T read() throws IOException {
         if (!Files.exists(file)) {
             return defaults;
         }
@@ -72,10 +71,12 @@ private T read() throws IOException {
             return setAside();
         }
         try {
-JsonNode tree = Json.MAPPER.readTree(Files.readAllBytes(file));
-int version = tree.path("version").intValue(0);
-if (version < 1) { return setAside(); }
-if (version > NEWEST_VERSION) {
+            JsonNode tree = Json.MAPPER.readTree(Files.readAllBytes(file));
+            int version = tree.path("version").intValue(0);
+            if (version < 1) {
+                return setAside();
+            }
+            if (version > NEWEST_VERSION) {
                 throw new IOException(file + " was written by a newer Offscope; it is left as it is.");
             }
             return Json.MAPPER.treeToValue(tree, type);

@@ -5,8 +5,8 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Where the user left off: {@code state.json}. The components' names are the file's keys. */
-public record WindowState(int version, Layout layout, List<RecentFiles> recent) {
-    static final WindowState DEFAULT = new WindowState(1, Layout.DEFAULT, List.of());
+public record WindowState(int version, WindowLayout layout, List<RecentFiles> recent) {
+    static final WindowState DEFAULT = new WindowState(1, WindowLayout.DEFAULT, List.of());
     private static final int MOST_RECENT = 12;
 
     public WindowState {
@@ -14,7 +14,7 @@ public record WindowState(int version, Layout layout, List<RecentFiles> recent) 
         recent = List.copyOf(recent);
     }
 
-    public WindowState withLayout(Layout chosen) {
+    public WindowState withLayout(WindowLayout chosen) {
         return new WindowState(version, chosen, recent);
     }
 

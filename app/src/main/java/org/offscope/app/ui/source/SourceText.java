@@ -12,13 +12,13 @@ import org.fxmisc.richtext.Caret.CaretVisibility;
 import org.fxmisc.richtext.CodeArea;
 import org.fxmisc.richtext.model.ReadOnlyStyledDocumentBuilder;
 import org.fxmisc.richtext.util.UndoUtils;
-import org.offscope.app.Display;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.Focus;
 import org.offscope.app.ui.common.Highlighter;
 import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.live.BreakpointDot;
 import org.offscope.app.ui.live.Breakpoints;
+import org.offscope.trace.Units;
 import org.offscope.trace.source.SourceFile;
 
 /** Highlighted source, with a breakpoint and a launch count in the gutter of each target directive. */
@@ -92,11 +92,11 @@ final class SourceText extends CodeArea {
     private Node gutter(int line) {
         long launches = model.launches().get().getOrDefault(line, 0L);
         int countWidth = model.launches().get().values().stream()
-                .mapToInt(count -> Display.count(count).length() + 1)
+                .mapToInt(count -> Units.count(count).length() + 1)
                 .max()
                 .orElse(1);
         Label count = Controls.label(
-                ("%" + countWidth + "s").formatted(launches > 0 ? Display.count(launches) + "×" : ""), "launches");
+                ("%" + countWidth + "s").formatted(launches > 0 ? Units.count(launches) + "×" : ""), "launches");
         Label number = new Label(("%" + Integer.toString(getParagraphs().size()).length() + "d").formatted(line));
         boolean launchesKernel = launches > 0
                 || model.file()
@@ -106,7 +106,7 @@ final class SourceText extends CodeArea {
         Node dot = launchesKernel ? new BreakpointDot(breakpoints, model.kernelAt(line)) : BreakpointDot.gap();
         dot.setId("breakpoint-line-" + line);
         if (launches > 0) {
-            Hover.explained(count, Display.count(launches, "launch", "launches") + " from this line.");
+            Hover.explained(count, Units.count(launches, "launch", "launches") + " from this line.");
         }
         return Controls.styled(new HBox(dot, count, number), "gutter", "row");
     }

@@ -9,7 +9,7 @@ import javafx.scene.layout.BorderPane;
 import org.fxmisc.flowless.VirtualizedScrollPane;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
-import org.offscope.app.Display;
+import org.offscope.app.shared.UserText;
 import org.offscope.app.ui.common.Choices;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
@@ -27,7 +27,7 @@ public final class SourceView extends BorderPane {
         model = new SourceViewModel(workspace);
         setId("source");
         getStylesheets().add(Theme.stylesheet("source"));
-        Choices<String> names = new Choices<>(model.names(), model.name(), Display::fileName, model.name()::set);
+        Choices<String> names = new Choices<>(model.names(), model.name(), UserText::fileName, model.name()::set);
         names.setAccessibleText("Source file");
         names.setMinWidth(160);
         Label path = Controls.label("", "muted");

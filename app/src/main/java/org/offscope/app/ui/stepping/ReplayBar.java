@@ -9,19 +9,20 @@ import org.kordamp.ikonli.feather.Feather;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.live.Debugger;
+import org.offscope.live.SessionState;
 
 /** The strip under the toolbar that offers to run a recording's launches again. */
 public final class ReplayBar extends HBox {
-    public ReplayBar(Debugger debugger, Stepper stepper) {
+    public ReplayBar(Debugger debugger, Replays replays) {
         setId("replay-bar");
         getStyleClass().addAll("row", "view-bar");
         Label sentence = new Label();
         sentence.textProperty()
                 .bind(Bindings.createStringBinding(
-                        () -> sentence(debugger, stepper),
+                        () -> sentence(debugger, replays),
                         debugger.debugKind(),
-                        stepper.showsReplay(),
-                        stepper.replaying()));
+                        replays.showsReplay(),
+                        debugger.state()));
         getChildren()
                 .addAll(
                         button(
@@ -29,40 +30,32 @@ public final class ReplayBar extends HBox {
                                 "replay-all",
                                 Feather.REPEAT,
                                 "Run every saved launch again, with the DebugKind switches and breakpoints as they are now.",
-                                () -> stepper.replay(false)),
+                                () -> replays.replay(false)),
                         button(
                                 "Step into",
                                 "replay-step",
                                 Feather.LOG_IN,
                                 "Run the selected launch again, or else the first, and stop at its first instruction.",
-                                () -> stepper.replay(true)),
-                        Controls.onlyWhen(
-                                stepper.replaying(),
-                                button(
-                                        "Stop",
-                                        "replay-stop",
-                                        Feather.SQUARE,
-                                        "End this replay.",
-                                        stepper::cancelReplay)),
+                                () -> replays.replay(true)),
                         sentence,
                         Controls.spacer(),
                         Controls.onlyWhen(
-                                stepper.showsReplay(),
+                                replays.showsReplay(),
                                 button(
                                         "Back to the recording",
                                         "replay-back",
                                         Feather.ARROW_LEFT,
                                         "Show the recorded run again.",
-                                        stepper::showRecording)));
-        Controls.onlyWhen(stepper.replayable().map(_ -> true).orElse(false), this);
+                                        replays::showRecording)));
+        Controls.onlyWhen(replays.replayable().map(_ -> true).orElse(false), this);
     }
 
-    private static String sentence(Debugger debugger, Stepper stepper) {
+    private static String sentence(Debugger debugger, Replays replays) {
         String switches = debugger.debugKind().get().describe();
-        if (stepper.replaying().get()) {
+        if (replays.showsReplay().get() && !(debugger.state().get() instanceof SessionState.Exited)) {
             return "Replaying on the virtual device (simulated) with DebugKind " + switches + ".";
         }
-        return (stepper.showsReplay().get()
+        return (replays.showsReplay().get()
                         ? "The replay has ended."
                         : "These launches can run again, simulated, without the program.")
                 + " Flip a DebugKind switch, such as Trace, and press Replay. Now: " + switches + ".";

@@ -8,7 +8,7 @@ import javafx.scene.input.KeyCode;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import org.jspecify.annotations.Nullable;
-import org.offscope.app.Display;
+import org.offscope.app.shared.UserText;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.Frames;
 import org.offscope.app.ui.live.Breakpoints;
@@ -36,7 +36,7 @@ final class SourceList extends ListView<String> {
             missing.setText(
                     source.name().isEmpty()
                             ? "This code has no line information; step by instruction, or on to the next line that has some."
-                            : Display.printable(source.name())
+                            : UserText.printable(source.name())
                                     + " was not found; put it beside the program or the recording.");
             getItems().setAll(source.lines());
             reveal();

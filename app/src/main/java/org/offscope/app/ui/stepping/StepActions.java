@@ -5,30 +5,37 @@ import javafx.beans.value.ObservableValue;
 import org.kordamp.ikonli.feather.Feather;
 import org.offscope.app.ui.common.Action;
 import org.offscope.app.ui.live.Debugger;
+import org.offscope.live.DebugTarget;
 import org.offscope.live.SessionState;
-import org.offscope.live.virtual.KernelDebugger;
 import org.offscope.virtual.Stops.Step;
 
 /** Moving through a kernel on the virtual device. */
-public record StepActions(Debugger debugger, Stepper stepper) {
+public record StepActions(Debugger debugger, Replays replays) {
     public Action line() {
         ObservableValue<Boolean> possible = Bindings.createBooleanBinding(
-                () -> stepper.stop().get() != null
-                        || (stepper.replayable().get() != null
-                                && !stepper.replaying().get())
-                        || (stepper.kernels().get() != null && debugger.state().get() instanceof SessionState.Held),
-                stepper.stop(),
-                stepper.replayable(),
-                stepper.replaying(),
-                stepper.kernels(),
-                debugger.state());
+                () -> canStep()
+                        || (replays.replayable().get() != null
+                                && !debugger.running().getValue()),
+                debugger.state(),
+                replays.replayable());
+        Runnable step = () -> {
+            if (canStep()) {
+                debugger.give(target -> target.step(Step.LINE));
+            } else {
+                replays.replay(true);
+            }
+        };
         return new Action(
                 "Step by a line",
                 Feather.CORNER_RIGHT_DOWN,
                 "F7",
                 "Take the chosen thread to its next line, or enter a kernel.",
-                () -> stepper.step(Step.LINE),
+                step,
                 possible);
+    }
+
+    private boolean canStep() {
+        return debugger.can(DebugTarget.Ability.STEP) && debugger.state().get() instanceof SessionState.Held;
     }
 
     public Action over() {
@@ -48,39 +55,13 @@ public record StepActions(Debugger debugger, Stepper stepper) {
                 Step.INSTRUCTION);
     }
 
-    public Action resume() {
-        return new Action(
-                "Continue",
-                Feather.PLAY,
-                "",
-                "Run on to the next breakpoint.",
-                () -> stepper.give(KernelDebugger::resume),
-                stopped());
-    }
-
-    public Action pause() {
-        ObservableValue<Boolean> running = Bindings.createBooleanBinding(
-                () -> stepper.kernels().get() != null
-                        && stepper.stop().get() == null
-                        && (stepper.replaying().get() || debugger.state().get() instanceof SessionState.Running),
-                stepper.stop(),
-                stepper.replaying(),
-                stepper.kernels(),
-                debugger.state());
-        return new Action(
-                "Pause",
-                Feather.PAUSE,
-                "",
-                "Stop the kernel that is running.",
-                () -> stepper.give(KernelDebugger::pause),
-                running);
-    }
-
     private Action step(String title, Feather icon, String shortcut, String explanation, Step how) {
-        return new Action(title, icon, shortcut, explanation, () -> stepper.step(how), stopped());
-    }
-
-    private ObservableValue<Boolean> stopped() {
-        return stepper.stop().map(_ -> true).orElse(false);
+        return new Action(
+                title,
+                icon,
+                shortcut,
+                explanation,
+                () -> debugger.give(target -> target.step(how)),
+                debugger.stop().map(_ -> true).orElse(false));
     }
 }

@@ -1,6 +1,7 @@
 package org.offscope.app.ui.stepping;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.beans.binding.Bindings;
 import javafx.geometry.Orientation;
@@ -16,7 +17,6 @@ import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
-import org.offscope.app.Display;
 import org.offscope.app.ui.common.Columns;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
@@ -25,15 +25,18 @@ import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.live.Breakpoints;
 import org.offscope.app.ui.live.Debugger;
 import org.offscope.app.ui.workspace.Workspace;
+import org.offscope.live.DebugTarget;
 import org.offscope.live.virtual.KernelDebugger;
 import org.offscope.live.virtual.KernelStop;
+import org.offscope.trace.Units;
 import org.offscope.virtual.KernelState;
 import org.offscope.virtual.KernelState.Value;
 import org.offscope.virtual.ThreadId;
 
 /** The Step tab: a stopped kernel's source, threads, call stack, registers and shared memory. */
 public final class StepView extends BorderPane {
-    private final Stepper stepper;
+    private final Debugger debugger;
+    private final Replays replays;
     private final StepViewModel model;
     private final ThreadGrid grid;
     private final Label status = Controls.paragraph("");
@@ -44,19 +47,20 @@ public final class StepView extends BorderPane {
     private final TableView<Value> shared =
             table("step-shared", "Shared memory", "This program has no shared variables.");
 
-    public StepView(Workspace workspace, Debugger debugger, Stepper stepper) {
-        this.stepper = stepper;
-        model = new StepViewModel(workspace, debugger.breakpoints(), stepper);
-        grid = new ThreadGrid(thread -> stepper.give(kernels -> kernels.choose(thread)));
+    public StepView(Workspace workspace, Debugger debugger, Replays replays) {
+        this.debugger = debugger;
+        this.replays = replays;
+        model = new StepViewModel(workspace, debugger);
+        grid = new ThreadGrid(
+                thread -> debugger.give(target -> target.requireKernelDebugger().choose(thread)));
         setId("step");
         getStylesheets().add(Theme.stylesheet("step"));
-        setTop(buttons(new StepActions(debugger, stepper)));
+        setTop(buttons(new StepActions(debugger, replays)));
         setCenter(EmptyState.or(
-                Bindings.createObjectBinding(
-                        this::emptiness, model.shown(), stepper.kernels(), stepper.replayable(), stepper.replaying()),
+                Bindings.createObjectBinding(this::emptiness, model.shown(), debugger.state(), replays.replayable()),
                 panes(debugger.breakpoints())));
         model.shown().subscribe(this::show);
-        stepper.stop().subscribe(this::showStatus);
+        debugger.stop().subscribe(this::showStatus);
         model.frame().subscribe((_, _) -> showRegisters());
         stack.getSelectionModel()
                 .selectedIndexProperty()
@@ -67,13 +71,13 @@ public final class StepView extends BorderPane {
         if (model.shown().get() != null) {
             return null;
         }
-        if (stepper.kernels().get() == null && stepper.replayable().get() == null) {
+        if (!debugger.can(DebugTarget.Ability.STEP) && replays.replayable().get() == null) {
             return new EmptyState(
                     "Only the virtual device can step through a kernel",
                     "Choose it in the Run dialog, or open a recording made with --device virtual, such as the demo.");
         }
-        if (stepper.replaying().get()) {
-            return new EmptyState("Replaying…", "The threads appear here when a kernel stops.");
+        if (debugger.running().getValue()) {
+            return new EmptyState("Running…", "The threads appear here when a kernel stops.");
         }
         return new EmptyState(
                 "No kernel is stopped",
@@ -86,13 +90,11 @@ public final class StepView extends BorderPane {
                         steps.line().titled("Step"),
                         steps.over().titled("Over"),
                         steps.out().titled("Out"),
-                        steps.instruction().titled("Instruction"),
-                        steps.resume(),
-                        steps.pause())
+                        steps.instruction().titled("Instruction"))
                 .forEach(action -> bar.getChildren().add(action.button("step")));
         traceCalls.setId("step-trace-calls");
         traceCalls.disableProperty().bind(model.shown().map(_ -> false).orElse(true));
-        traceCalls.setOnAction(_ -> stepper.setCallTrace(traceCalls.isSelected() ? chosen() : null));
+        traceCalls.setOnAction(_ -> replays.setCallTrace(traceCalls.isSelected() ? chosen() : null));
         bar.getChildren()
                 .addAll(
                         Controls.spacer(),
@@ -163,7 +165,7 @@ public final class StepView extends BorderPane {
         String level = state.indentionLevel().isPresent()
                 ? "DebugIndentionLevel " + state.indentionLevel().getAsInt() + "  ·  "
                 : "";
-        details.setText(level + Display.count(state.instructions(), "instruction", "instructions") + " so far");
+        details.setText(level + Units.count(state.instructions(), "instruction", "instructions") + " so far");
         grid.show(state);
         stack.getItems()
                 .setAll(state.stack().stream()
@@ -172,9 +174,11 @@ public final class StepView extends BorderPane {
                         .toList());
         stack.getSelectionModel().selectFirst();
         shared.getItems().setAll(state.shared());
-        KernelDebugger kernels = stepper.kernels().get();
-        traceCalls.setSelected(kernels != null
-                && kernels.callTrace().filter(state.chosen()::equals).isPresent());
+        traceCalls.setSelected(Optional.ofNullable(debugger.target().get())
+                .flatMap(DebugTarget::kernelDebugger)
+                .flatMap(KernelDebugger::callTrace)
+                .filter(state.chosen()::equals)
+                .isPresent());
         showRegisters();
     }
 

@@ -10,6 +10,7 @@ import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.SimpleIntegerProperty;
 import org.jspecify.annotations.Nullable;
 import org.offscope.app.ui.live.Breakpoints;
+import org.offscope.app.ui.live.Debugger;
 import org.offscope.app.ui.workspace.Refresher;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.live.virtual.KernelStop;
@@ -34,16 +35,16 @@ final class StepViewModel {
     private final Refresher<Source> reading;
     private String wantedFile = "";
 
-    StepViewModel(Workspace workspace, Breakpoints breakpoints, Stepper stepper) {
+    StepViewModel(Workspace workspace, Debugger debugger) {
         this.workspace = workspace;
-        this.breakpoints = breakpoints;
+        this.breakpoints = debugger.breakpoints();
         reading = new Refresher<>(workspace.jobs(), "Reading the source", source::set);
-        stepper.kernels().subscribe((_, _) -> {
+        debugger.target().subscribe((_, _) -> {
             shown.set(null);
             wantedFile = ""; // The file may have been edited between two runs.
         });
         // The last stop stays in view while the kernel runs, so that a step does not make the panes flash.
-        stepper.stop().subscribe(stop -> {
+        debugger.stop().subscribe(stop -> {
             if (stop != null) {
                 frame.set(0);
                 shown.set(stop);

@@ -11,7 +11,7 @@ import javafx.scene.Group;
 import javafx.scene.paint.Color;
 import javafx.scene.text.Font;
 import javafx.scene.text.Text;
-import org.offscope.app.Display;
+import org.offscope.app.shared.UserText;
 
 /** The words on a chart. A word that stays in view keeps its node, since laying text out is what costs. */
 final class Captions extends Group {
@@ -88,12 +88,12 @@ final class Captions extends Group {
         for (int i = 0; i < words.length(); i++) {
             used += widthOf(words.charAt(i));
             if (used > room) {
-                return beforeEllipsis < 3 ? "" : Display.printable(words.substring(0, beforeEllipsis)) + ELLIPSIS;
+                return beforeEllipsis < 3 ? "" : UserText.printable(words.substring(0, beforeEllipsis)) + ELLIPSIS;
             } else if (used + widthOf(ELLIPSIS.charAt(0)) <= room) {
                 beforeEllipsis = i + 1;
             }
         }
-        return Display.printable(words);
+        return UserText.printable(words);
     }
 
     private double widthOf(char letter) {

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Set;
 import javafx.scene.paint.Color;
 import org.jspecify.annotations.Nullable;
-import org.offscope.app.Display;
 import org.offscope.app.ui.common.Palette;
 import org.offscope.trace.Events;
+import org.offscope.trace.Units;
 import org.offscope.trace.timeline.BufferHighlight.Lit;
 import org.offscope.trace.timeline.Category;
 import org.offscope.trace.timeline.Labels;
@@ -104,7 +104,7 @@ final class FramePainter {
                 paintMemory(memory.curve(), top, bottom);
                 yield () -> {
                     captions.add("Memory in use", 8, middle - 7, GUTTER - 10, muted);
-                    captions.add("peak " + Display.bytes(memory.curve().peak()), 8, middle + 7, GUTTER - 10, muted);
+                    captions.add("peak " + Units.bytes(memory.curve().peak()), 8, middle + 7, GUTTER - 10, muted);
                 };
             }
         };

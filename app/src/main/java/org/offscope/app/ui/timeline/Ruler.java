@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.offscope.app.Display;
+import org.offscope.trace.Units;
 import org.offscope.trace.timeline.Axis;
 import org.offscope.trace.timeline.Timeline;
 import org.offscope.trace.timeline.Viewport;
@@ -24,7 +24,7 @@ final class Ruler {
         double origin = (double) timeline.start();
         List<Tick> ticks = new ArrayList<>();
         for (long at = (long) Math.ceil((view.from() - origin) / step) * step; origin + at < view.to(); at += step) {
-            String label = timeline.axis() == Axis.ORDER ? Display.count(at) : time(at, step, view.to() - origin);
+            String label = timeline.axis() == Axis.ORDER ? Units.count(at) : time(at, step, view.to() - origin);
             ticks.add(new Tick((int) view.pixelOf(origin + at), label));
         }
         return ticks;

@@ -4,9 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.offscope.app.Display;
+import org.offscope.app.shared.UserText;
 import org.offscope.app.ui.common.EventText;
 import org.offscope.trace.SourceLocation;
+import org.offscope.trace.Units;
 import org.offscope.trace.memory.Step;
 import org.offscope.trace.timeline.Axis;
 import org.offscope.trace.timeline.MemoryCurve;
@@ -30,31 +31,34 @@ final class TimelineText {
         String lasted = slice.row().isUnfinished(slice.index()) ? "unfinished" : text.duration();
         return joined(
                 "\n",
-                joined(": ", text.kind().title(), Display.printable(text.subject())),
+                joined(": ", text.kind().title(), UserText.printable(text.subject())),
                 joined(" · ", lasted, text.bytes(), text.details()),
-                joined(" · ", place == null ? "" : Display.printable(place.label()), position(timeline, slice.start())),
-                neighbours > 0 ? "and " + Display.count(neighbours) + " more under the pointer; zoom in with W" : "");
+                joined(
+                        " · ",
+                        place == null ? "" : UserText.printable(place.label()),
+                        position(timeline, slice.start())),
+                neighbours > 0 ? "and " + Units.count(neighbours) + " more under the pointer; zoom in with W" : "");
     }
 
     static String memory(Timeline timeline, MemoryCurve curve, double from, double to) {
         long start = (long) Math.floor(from);
         long bytes = curve.peakIn(start, Math.max(start + 1, (long) Math.ceil(to)));
-        return Display.bytes(bytes) + " in use\n" + position(timeline, start);
+        return Units.bytes(bytes) + " in use\n" + position(timeline, start);
     }
 
     static String range(Timeline timeline, Stretch range) {
         long from = (long) range.from() - timeline.start();
         long span = (long) range.span();
         if (timeline.axis() == Axis.TIME) {
-            return Display.duration(span) + " from " + Display.duration(from);
+            return Units.duration(span) + " from " + Units.duration(from);
         }
-        return "Operations " + Display.count(from) + " to " + Display.count(from + span - 1);
+        return "Operations " + Units.count(from) + " to " + Units.count(from + span - 1);
     }
 
     static List<Figure> figures(RangeStatistics statistics) {
         List<Figure> figures = new ArrayList<>();
         statistics.byKind().forEach((kind, sum) -> figures.add(new Figure(kind.title(), sum(sum))));
-        statistics.peakBytes().ifPresent(bytes -> figures.add(new Figure("Peak memory", Display.bytes(bytes))));
+        statistics.peakBytes().ifPresent(bytes -> figures.add(new Figure("Peak memory", Units.bytes(bytes))));
         statistics.kernels().stream()
                 .limit(KERNELS_NAMED)
                 .forEach(kernel ->
@@ -65,14 +69,14 @@ final class TimelineText {
     private static String sum(RangeStatistics.Sum sum) {
         return joined(
                 " · ",
-                Display.count(sum.count()) + "×",
-                sum.bytes().isPresent() ? Display.bytes(sum.bytes().getAsLong()) : "",
-                sum.nanos().isPresent() ? Display.duration(sum.nanos().getAsLong()) : "");
+                Units.count(sum.count()) + "×",
+                sum.bytes().isPresent() ? Units.bytes(sum.bytes().getAsLong()) : "",
+                sum.nanos().isPresent() ? Units.duration(sum.nanos().getAsLong()) : "");
     }
 
     private static String position(Timeline timeline, long position) {
         long offset = position - timeline.start();
-        return timeline.axis() == Axis.TIME ? "at " + Display.duration(offset) : "operation " + Display.count(offset);
+        return timeline.axis() == Axis.TIME ? "at " + Units.duration(offset) : "operation " + Units.count(offset);
     }
 
     private static String joined(String separator, String... parts) {

@@ -15,7 +15,7 @@ import javafx.scene.layout.VBox;
 import javafx.scene.shape.Rectangle;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
-import org.offscope.app.Display;
+import org.offscope.app.shared.UserText;
 import org.offscope.app.ui.clipping.ChartPictures;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
@@ -24,6 +24,7 @@ import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.workspace.Selection;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.trace.Aspect;
+import org.offscope.trace.Units;
 import org.offscope.trace.memory.Buffer;
 import org.offscope.trace.timeline.Axis;
 import org.offscope.trace.timeline.Category;
@@ -104,8 +105,7 @@ public final class TimelineView extends BorderPane {
         if (timeline.axis() == Axis.TIME) {
             return timeline.untimed() == 0
                     ? ""
-                    : Display.count(timeline.untimed(), "operation has", "operations have")
-                            + " no time; see Event order";
+                    : Units.count(timeline.untimed(), "operation has", "operations have") + " no time; see Event order";
         } else if (timeline.tracks().isEmpty()) {
             return "";
         }
@@ -120,7 +120,7 @@ public final class TimelineView extends BorderPane {
         Button chip = Controls.button("", Feather.X, () -> workspace.selection().buffer(null));
         chip.setId("timeline-buffer");
         chip.setMaxWidth(240);
-        chip.textProperty().bind(buffer.map(lit -> lit == null ? "" : "Lit: " + Display.printable(lit.label())));
+        chip.textProperty().bind(buffer.map(lit -> lit == null ? "" : "Lit: " + UserText.printable(lit.label())));
         Hover.explained(chip, "Everything that touched this buffer is lit. Click to show all again (Esc).");
         return Controls.onlyWhen(buffer.map(_ -> true).orElse(false), chip);
     }
@@ -178,7 +178,7 @@ public final class TimelineView extends BorderPane {
     }
 
     private static Node figure(TimelineText.Figure figure) {
-        Label name = Controls.label(Display.printable(figure.name()), "muted");
+        Label name = Controls.label(UserText.printable(figure.name()), "muted");
         name.setMaxWidth(260);
         return Controls.styled(new HBox(name, Controls.label(figure.value())), "figure");
     }

@@ -1,14 +1,11 @@
 package org.offscope.app.ui.values;
 
 import java.util.List;
-import javafx.beans.binding.Bindings;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.VBox;
-import org.jspecify.annotations.Nullable;
-import org.offscope.app.Display;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
 import org.offscope.app.ui.common.Theme;
@@ -19,6 +16,7 @@ import org.offscope.app.ui.values.ArgumentsViewModel.Shown;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.live.LaunchArguments;
 import org.offscope.live.LaunchArguments.Argument;
+import org.offscope.trace.Units;
 
 /** The Arguments tab: what a held launch's kernel receives, laid over the kernarg layout of its GPU builds. */
 public final class ArgumentsView extends BorderPane {
@@ -30,11 +28,7 @@ public final class ArgumentsView extends BorderPane {
         setId("arguments");
         getStylesheets().add(Theme.stylesheet("values"));
         setCenter(EmptyState.or(
-                Bindings.<@Nullable EmptyState>createObjectBinding(
-                        () -> model.shown().get().isEmpty() ? ValuesView.notHeld(debugger) : null,
-                        model.shown(),
-                        debugger.state()),
-                Controls.page(content)));
+                model.shown().map(shown -> shown.isEmpty() ? ValuesView.NOT_HELD : null), Controls.page(content)));
         content.disableProperty().bind(debugger.running());
         model.shown().subscribe(shown -> shown.ifPresent(this::show));
         workspace.files().subscribe((_, _) -> model.shown().get().ifPresent(this::show));
@@ -81,7 +75,7 @@ public final class ArgumentsView extends BorderPane {
                     new Label(Integer.toString(argument.slot())),
                     Controls.label(ArgumentsViewModel.nameOf(argument), "strong"),
                     new Label(argument.type().describe()),
-                    new Label(Display.bytes(argument.bytes())),
+                    new Label(Units.bytes(argument.bytes())),
                     Controls.label(argument.describeValue(), "mono"));
         }
         if (launch.hasHiddenLast()) {

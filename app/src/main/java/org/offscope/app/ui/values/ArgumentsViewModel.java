@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Optional;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
-import org.offscope.app.Display;
 import org.offscope.app.ui.live.Debugger;
 import org.offscope.app.ui.workspace.Refresher;
 import org.offscope.app.ui.workspace.Workspace;
@@ -13,7 +12,8 @@ import org.offscope.image.Kernarg;
 import org.offscope.live.LaunchArguments;
 import org.offscope.live.LaunchArguments.Argument;
 import org.offscope.live.SessionState;
-import org.offscope.live.SessionState.HeldInRegion;
+import org.offscope.trace.TracedKernel;
+import org.offscope.trace.Units;
 import org.offscope.trace.query.ImageKernel;
 import org.offscope.trace.query.KernelJoin;
 import org.offscope.trace.recording.OpenLaunch.Convention;
@@ -23,7 +23,7 @@ final class ArgumentsViewModel {
     /** {@code texts} go over the explicit arguments in order; there are none if the two do not fit together. */
     record Overlay(String title, String remark, Kernarg kernarg, List<String> texts) {}
 
-    record Shown(HeldInRegion hold, LaunchArguments arguments) {}
+    record Shown(SessionState hold, TracedKernel kernel, LaunchArguments arguments) {}
 
     private final Workspace workspace;
     private final ReadOnlyObjectWrapper<Optional<Shown>> shown = new ReadOnlyObjectWrapper<>(Optional.empty());
@@ -33,8 +33,9 @@ final class ArgumentsViewModel {
         Refresher<Optional<Shown>> reading = new Refresher<>(workspace.jobs(), "Reading arguments", shown::set);
         debugger.state().subscribe(state -> {
             reading.stop();
-            if (state instanceof HeldInRegion hold) {
-                debugger.atHold(held -> reading.restart(_ -> Optional.of(new Shown(hold, held.arguments()))));
+            if (state != null && debugger.holdsLaunch()) {
+                debugger.atHold(
+                        held -> reading.restart(_ -> Optional.of(new Shown(state, held.kernel(), held.arguments()))));
             } else if (!(state instanceof SessionState.Running)) {
                 shown.set(Optional.empty());
             }
@@ -46,7 +47,7 @@ final class ArgumentsViewModel {
     }
 
     List<Overlay> overlays(Shown launch) {
-        KernelJoin.Match match = workspace.join().match(launch.hold().kernel());
+        KernelJoin.Match match = workspace.join().match(launch.kernel());
         List<Overlay> overlays = new ArrayList<>();
         for (ImageKernel found : match.kernels()) {
             Kernarg kernarg = found.kernel().kernarg();
@@ -67,7 +68,7 @@ final class ArgumentsViewModel {
         boolean mayHide = found.kernel().modeVariables().isEmpty();
         if (!(extra == 0 && !mustHide) && !(extra == 1 && mayHide)) {
             String remark = "That kernel takes "
-                    + Display.count(kernarg.explicitCount(), "explicit argument", "explicit arguments")
+                    + Units.count(kernarg.explicitCount(), "explicit argument", "explicit arguments")
                     + ", which does not fit this launch's " + arguments.size() + "; it was built from other source.";
             return new Overlay(title, remark, kernarg, List.of());
         }

@@ -28,7 +28,7 @@ final class HeatMap extends SampleChart {
     private final ObservableValue<Integer> rowLength;
 
     /** A {@code rowLength} of 0 makes the matrix about square. */
-    HeatMap(Samples first, ObservableValue<Integer> rowLength) {
+    HeatMap(ValuePage first, ObservableValue<Integer> rowLength) {
         super(first);
         this.rowLength = rowLength;
         setId("value-heat-map");
@@ -38,15 +38,17 @@ final class HeatMap extends SampleChart {
     }
 
     @Override
-    int elementAt(Samples shown, double x, double y) {
+    int elementAt(ValuePage shown, double x, double y) {
         int inPanel = Math.floorMod((int) x - GAP, panelWidth() + GAP);
         boolean inside = inPanel < panelWidth() && y >= TOP && y < TOP + panelHeight();
         return inside ? cellAt(shown, inPanel, (int) y - TOP) : -1;
     }
 
     @Override
-    void draw(GraphicsContext graphics, Samples shown) {
-        drawPanel(graphics, 0, "Host", sample(shown, index -> shadeOf(shown, Side.HOST, index)));
+    void draw(GraphicsContext graphics, ValuePage shown) {
+        if (shown.has(Side.HOST)) {
+            drawPanel(graphics, 0, "Host", sample(shown, index -> shadeOf(shown, Side.HOST, index)));
+        }
         drawPanel(graphics, 1, "Device", sample(shown, index -> shadeOf(shown, Side.DEVICE, index)));
         // Marks are drawn one by one, not sampled, so none is lost in a matrix larger than the panel.
         int same = Palette.argb(Palette.border());
@@ -65,7 +67,7 @@ final class HeatMap extends SampleChart {
         graphics.fillText(legend, GAP + LEGEND_WIDTH + 8, y + 10);
     }
 
-    private static int shadeOf(Samples shown, Side side, int index) {
+    private static int shadeOf(ValuePage shown, Side side, int index) {
         double value = shown.value(side, index);
         return Double.isNaN(value) ? NOT_A_NUMBER : SHADES[(int) (shown.share(value) * (SHADES.length - 1))];
     }
@@ -76,7 +78,7 @@ final class HeatMap extends SampleChart {
         return RAMP.get((int) along).interpolate(RAMP.get((int) along + 1), along % 1);
     }
 
-    private int[] sample(Samples shown, IntUnaryOperator colourOf) {
+    private int[] sample(ValuePage shown, IntUnaryOperator colourOf) {
         int[] pixels = new int[panelWidth() * panelHeight()];
         for (int pixel = 0; pixel < pixels.length; pixel++) {
             int index = cellAt(shown, pixel % panelWidth(), pixel / panelWidth());
@@ -94,7 +96,7 @@ final class HeatMap extends SampleChart {
         graphics.fillText(title, left, TOP - 7, width);
     }
 
-    private void fillCell(int[] pixels, Samples shown, int index, int colour) {
+    private void fillCell(int[] pixels, ValuePage shown, int index, int colour) {
         long columns = columns(shown);
         long rows = rows(shown);
         int left = (int) (index % columns * panelWidth() / columns);
@@ -106,17 +108,17 @@ final class HeatMap extends SampleChart {
         }
     }
 
-    private int cellAt(Samples shown, int x, int y) {
+    private int cellAt(ValuePage shown, int x, int y) {
         long row = (long) y * rows(shown) / panelHeight();
         return (int) (row * columns(shown) + (long) x * columns(shown) / panelWidth());
     }
 
-    private int columns(Samples shown) {
+    private int columns(ValuePage shown) {
         int asked = rowLength.getValue();
         return Math.min(shown.size(), asked > 0 ? asked : (int) Math.ceil(Math.sqrt(shown.size())));
     }
 
-    private int rows(Samples shown) {
+    private int rows(ValuePage shown) {
         return Math.ceilDiv(shown.size(), columns(shown));
     }
 

@@ -4,10 +4,10 @@ import java.util.BitSet;
 import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.paint.Color;
 import javafx.scene.text.TextAlignment;
-import org.offscope.app.Display;
 import org.offscope.app.ui.clipping.ChartPictures;
 import org.offscope.app.ui.common.Palette;
 import org.offscope.live.Mapping.Side;
+import org.offscope.trace.Units;
 
 /** Both copies as values over the index, above strips that mark differences and NaNs. */
 final class Plot extends SampleChart {
@@ -16,7 +16,7 @@ final class Plot extends SampleChart {
     private static final double TOP = 26;
     private static final double BOTTOM = 54;
 
-    Plot(Samples first) {
+    Plot(ValuePage first) {
         super(first);
         setId("value-plot");
         ChartPictures.mark(this, "Plot");
@@ -24,31 +24,33 @@ final class Plot extends SampleChart {
     }
 
     @Override
-    int elementAt(Samples shown, double x, double y) {
+    int elementAt(ValuePage shown, double x, double y) {
         return (int) Math.floor((x - LEFT) / plotWidth() * shown.size());
     }
 
     @Override
-    void draw(GraphicsContext graphics, Samples shown) {
+    void draw(GraphicsContext graphics, ValuePage shown) {
         double bottom = getHeight() - BOTTOM;
         graphics.setStroke(Palette.border());
         graphics.strokeRect(LEFT - 0.5, TOP - 0.5, plotWidth() + 1, bottom - TOP + 1);
-        drawCopy(graphics, shown, Side.HOST, Palette.GREY, 5, LEFT);
+        if (shown.has(Side.HOST)) {
+            drawCopy(graphics, shown, Side.HOST, Palette.GREY, 5, LEFT);
+        }
         drawCopy(graphics, shown, Side.DEVICE, Palette.BLUE, 2, LEFT + 70);
         drawStrip(graphics, shown, shown.differing(), "differs", Palette.ORANGE, bottom + 6);
         drawStrip(graphics, shown, shown.notNumbers(), "NaN", Palette.PINK, bottom + 20);
 
         graphics.setFill(Palette.mutedText());
-        graphics.fillText(Display.count(shown.first()), LEFT, bottom + 46);
+        graphics.fillText(Units.count(shown.first()), LEFT, bottom + 46);
         graphics.setTextAlign(TextAlignment.RIGHT);
-        graphics.fillText(Display.count(shown.first() + shown.size() - 1), LEFT + plotWidth(), bottom + 46);
+        graphics.fillText(Units.count(shown.first() + shown.size() - 1), LEFT + plotWidth(), bottom + 46);
         graphics.fillText(number(shown.highest()), LEFT - 6, TOP + 8);
         graphics.fillText(number(shown.lowest()), LEFT - 6, bottom);
     }
 
     /** Each column spans the values that fall in it, so a single outlier among a million stays visible. */
     private void drawCopy(
-            GraphicsContext graphics, Samples shown, Side side, Color colour, double weight, double legendX) {
+            GraphicsContext graphics, ValuePage shown, Side side, Color colour, double weight, double legendX) {
         graphics.setFill(colour);
         graphics.fillRect(legendX, 12 - weight / 2, 16, weight);
         int columns = columns(shown);
@@ -72,7 +74,7 @@ final class Plot extends SampleChart {
     }
 
     private void drawStrip(
-            GraphicsContext graphics, Samples shown, BitSet marked, String label, Color colour, double y) {
+            GraphicsContext graphics, ValuePage shown, BitSet marked, String label, Color colour, double y) {
         graphics.setFill(Palette.subtleBackground());
         graphics.fillRect(LEFT, y, plotWidth(), 10);
         graphics.setFill(colour);
@@ -93,15 +95,15 @@ final class Plot extends SampleChart {
         return Math.max(1, getWidth() - LEFT - RIGHT);
     }
 
-    private int columns(Samples shown) {
+    private int columns(ValuePage shown) {
         return Math.min(shown.size(), (int) plotWidth());
     }
 
-    private int firstIn(Samples shown, int column) {
+    private int firstIn(ValuePage shown, int column) {
         return (int) ((long) shown.size() * column / columns(shown));
     }
 
-    private double xOf(Samples shown, int column) {
+    private double xOf(ValuePage shown, int column) {
         return LEFT + plotWidth() * column / columns(shown);
     }
 }

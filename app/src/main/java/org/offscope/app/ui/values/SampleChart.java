@@ -7,35 +7,35 @@ import javafx.scene.canvas.Canvas;
 import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.layout.Region;
 import javafx.scene.text.Font;
-import org.offscope.app.Display;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.live.Mapping.Side;
+import org.offscope.trace.Units;
 
 /** A drawing of both copies that names the element under the pointer. */
 abstract class SampleChart extends Region {
     private final Canvas canvas = new Canvas();
     private final ReadOnlyStringWrapper pointedAt = new ReadOnlyStringWrapper("");
-    private Samples samples;
+    private ValuePage page;
 
-    SampleChart(Samples first) {
-        samples = first;
+    SampleChart(ValuePage first) {
+        page = first;
         getChildren().add(canvas);
         setMinSize(0, 0);
         setPrefSize(0, 0);
         Theme.dark().when(Controls.inScene(this)).subscribe((_, _) -> requestLayout());
-        setOnMouseMoved(mouse -> pointedAt.set(describe(elementAt(samples, mouse.getX(), mouse.getY()))));
+        setOnMouseMoved(mouse -> pointedAt.set(describe(elementAt(page, mouse.getX(), mouse.getY()))));
         setOnMouseExited(_ -> pointedAt.set(""));
     }
 
     /** Draws on a cleared canvas of the region's size. There is at least one element. */
-    abstract void draw(GraphicsContext graphics, Samples shown);
+    abstract void draw(GraphicsContext graphics, ValuePage shown);
 
     /** The index of the element drawn at a point; out of range if there is none. */
-    abstract int elementAt(Samples shown, double x, double y);
+    abstract int elementAt(ValuePage shown, double x, double y);
 
-    void show(Samples next) {
-        samples = next;
+    void show(ValuePage next) {
+        page = next;
         requestLayout();
     }
 
@@ -45,7 +45,7 @@ abstract class SampleChart extends Region {
 
     static String number(double value) {
         boolean whole = value == Math.rint(value) && Math.abs(value) < 1e9;
-        return whole ? Display.count((long) value) : String.format(Locale.ROOT, "%.4g", value);
+        return whole ? Units.count((long) value) : String.format(Locale.ROOT, "%.4g", value);
     }
 
     @Override
@@ -55,18 +55,18 @@ abstract class SampleChart extends Region {
         GraphicsContext graphics = canvas.getGraphicsContext2D();
         graphics.clearRect(0, 0, getWidth(), getHeight());
         graphics.setFont(Font.font(11));
-        if (samples.size() > 0) {
+        if (page.size() > 0) {
             graphics.save();
-            draw(graphics, samples);
+            draw(graphics, page);
             graphics.restore();
         }
     }
 
     private String describe(int index) {
-        if (index < 0 || index >= samples.size()) {
+        if (index < 0 || index >= page.size()) {
             return "";
         }
-        return "[" + (samples.first() + index) + "]  host " + samples.text(Side.HOST, index) + "  device "
-                + samples.text(Side.DEVICE, index);
+        String host = page.has(Side.HOST) ? "  host " + page.text(Side.HOST, index) : "";
+        return "[" + (page.first() + index) + "]" + host + "  device " + page.text(Side.DEVICE, index);
     }
 }

@@ -12,9 +12,9 @@ import javafx.scene.control.TableRow;
 import javafx.scene.control.TableView;
 import javafx.scene.control.cell.TextFieldTableCell;
 import org.jspecify.annotations.Nullable;
-import org.offscope.app.Display;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.live.Mapping.Side;
+import org.offscope.trace.Units;
 
 /** Both copies side by side: an editable element in each row, or sixteen bytes in hex. */
 final class ValueTable extends TableView<Integer> {
@@ -23,11 +23,11 @@ final class ValueTable extends TableView<Integer> {
     private static final PseudoClass NOT_A_NUMBER = PseudoClass.getPseudoClass("nan");
 
     private final boolean hex;
-    private Samples samples;
+    private ValuePage page;
 
-    ValueTable(ValuesViewModel model, Samples first, boolean hex) {
+    ValueTable(ValuesViewModel model, ValuePage first, boolean hex) {
         this.hex = hex;
-        this.samples = first;
+        this.page = first;
         setId(hex ? "hex-table" : "value-table");
         getStyleClass().addAll("mono", "values");
         setAccessibleText("Host and device copies");
@@ -43,7 +43,7 @@ final class ValueTable extends TableView<Integer> {
             copy.setCellFactory(TextFieldTableCell.forTableColumn());
             copy.setOnEditCommit(edit -> {
                 if (!edit.getNewValue().equals(edit.getOldValue())) {
-                    model.write(samples, side, edit.getRowValue(), edit.getNewValue());
+                    model.write(page, side, edit.getRowValue(), edit.getNewValue());
                 }
             });
         }
@@ -52,8 +52,9 @@ final class ValueTable extends TableView<Integer> {
     }
 
     /** Keeps the scroll position while the number of rows stays the same. */
-    void show(Samples next) {
-        samples = next;
+    void show(ValuePage next) {
+        page = next;
+        getColumns().get(1).setVisible(next.has(Side.HOST));
         int rows = Math.ceilDiv(next.size(), elementsInRow());
         if (rows != getItems().size()) {
             setItems(FXCollections.observableList(indexes(rows)));
@@ -72,8 +73,8 @@ final class ValueTable extends TableView<Integer> {
     }
 
     private int nextMarked(int from) {
-        int differing = samples.differing().nextSetBit(from);
-        int notNumber = samples.notNumbers().nextSetBit(from);
+        int differing = page.differing().nextSetBit(from);
+        int notNumber = page.notNumbers().nextSetBit(from);
         return differing < 0 || notNumber < 0 ? Math.max(differing, notNumber) : Math.min(differing, notNumber);
     }
 
@@ -102,23 +103,23 @@ final class ValueTable extends TableView<Integer> {
     }
 
     private int elementsInRow() {
-        return hex ? HEX_ROW_BYTES / samples.type().bytes() : 1;
+        return hex ? HEX_ROW_BYTES / page.type().bytes() : 1;
     }
 
     private boolean holds(int row) {
-        return row * elementsInRow() < samples.size();
+        return row * elementsInRow() < page.size();
     }
 
     private String position(int row) {
-        long index = samples.first() + (long) row * elementsInRow();
-        return hex ? Display.address(index * samples.type().bytes()) : Long.toString(index);
+        long index = page.first() + (long) row * elementsInRow();
+        return hex ? Units.address(index * page.type().bytes()) : Long.toString(index);
     }
 
     private String text(Side side, int row) {
         if (!hex) {
-            return samples.text(side, row);
+            return page.text(side, row);
         }
-        byte[] bytes = samples.bytes(side);
+        byte[] bytes = page.bytes(side);
         String digits =
                 HexFormat.of().formatHex(bytes, row * HEX_ROW_BYTES, Math.min(bytes.length, (row + 1) * HEX_ROW_BYTES));
         return digits.replaceAll("(.{8})(?!$)", "$1 ");
@@ -126,10 +127,10 @@ final class ValueTable extends TableView<Integer> {
 
     private String remark(int row) {
         int from = row * elementsInRow();
-        if (!samples.notNumbers().get(from, from + elementsInRow()).isEmpty()) {
+        if (!page.notNumbers().get(from, from + elementsInRow()).isEmpty()) {
             return "NaN";
         }
-        return samples.differing().get(from, from + elementsInRow()).isEmpty() ? "" : "differs";
+        return page.differing().get(from, from + elementsInRow()).isEmpty() ? "" : "differs";
     }
 
     private final class Row extends TableRow<Integer> {

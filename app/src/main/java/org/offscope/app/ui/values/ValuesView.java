@@ -15,7 +15,6 @@ import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
-import org.offscope.app.Display;
 import org.offscope.app.ui.common.Choices;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
@@ -25,18 +24,17 @@ import org.offscope.app.ui.live.Debugger;
 import org.offscope.app.ui.values.ValuesViewModel.Contents;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.live.Mapping;
-import org.offscope.live.SessionState;
+import org.offscope.live.Mapping.Side;
 import org.offscope.live.ValueType;
+import org.offscope.trace.Units;
 
 /** The Values tab: one mapped buffer or global of a held launch, on the host and on the device. */
 public final class ValuesView extends BorderPane {
-    private static final EmptyState IN_KERNEL = new EmptyState(
-            "The program is stopped inside a kernel",
-            "The Step tab has its registers, and 'print' in the Console reads device memory. This tab fills again after Finish (F11).");
-    private static final EmptyState NOT_HELD = new EmptyState(
+
+    static final EmptyState NOT_HELD = new EmptyState(
             "No launch is held",
-            "Arguments and memory can be read only from a running program. "
-                    + "Run or attach to one, then set a breakpoint or press Next (F10).");
+            "Arguments and memory can be read from a running program or a replay. "
+                    + "Start one, then set a breakpoint or press Next (F10).");
     private static final EmptyState NOTHING_MAPPED = new EmptyState(
             "Nothing is mapped", "Scalars are passed by value and have no device copy; the Arguments tab shows them.");
 
@@ -67,7 +65,7 @@ public final class ValuesView extends BorderPane {
         hint.setId("value-hint");
         totals.setId("value-totals");
         totals.setMinWidth(Region.USE_PREF_SIZE);
-        totals.textProperty().bind(model.contents().map(Contents::samples).map(ValuesView::totals));
+        totals.textProperty().bind(model.contents().map(Contents::page).map(ValuesView::totals));
         Label caution = Controls.paragraph("", "panel", "caution");
         caution.setMaxWidth(Double.MAX_VALUE);
         caution.textProperty().bind(model.contents().map(Contents::caution));
@@ -81,28 +79,24 @@ public final class ValuesView extends BorderPane {
     }
 
     private @Nullable EmptyState emptiness(Debugger debugger) {
-        if (model.contents().get().samples() != null) {
+        if (model.contents().get().page() != null) {
             return null;
         }
-        return debugger.state().get() instanceof SessionState.HeldInRegion ? NOTHING_MAPPED : notHeld(debugger);
-    }
-
-    static EmptyState notHeld(Debugger debugger) {
-        return debugger.state().get() instanceof SessionState.HeldInKernel ? IN_KERNEL : NOT_HELD;
+        return debugger.holdsLaunch() ? NOTHING_MAPPED : NOT_HELD;
     }
 
     private Node bar() {
         Choices<Mapping> buffers = new Choices<>(
                 model.contents().map(Contents::mappings),
-                model.contents().map(Contents::samples).map(Samples::mapping),
-                mapping -> mapping.label() + (mapping.global() ? ", global, " : ", ") + Display.bytes(mapping.bytes()),
+                model.contents().map(Contents::page).map(ValuePage::mapping),
+                mapping -> mapping.label() + (mapping.global() ? ", global, " : ", ") + Units.bytes(mapping.bytes()),
                 model::choose);
         buffers.setId("value-buffer");
         buffers.setAccessibleText("Buffer");
         buffers.setPrefWidth(220);
         Choices<ValueType> types = new Choices<>(
                 new SimpleObjectProperty<>(List.of(ValueType.values())),
-                model.contents().map(Contents::samples).map(Samples::type),
+                model.contents().map(Contents::page).map(ValuePage::type),
                 ValueType::id,
                 model::chooseType);
         types.setAccessibleText("Type");
@@ -119,8 +113,8 @@ public final class ValuesView extends BorderPane {
         });
         next.setId("next-difference");
         ObservableValue<Boolean> paged = model.contents()
-                .map(Contents::samples)
-                .map(samples -> samples.mapping().bytes() / samples.type().bytes() > ValuesViewModel.PAGE_ELEMENTS)
+                .map(Contents::page)
+                .map(page -> page.mapping().bytes() / page.type().bytes() > ValuesViewModel.PAGE_ELEMENTS)
                 .orElse(false);
         return Controls.bar(
                 buffers,
@@ -161,36 +155,37 @@ public final class ValuesView extends BorderPane {
     }
 
     private void show() {
-        Samples samples = model.contents().get().samples();
-        if (samples == null) {
+        ValuePage page = model.contents().get().page();
+        if (page == null) {
             return;
         }
         if (formShown != form.get()) {
             formShown = form.get();
             content.setCenter(
                     switch (form.get()) {
-                        case VALUES, HEX -> new ValueTable(model, samples, form.get() == Form.HEX);
-                        case PLOT -> new Plot(samples);
-                        case HEAT_MAP -> new HeatMap(samples, rowLength);
+                        case VALUES, HEX -> new ValueTable(model, page, form.get() == Form.HEX);
+                        case PLOT -> new Plot(page);
+                        case HEAT_MAP -> new HeatMap(page, rowLength);
                     });
         }
         if (content.getCenter() instanceof SampleChart chart) {
-            chart.show(samples);
+            chart.show(page);
             hint.textProperty().bind(chart.pointedAt());
         } else if (content.getCenter() instanceof ValueTable table) {
-            table.show(samples);
+            table.show(page);
             hint.textProperty()
                     .bind(form.map(shown -> shown == Form.VALUES ? "Double-click a value to change it." : ""));
         }
     }
 
-    private static String totals(Samples samples) {
-        long all = samples.mapping().bytes() / samples.type().bytes();
-        String range = samples.size() == all
-                ? Display.count(all, "value", "values")
-                : "Values " + Display.count(samples.first()) + " to "
-                        + Display.count(samples.first() + samples.size() - 1) + " of " + Display.count(all);
-        return range + ": " + Display.count(samples.differing().cardinality(), "differs", "differ") + ", "
-                + Display.count(samples.notNumbers().cardinality(), "NaN", "NaNs");
+    private static String totals(ValuePage page) {
+        long all = page.mapping().bytes() / page.type().bytes();
+        String range = page.size() == all
+                ? Units.count(all, "value", "values")
+                : "Values " + Units.count(page.first()) + " to " + Units.count(page.first() + page.size() - 1) + " of "
+                        + Units.count(all);
+        String differing =
+                page.has(Side.HOST) ? Units.count(page.differing().cardinality(), "differs", "differ") + ", " : "";
+        return range + ": " + differing + Units.count(page.notNumbers().cardinality(), "NaN", "NaNs");
     }
 }

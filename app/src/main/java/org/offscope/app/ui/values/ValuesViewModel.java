@@ -27,7 +27,7 @@ final class ValuesViewModel {
     static final int PAGE_ELEMENTS = 1 << 20;
 
     /** What a hold has mapped; {@code samples} is null if that is nothing. */
-    record Contents(List<Mapping> mappings, @Nullable Samples samples, boolean typeGuessed, String caution) {
+    record Contents(List<Mapping> mappings, @Nullable ValuePage page, boolean typeGuessed, String caution) {
         static final Contents NONE = new Contents(List.of(), null, false, "");
     }
 
@@ -81,19 +81,14 @@ final class ValuesViewModel {
     }
 
     /** Changes one element of one copy. */
-    void write(Samples samples, Side side, int index, String text) {
+    void write(ValuePage page, Side side, int index, String text) {
         debugger.atHold(held -> workspace
                 .jobs()
                 .submit(
                         "Writing memory",
                         _ -> {
-                            long offset =
-                                    (samples.first() + index) * samples.type().bytes();
-                            held.write(
-                                    samples.mapping(),
-                                    side,
-                                    offset,
-                                    samples.type().encode(text.strip()));
+                            long offset = (page.first() + index) * page.type().bytes();
+                            held.write(page.mapping(), side, offset, page.type().encode(text.strip()));
                             return offset;
                         },
                         _ -> {},
@@ -101,7 +96,7 @@ final class ValuesViewModel {
     }
 
     private void show(Contents read) {
-        chosen = read.samples() != null ? read.samples().mapping() : chosen;
+        chosen = read.page() != null ? read.page().mapping() : chosen;
         contents.set(read);
     }
 
@@ -148,12 +143,12 @@ final class ValuesViewModel {
         long elements = mapping.bytes() / type.bytes();
         long start = Math.clamp(from, 0, Math.max(0, elements - 1));
         int length = (int) Math.min(PAGE_ELEMENTS, elements - start) * type.bytes();
-        byte[] host = held.read(mapping, Side.HOST, start * type.bytes(), length);
+        byte[] host = held.has(Side.HOST) ? held.read(mapping, Side.HOST, start * type.bytes(), length) : null;
         progress.report(1, 2);
         byte[] device = held.read(mapping, Side.DEVICE, start * type.bytes(), length);
         return new Contents(
                 mappings,
-                new Samples(mapping, type, start, host, device),
+                new ValuePage(mapping, type, start, host, device),
                 !types.containsKey(mapping.label()),
                 held.caution().orElse(mapping.isShared() ? Mapping.SHARED_NOTE : ""));
     }

@@ -9,7 +9,7 @@ import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import javafx.application.Platform;
 import org.jspecify.annotations.Nullable;
-import org.offscope.app.Failures;
+import org.offscope.app.shared.ErrorText;
 import org.offscope.trace.Progress;
 
 /** Keeps slow work off the FX thread. Work that lasts shows in the status bar, where it can be cancelled. */
@@ -107,7 +107,7 @@ public final class Jobs {
             T result = work.run(job::report);
             return () -> onDone.accept(result);
         } catch (IOException | InterruptedException | RuntimeException | Error failure) {
-            return () -> complaints.accept(Failures.sentence(failure));
+            return () -> complaints.accept(ErrorText.sentence(failure));
         }
     }
 

@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javafx.application.Platform;
-import org.offscope.app.Display;
+import org.offscope.app.shared.UserText;
 import org.offscope.image.ImageFile;
 import org.offscope.image.ImageReader;
 import org.offscope.trace.Progress;
@@ -115,7 +115,7 @@ public final class Opener {
     }
 
     private static String shortName(Input input) {
-        return Display.fileName(input.name());
+        return UserText.fileName(input.name());
     }
 
     private void read(List<Input> inputs) {

@@ -68,8 +68,8 @@ public final class Workspace {
     private final BooleanProperty lowerTabsShown = new SimpleBooleanProperty();
     private final BooleanProperty reading = new SimpleBooleanProperty();
     private final BooleanProperty live = new SimpleBooleanProperty();
-    private final BooleanProperty replaying = new SimpleBooleanProperty();
-    private final BooleanBinding incomplete = live.or(reading).or(replaying);
+
+    private final BooleanBinding incomplete = live.or(reading);
     private final Map<String, Integer> tracedBySymbol = new HashMap<>();
     private KernelJoin join = new KernelJoin(List.of());
     private List<ImageFile> binaries = List.of();
@@ -234,11 +234,6 @@ public final class Workspace {
     /** Whether the trace's files are still being read, so that its totals are not yet the whole. */
     public BooleanProperty reading() {
         return reading;
-    }
-
-    /** Whether the trace is that of a replay that has begun and not ended. */
-    public BooleanProperty replaying() {
-        return replaying;
     }
 
     /** Whether more events are to come, so that the trace's end means nothing yet. */

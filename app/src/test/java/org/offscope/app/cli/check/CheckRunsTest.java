@@ -115,8 +115,31 @@ class CheckRunsTest {
         assertThat(recorded(false, "bug_extension").grave())
                 .containsExactly(named("proven mapping-extension a[0:100]"));
         Checked crash = recorded(false, "bug_crash");
-        assertThat(crash.message("device-fault")).contains("SIGSEGV", "null or 0");
-        assertThat(crash.message("unfinished-operation")).contains("launch 3 of");
+        assertThat(crash.grave()).containsExactly("proven device-fault");
+        assertThat(crash.message("device-fault")).contains("SIGSEGV", "launch 3 of", "null or 0");
+    }
+
+    @Test
+    void aHostThreadsCrashIsNotBlamedOnTheRunningKernel() throws IOException {
+        Checked crash = recorded(false, "bug_host_crash");
+
+        assertThat(crash.rules()).containsExactly("unfinished-operation");
+        assertThat(crash.grave()).isEmpty();
+        assertThat(crash.message("unfinished-operation")).contains("A host thread was killed by SIGSEGV");
+    }
+
+    @Test
+    void staticArraysInALoopAreWasteAndNoLostResult() throws IOException {
+        assertThat(recorded(false, "bug_static_loop").grave())
+                .containsExactlyInAnyOrder(
+                        "suspected duplicate-transfer input",
+                        "proven repeated-allocation input",
+                        "proven repeated-allocation result");
+    }
+
+    @Test
+    void amongAHundredItemsOfOneSizeTheRightOneIsNamed() throws IOException {
+        assertThat(recorded(true, "bug_many_items").grave()).containsExactly("proven lost-result a57");
     }
 
     @Test

@@ -3,12 +3,16 @@ package org.offscope.app.cli.live;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.offscope.app.Fixtures;
 import org.offscope.app.cli.Outcome;
+import org.offscope.live.Recorder;
+import org.offscope.live.testing.VirtualPrograms;
 
 /** These need no compiler and no runtime. */
 class ReplayCommandTest {
@@ -48,5 +52,41 @@ class ReplayCommandTest {
         assertThat(Files.readAllLines(folder.resolve("out")))
                 .isNotEmpty()
                 .allMatch(line -> line.contains("\"simulated\":1") && !line.contains("Nanos"));
+    }
+
+    @Test
+    void debuggerCommandsWorkInAReplay() {
+        Outcome outcome =
+                Outcome.of("replay", "-x", "next", "-x", "args", "-x", "print x f32[3]", "-x", "maps", RECORDING);
+
+        assertThat(outcome.status()).as(outcome.err()).isZero();
+        assertThat(outcome.out())
+                .contains("block 0 thread 0", "x = 0.0, 1.0, 2.0")
+                .containsPattern("#\\d +y.* tofrom");
+    }
+
+    @Test
+    void aCompressedRecordingReplaysToo(@TempDir Path folder) throws IOException {
+        Path compressed = folder.resolve("run.gz");
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(compressed))) {
+            Files.copy(RECORDING, out);
+        }
+
+        assertThat(Outcome.of("replay", "--debug-kind", "3", compressed).out())
+                .contains("Entering")
+                .isEqualTo(Outcome.of("replay", "--debug-kind", "3", RECORDING).out());
+    }
+
+    @Test
+    void launchesKeepTheirNumbersWhenOnlyOneIsReplayed(@TempDir Path folder) throws IOException {
+        Path file = folder.resolve("run.offscope");
+        Recorder.run(VirtualPrograms.request("gcc/queued-O2").withRecording(file));
+
+        assertThat(Outcome.of("replay", "--launch", "2", "-x", "break main launch 2", "-x", "continue", file)
+                        .out())
+                .contains("block 0 thread 0");
+        assertThat(Outcome.of("replay", "--launch", "2", "-x", "break main launch 1", "-x", "continue", file)
+                        .out())
+                .contains("Exited with status 0");
     }
 }

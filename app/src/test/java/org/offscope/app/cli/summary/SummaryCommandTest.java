@@ -129,8 +129,15 @@ class SummaryCommandTest {
         Outcome binary = Outcome.of("summary", Fixtures.ROOT.resolve("packaging/training/pipeline"));
         Outcome missing = Outcome.of("summary", "no-such.log");
 
-        assertThat(List.of(binary.status(), missing.status())).containsOnly(2);
+        assertThat(List.of(binary.status(), missing.status())).containsExactly(0, 2);
         assertThat(binary.err()).hasLineCount(1).contains("offscope inspect");
         assertThat(missing.err()).hasLineCount(1).contains("no-such.log: no such file");
+    }
+
+    @Test
+    void aBinaryMayStandBesideALog() {
+        Path log = Fixtures.ROOT.resolve("packaging/training/pipeline-simulated.log");
+
+        assertThat(Outcome.of("summary", log.resolveSibling("pipeline"), log)).isEqualTo(Outcome.of("summary", log));
     }
 }

@@ -53,10 +53,10 @@ class JumpBoxTest extends WindowTest {
                 .map(title -> new Destination("Buffer", title, title.equals("columns") ? "beside rows" : "", () -> {}))
                 .toList();
 
-        assertThat(Matching.best(all, " ROWS "))
+        assertThat(NameMatching.best(all, " ROWS "))
                 .extracting(Destination::title)
                 .containsExactly("rows", "rows_done", "max_rows", "columns");
-        assertThat(Matching.best(all.reversed(), "buffer rows"))
+        assertThat(NameMatching.best(all.reversed(), "buffer rows"))
                 .last()
                 .extracting(Destination::title)
                 .isEqualTo("columns");

@@ -46,13 +46,13 @@ class StoreTest {
             assertThat(store.nextProblem()).isEmpty();
             assertThat(store.settings().get()).isEqualTo(new Settings(1, Settings.Look.DARK, List.of(JACOBI)));
             assertThat(store.state().get().layout())
-                    .isEqualTo(new Layout(
+                    .isEqualTo(new WindowLayout(
                             1200,
                             700,
                             false,
-                            new Layout.Side(true, 240),
-                            new Layout.Side(false, 300),
-                            new Layout.Side(true, 200)));
+                            new WindowLayout.Side(true, 240),
+                            new WindowLayout.Side(false, 300),
+                            new WindowLayout.Side(true, 200)));
             assertThat(store.state().get().recent())
                     .extracting(RecentFiles::title)
                     .containsExactly("jacobi, run.log");

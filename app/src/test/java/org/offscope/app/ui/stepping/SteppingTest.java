@@ -32,7 +32,7 @@ class SteppingTest extends WindowTest {
         showTab(View.OVERVIEW);
         awaitText("#verdict", "No errors and no warnings so far.");
 
-        clickOn(inside("#replay-bar", "Stop"));
+        clickOn("#toolbar-stop");
         awaitText("#overview", "The replay was stopped");
         awaitText("#verdict", "No errors and no warnings.");
     }

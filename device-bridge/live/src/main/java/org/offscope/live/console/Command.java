@@ -1,13 +1,27 @@
 package org.offscope.live.console;
 
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.offscope.image.DebugKind;
 import org.offscope.live.Breakpoint;
+import org.offscope.live.DebugTarget;
 import org.offscope.live.DebuggerException;
+import org.offscope.live.HeldLaunch;
+import org.offscope.live.Mapping;
+import org.offscope.live.SessionState;
 import org.offscope.live.ValueType;
+import org.offscope.live.virtual.KernelBreakpoints;
+import org.offscope.trace.SourceLocation;
+import org.offscope.trace.TracedKernel;
 
-/** One debugger command, checked as far as it can be without a program. */
+/** One debugger command, checked as far as it can be without a target. Each is written once, for every target. */
 public sealed interface Command
         permits Command.Plain,
                 Command.SetDebugKind,
@@ -37,6 +51,9 @@ public sealed interface Command
             backtrace, registers, shared           show the chosen thread's calls, registers or shared memory
             call-trace BLOCK THREAD|off            record one thread's calls, as the interpreter sees them""";
 
+    /** Runs it, and returns what to show. */
+    String run(DebugTarget target) throws IOException, InterruptedException;
+
     /** The commands without arguments. */
     enum Plain implements Command {
         SHOW_DEBUG_KIND,
@@ -49,13 +66,96 @@ public sealed interface Command
         MAPS,
         DETACH,
         KILL,
-        HELP
+        HELP;
+
+        @Override
+        public String run(DebugTarget target) throws IOException, InterruptedException {
+            return switch (this) {
+                case HELP -> Command.HELP;
+                case SHOW_DEBUG_KIND ->
+                    "DebugKind asked: " + target.debugKindAsked().describe() + "; "
+                            + target.debugKindObserved()
+                                    .map(kind -> "written to the device: " + kind.describe())
+                                    .orElse("no write to a device was seen");
+                case LIST_BREAKPOINTS -> ConsoleText.breakpoints(target.breakpoints(), target::numberOf);
+                case ARGS -> ConsoleText.arguments(target.heldLaunch().arguments());
+                case MAPS -> ConsoleText.mappings(target.heldLaunch().mappings());
+                case CONTINUE, NEXT, FINISH -> move(target);
+                case DELETE_ALL -> {
+                    target.setBreakpoints(List.of());
+                    yield "Deleted all breakpoints";
+                }
+                case DETACH -> {
+                    target.detach();
+                    yield target.state().describe();
+                }
+                case KILL -> {
+                    target.kill();
+                    yield target.await(SessionState.Exited.class::isInstance).describe();
+                }
+            };
+        }
+
+        private String move(DebugTarget target) throws IOException, InterruptedException {
+            boolean running = target.state().isRunning();
+            if (this == FINISH) {
+                target.finish();
+            } else if (this == NEXT && running) {
+                target.pause();
+            } else if (this == NEXT) {
+                target.next();
+            } else if (!running) {
+                target.resume();
+            }
+            SessionState after = target.awaitStop();
+            SourceLocation location = after instanceof SessionState.HeldInRegion held
+                    ? held.kernel().location()
+                    : null;
+            return location == null ? after.describe() : after.describe() + " (" + location.label() + ")";
+        }
     }
 
-    record SetDebugKind(DebugKind kind) implements Command {}
+    record SetDebugKind(DebugKind kind) implements Command {
+        @Override
+        public String run(DebugTarget target) {
+            List<TracedKernel> known = target.kernels();
+            if (!known.isEmpty()
+                    && known.stream()
+                            .map(TracedKernel::name)
+                            .allMatch(name -> name != null && name.function() != null && !name.isLlvmRegion())) {
+                return "DebugKind is a switch of LLVM's device runtime, and has no effect on this program, which GCC built";
+            }
+            StringJoiner lines = new StringJoiner("\n");
+            lines.add("DebugKind " + kind.describe() + ": "
+                    + target.setDebugKind(kind).meaning());
+            target.cautions(kind).forEach(caution -> lines.add("Warning: " + caution));
+            return lines.toString();
+        }
+    }
 
     record Break(Breakpoint breakpoint) implements Command {
         private static final Pattern FORM = Pattern.compile("(.+?)(?:\\s+launch(?:\\s+(\\S+))?)?");
+
+        private static final int KERNELS_NAMED = 8;
+
+        @Override
+        public String run(DebugTarget target) {
+            target.setBreakpoints(Stream.concat(target.breakpoints().stream(), Stream.of(breakpoint))
+                    .distinct()
+                    .toList());
+            String result = "Breakpoint " + target.numberOf(breakpoint) + " at " + breakpoint.label();
+            List<TracedKernel> known = target.kernels();
+            if (known.isEmpty()
+                    || known.stream().anyMatch(breakpoint.place()::matches)
+                    || (target.can(DebugTarget.Ability.STEP)
+                            && KernelBreakpoints.hasCode(target.trace().images(), breakpoint.place()))) {
+                return result;
+            }
+            String labels =
+                    known.stream().map(TracedKernel::label).limit(KERNELS_NAMED).collect(Collectors.joining(", "));
+            return result + "\nWarning: it matches no kernel registered so far: " + labels
+                    + (known.size() > KERNELS_NAMED ? ", ..." : "");
+        }
 
         private static Break parse(String rest) throws DebuggerException {
             Matcher parts = FORM.matcher(rest);
@@ -67,13 +167,36 @@ public sealed interface Command
         }
     }
 
-    record Delete(long number) implements Command {}
+    record Delete(long number) implements Command {
+        @Override
+        public String run(DebugTarget target) throws DebuggerException {
+            List<Breakpoint> all = new ArrayList<>(target.breakpoints());
+            Breakpoint deleted = all.stream()
+                    .filter(breakpoint -> target.numberOf(breakpoint) == number)
+                    .findFirst()
+                    .orElseThrow(
+                            () -> new DebuggerException("there is no breakpoint " + number + "; 'break' lists them."));
+            all.remove(deleted);
+            target.setBreakpoints(all);
+            return "Deleted the breakpoint at " + deleted.label();
+        }
+    }
 
     record Print(String variable, ValueType type, int count) implements Command {
         /** More would not be read by anyone; the window's memory view shows whole buffers. */
         private static final int MOST_VALUES = 1_000_000;
 
         private static final Pattern FORM = Pattern.compile("(.+)\\s+(\\w+)(?:\\[(\\d+)])?");
+
+        @Override
+        public String run(DebugTarget target) throws DebuggerException {
+            HeldLaunch launch = target.heldLaunch();
+            byte[] bytes = launch.read(launch.variable(variable), Mapping.Side.DEVICE, 0, count * type.bytes());
+            return IntStream.range(0, count)
+                            .mapToObj(i -> type.format(bytes, i))
+                            .collect(Collectors.joining(", ", variable + " = ", ""))
+                    + launch.caution().map(caution -> "\nNote: " + caution).orElse("");
+        }
 
         private static Print parse(String rest) throws DebuggerException {
             Matcher parts = match(FORM, rest, "print VARIABLE TYPE[COUNT], such as 'print y f32[8]'");
@@ -87,6 +210,14 @@ public sealed interface Command
 
     record Set(String variable, ValueType type, long index, String value) implements Command {
         private static final Pattern FORM = Pattern.compile("(.+)\\s+(\\w+)\\[(\\d{1,17})]\\s+(?:=\\s*)?(\\S+)");
+
+        @Override
+        public String run(DebugTarget target) throws DebuggerException {
+            HeldLaunch launch = target.heldLaunch();
+            byte[] bytes = type.encode(value);
+            launch.write(launch.variable(variable), Mapping.Side.DEVICE, index * bytes.length, bytes);
+            return variable + "[" + index + "] = " + type.format(bytes, 0);
+        }
 
         private static Set parse(String rest) throws DebuggerException {
             Matcher parts = match(FORM, rest, "set VARIABLE TYPE[INDEX] VALUE, such as 'set y f32[0] 1.5'");
@@ -126,11 +257,7 @@ public sealed interface Command
             case "detach" -> Plain.DETACH;
             case "kill" -> Plain.KILL;
             case "help" -> Plain.HELP;
-            default ->
-                throw new DebuggerException(
-                        "'" + verb + "' is not a debugger command; they are debug-kind,"
-                                + " break, delete, continue, next, finish, args, maps, print, set, detach and kill,"
-                                + " and on the virtual device step, thread, threads, backtrace, registers, shared and call-trace.");
+            default -> throw new DebuggerException("'" + verb + "' is not a debugger command; 'help' lists them.");
         };
         if (!rest.isEmpty()) {
             throw new DebuggerException("'" + verb + "' takes no arguments.");

@@ -3,7 +3,11 @@ package org.offscope.live.console;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.offscope.live.DebugTarget;
 import org.offscope.live.DebuggerException;
+import org.offscope.live.SessionState;
+import org.offscope.live.virtual.KernelStop;
+import org.offscope.virtual.KernelState;
 import org.offscope.virtual.Stops;
 import org.offscope.virtual.ThreadId;
 
@@ -14,15 +18,61 @@ public sealed interface KernelCommand extends Command {
         BACKTRACE,
         THREADS,
         REGISTERS,
-        SHARED
+        SHARED;
+
+        @Override
+        public String run(DebugTarget target) throws DebuggerException {
+            KernelStop stop = target.requireKernelDebugger().requireStop();
+            KernelState state = stop.state();
+            return switch (this) {
+                case BACKTRACE -> ConsoleText.backtrace(stop);
+                case THREADS -> ConsoleText.threads(state);
+                case REGISTERS ->
+                    state.stack().isEmpty()
+                            ? stop.describeChosen()
+                            : ConsoleText.values(state.stack().getFirst().registers());
+                case SHARED -> {
+                    String level = state.indentionLevel().isPresent()
+                            ? ", DebugIndentionLevel " + state.indentionLevel().getAsInt()
+                            : "";
+                    yield "Shared memory of block " + state.runningBlock() + level + "\n"
+                            + ConsoleText.values(state.shared());
+                }
+            };
+        }
     }
 
-    record Step(Stops.Step how) implements KernelCommand {}
+    record Step(Stops.Step how) implements KernelCommand {
+        @Override
+        public String run(DebugTarget target) throws DebuggerException, InterruptedException {
+            target.step(how);
+            SessionState after = target.awaitStop();
+            if (how == Stops.Step.INSTRUCTION
+                    && after instanceof SessionState.HeldInKernel(KernelStop stop)
+                    && !stop.state().stack().isEmpty()) {
+                return after.describe() + "\n  "
+                        + stop.state().stack().getFirst().place().instruction();
+            }
+            return after.describe();
+        }
+    }
 
-    record Choose(ThreadId thread) implements KernelCommand {}
+    record Choose(ThreadId thread) implements KernelCommand {
+        @Override
+        public String run(DebugTarget target) throws DebuggerException {
+            return target.requireKernelDebugger().choose(thread).describeChosen();
+        }
+    }
 
     /** Null turns it off. */
-    record CallTrace(@Nullable ThreadId thread) implements KernelCommand {}
+    record CallTrace(@Nullable ThreadId thread) implements KernelCommand {
+        @Override
+        public String run(DebugTarget target) throws DebuggerException {
+            target.requireKernelDebugger().setCallTrace(thread);
+            return "From the next launch, the interpreter records "
+                    + (thread == null ? "no calls" : "the calls of " + thread.label());
+        }
+    }
 
     /** Reads a block's and a thread's number, with a blank or a colon between them. */
     static ThreadId parseThread(String text) throws DebuggerException {

@@ -12,6 +12,12 @@ interface DeviceHost {
     /** Returns when everything given so far has arrived. */
     void catchUp() throws IOException;
 
-    /** The names of the memory that was mapped up to now. */
-    BufferNames names() throws IOException;
+    /** What the recording knows of the launch. */
+    LaunchContext context() throws IOException;
+
+    /** Whether the launching process is still there, with the host's copies. */
+    boolean isLive();
+
+    /** Whether a GPU could reach host memory at this address, as under unified shared memory. */
+    boolean sharesWithDevice(long address);
 }

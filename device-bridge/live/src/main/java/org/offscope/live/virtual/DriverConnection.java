@@ -4,14 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.offscope.live.virtual.DriverProtocol.ANSWER_CATCH_UP;
 import static org.offscope.live.virtual.DriverProtocol.ANSWER_OUTPUT;
 import static org.offscope.live.virtual.DriverProtocol.ANSWER_RECORD;
+import static org.offscope.live.virtual.DriverProtocol.CALLER_THREAD_SHIFT;
+import static org.offscope.live.virtual.DriverProtocol.CALLER_UNIFIED_MEMORY;
 import static org.offscope.live.virtual.DriverProtocol.DRIVER_ALLOCATE;
 import static org.offscope.live.virtual.DriverProtocol.DRIVER_FUNCTION;
 import static org.offscope.live.virtual.DriverProtocol.DRIVER_HEAP_LIMIT;
+import static org.offscope.live.virtual.DriverProtocol.DRIVER_HOST_MEMORY;
 import static org.offscope.live.virtual.DriverProtocol.DRIVER_LAUNCH;
 import static org.offscope.live.virtual.DriverProtocol.DRIVER_LOAD;
 import static org.offscope.live.virtual.DriverProtocol.DRIVER_RANGE;
 import static org.offscope.live.virtual.DriverProtocol.DRIVER_READ;
 import static org.offscope.live.virtual.DriverProtocol.DRIVER_RELEASE;
+import static org.offscope.live.virtual.DriverProtocol.DRIVER_UNSUPPORTED;
 import static org.offscope.live.virtual.DriverProtocol.DRIVER_VARIABLE;
 import static org.offscope.live.virtual.DriverProtocol.DRIVER_WRITE;
 import static org.offscope.live.virtual.DriverProtocol.ILLEGAL_ADDRESS;
@@ -21,10 +25,13 @@ import static org.offscope.live.virtual.DriverProtocol.INVALID_VALUE;
 import static org.offscope.live.virtual.DriverProtocol.LAUNCH_FAILED;
 import static org.offscope.live.virtual.DriverProtocol.MISALIGNED_ADDRESS;
 import static org.offscope.live.virtual.DriverProtocol.NOT_FOUND;
+import static org.offscope.live.virtual.DriverProtocol.NOT_SUPPORTED;
 import static org.offscope.live.virtual.DriverProtocol.OUT_OF_MEMORY;
 import static org.offscope.live.virtual.DriverProtocol.SUCCESS;
 
 import java.io.IOException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -32,12 +39,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.offscope.image.DebugKind;
 import org.offscope.image.MalformedImageException;
 import org.offscope.live.virtual.DriverChannel.Call;
-import org.offscope.trace.Trace;
+import org.offscope.trace.Failure;
 import org.offscope.trace.recording.DeviceRecord;
 import org.offscope.virtual.Fault;
 import org.offscope.virtual.Kernel;
@@ -49,15 +59,25 @@ import org.offscope.virtual.Region;
 
 /** The device of one process: answers its driver's requests, one after another. */
 final class DriverConnection implements DeviceHost {
+    private static final Logger LOG = System.getLogger(DriverConnection.class.getName());
+
     private final DriverChannel channel;
     private final VirtualDevice device;
     private final Memory memory = new Memory();
-    private final LaunchKeeper keeper = new LaunchKeeper();
+    private final LaunchSaver keeper = new LaunchSaver();
     // A handle is an index plus one.
     private final List<Program> programs = new ArrayList<>();
     private final List<Kernel> kernels = new ArrayList<>();
     private final Map<String, Long> launchCounts = new HashMap<>();
     private final Map<Program, DebugKind> debugKinds = new HashMap<>();
+
+    /** The sizes of the host's blocks that a GPU could reach, by address. */
+    private final NavigableMap<Long, Long> pinned = new TreeMap<>();
+
+    /** What the driver said of the thread behind the latest launch. */
+    private long caller;
+
+    private @Nullable String lastRefusal;
 
     DriverConnection(DriverChannel channel, VirtualDevice device) {
         this.channel = channel;
@@ -81,6 +101,12 @@ final class DriverConnection implements DeviceHost {
                 memory.setHeapLimit(call.first());
                 channel.answer(SUCCESS);
             }
+            case DRIVER_HOST_MEMORY -> {
+                pinned.compute(call.first(), (_, _) -> call.second() == 0 ? null : call.second());
+                channel.answer(SUCCESS);
+            }
+            case DRIVER_UNSUPPORTED ->
+                refuse("The virtual device lacks the driver's " + text(call) + ".", NOT_SUPPORTED);
             default -> channel.answer(INVALID_VALUE);
         }
     }
@@ -89,17 +115,27 @@ final class DriverConnection implements DeviceHost {
         return new String(call.payload().array(), UTF_8);
     }
 
+    /** A runtime may ask several times before it gives up, which is one failure. */
+    private void refuse(String sentence, int status) throws IOException {
+        if (!sentence.equals(lastRefusal)) {
+            record(new DeviceRecord.Failed(
+                    Failure.of(Failure.Kind.UNSUPPORTED, Failure.Reporter.VIRTUAL_DEVICE, sentence)));
+        }
+        lastRefusal = sentence;
+        channel.answer(status);
+    }
+
     private void allocate(long bytes) throws IOException {
         long address = memory.allocate(bytes);
         if (address != 0) {
             channel.succeed(address, bytes);
             return;
         }
-        record(new DeviceRecord.Notice(
+        refuse(
                 ("The virtual device has no room for %s bytes. An allocation must be under 2 GiB,"
                                 + " and all must fit in Offscope's own memory.")
-                        .formatted(Long.toUnsignedString(bytes))));
-        channel.answer(OUT_OF_MEMORY);
+                        .formatted(Long.toUnsignedString(bytes)),
+                OUT_OF_MEMORY);
     }
 
     private void answer(Optional<Region> region) throws IOException {
@@ -126,8 +162,7 @@ final class DriverConnection implements DeviceHost {
         try {
             program = Program.load(memory, image);
         } catch (MalformedImageException failure) {
-            record(new DeviceRecord.Notice("The virtual device cannot load an image: " + failure.getMessage() + "."));
-            channel.answer(INVALID_IMAGE);
+            refuse("The virtual device cannot load an image: " + failure.getMessage() + ".", INVALID_IMAGE);
             return;
         }
         if (!program.functionsWithoutPtx().isEmpty()) {
@@ -138,6 +173,7 @@ final class DriverConnection implements DeviceHost {
             record(new DeviceRecord.Notice("Some device functions have no PTX and cannot run, such as " + names
                     + "; compile every file with -g."));
         }
+        LOG.log(Level.DEBUG, () -> "Loaded an image of " + image.length + " bytes");
         programs.add(program);
         channel.succeed(programs.size(), 0);
     }
@@ -145,9 +181,9 @@ final class DriverConnection implements DeviceHost {
     private void findKernel(Call call) throws IOException {
         Kernel kernel = programs.get((int) call.first() - 1).kernel(text(call)).orElse(null);
         if (kernel == null) {
-            record(new DeviceRecord.Notice(
-                    "The image has no PTX for " + Place.labelOf(text(call)) + "; compile every file with -g."));
-            channel.answer(NOT_FOUND);
+            refuse(
+                    "The image has no PTX for " + Place.labelOf(text(call)) + "; compile every file with -g.",
+                    NOT_FOUND);
             return;
         }
         kernels.add(kernel);
@@ -167,6 +203,7 @@ final class DriverConnection implements DeviceHost {
             channel.answer(INVALID_VALUE);
             return;
         }
+        caller = call.second();
         device.countLaunch();
         record(new DeviceRecord.Grid(launch.grid().count(), launch.block().count()));
         applyDebugKind(kernel.program());
@@ -218,8 +255,18 @@ final class DriverConnection implements DeviceHost {
     }
 
     @Override
-    public BufferNames names() throws IOException {
-        Trace trace = device.recorded();
-        return new BufferNames(trace, trace.events().size());
+    public LaunchContext context() throws IOException {
+        return LaunchContext.ofThread(device.recorded(), caller >>> CALLER_THREAD_SHIFT);
+    }
+
+    @Override
+    public boolean isLive() {
+        return true;
+    }
+
+    @Override
+    public boolean sharesWithDevice(long address) {
+        Map.Entry<Long, Long> block = pinned.floorEntry(address);
+        return (caller & CALLER_UNIFIED_MEMORY) != 0 || (block != null && address - block.getKey() < block.getValue());
     }
 }

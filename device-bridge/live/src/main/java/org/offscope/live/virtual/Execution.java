@@ -7,12 +7,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.offscope.live.Breakpoint;
 import org.offscope.live.DebuggerException;
+import org.offscope.live.HeldLaunch;
 import org.offscope.live.virtual.KernelStop.Reason;
-import org.offscope.trace.TracedKernel;
+import org.offscope.trace.Failure;
+import org.offscope.trace.LaneSource;
 import org.offscope.trace.recording.DeviceRecord;
+import org.offscope.trace.recording.OpenLaunch;
 import org.offscope.virtual.Fault;
 import org.offscope.virtual.KernelListener;
 import org.offscope.virtual.KernelRun;
@@ -40,6 +44,8 @@ final class Execution implements KernelListener {
     private final List<DeviceRecord> records = new ArrayList<>();
     private final Map<String, String> labels = new HashMap<>();
     private List<Breakpoint> breakpoints = List.of();
+    private @Nullable LaunchContext context;
+    private volatile @Nullable HeldLaunch heldLaunch;
     private int calls;
     private boolean repaired;
     private boolean stopsAtEnd;
@@ -57,8 +63,10 @@ final class Execution implements KernelListener {
         return run;
     }
 
-    BufferNames names() throws IOException {
-        return host.names();
+    /** The launch's arguments and memory; null before its first stop. */
+    @Nullable
+    HeldLaunch heldLaunch() {
+        return heldLaunch;
     }
 
     void finish() {
@@ -108,7 +116,7 @@ final class Execution implements KernelListener {
         List<Breakpoint> wanted = finishing ? List.of() : debugger.breakpoints();
         if (!wanted.equals(breakpoints)) {
             breakpoints = wanted;
-            run.stops().setBreakpoints(KernelBreakpoints.within(wanted, tracedKernel(), number));
+            run.stops().setBreakpoints(KernelBreakpoints.within(wanted, launch().kernel(), number));
         }
         KernelRun.Progress progress = run.advance(SLICE_INSTRUCTIONS);
         flush();
@@ -131,16 +139,25 @@ final class Execution implements KernelListener {
         return progress != KernelRun.Progress.ENDED && progress != KernelRun.Progress.FAULTED;
     }
 
-    private TracedKernel tracedKernel() throws IOException {
-        host.catchUp();
-        return host.names().kernel(run.launch().kernel().symbol());
+    private LaunchContext context() throws IOException {
+        if (context == null) {
+            host.catchUp();
+            context = host.context();
+        }
+        return context;
+    }
+
+    private OpenLaunch launch() throws IOException {
+        return context().launch(run.launch().kernel().symbol());
     }
 
     private void report(Fault fault) throws IOException {
-        String sentence = FaultText.of(fault, tracedKernel(), host.names());
-        SourceLine line = fault.place().source();
-        host.record(new DeviceRecord.Fault(sentence, line == null ? "" : line.file(), line == null ? 0 : line.line()));
-        hold(Reason.FAULT, sentence);
+        boolean shared = fault.kind() == Fault.Kind.HOST_POINTER
+                && fault.access() != null
+                && host.sharesWithDevice(fault.access().address());
+        Failure failure = FaultReport.of(fault, run.launch().kernel().symbol(), context(), shared);
+        host.record(new DeviceRecord.Failed(failure));
+        hold(Reason.FAULT, failure.report());
     }
 
     private void hold(Reason reason, @Nullable String fault) throws IOException {
@@ -148,6 +165,11 @@ final class Execution implements KernelListener {
         stopsAtEnd = false;
         finishing = false;
         host.catchUp();
+        if (heldLaunch == null) {
+            LaneSource source = host.isLive() ? context().source() : null;
+            OptionalLong pid = source == null ? OptionalLong.empty() : OptionalLong.of(source.pid());
+            heldLaunch = new HeldLaunch(launch(), new KernelMemory(debugger, this, context(), launch(), pid));
+        }
         debugger.hold(this, new KernelStop(reason, run.state(), fault), host);
     }
 

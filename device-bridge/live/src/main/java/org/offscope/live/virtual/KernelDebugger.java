@@ -3,6 +3,7 @@ package org.offscope.live.virtual;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -12,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 import org.offscope.image.DebugKind;
 import org.offscope.live.Breakpoint;
 import org.offscope.live.DebuggerException;
+import org.offscope.live.HeldLaunch;
+import org.offscope.live.Mapping;
 import org.offscope.live.virtual.KernelStop.Reason;
 import org.offscope.virtual.KernelRun;
-import org.offscope.virtual.Program;
-import org.offscope.virtual.Region;
 import org.offscope.virtual.Stops;
 import org.offscope.virtual.ThreadId;
 
@@ -70,7 +71,12 @@ public final class KernelDebugger {
 
     /** Stops the next launch before its first instruction. */
     public void stopAtNextEntry() {
-        entryWanted.set(true);
+        stopAtNextEntry(true);
+    }
+
+    /** As {@link #stopAtNextEntry()}, or takes that back. */
+    public void stopAtNextEntry(boolean wanted) {
+        entryWanted.set(wanted);
     }
 
     /** Stops a kernel that is running, if one is. */
@@ -102,8 +108,8 @@ public final class KernelDebugger {
             throw new DebuggerException(
                     "a kernel cannot step past its fault; 'continue' hands the error to the program.");
         }
-        entryWanted.set(now.stop().reason() == Reason.END);
         now.execution().step(step, now.stop().state());
+        entryWanted.set(now.stop().reason() == Reason.END);
         enter(null);
     }
 
@@ -125,32 +131,26 @@ public final class KernelDebugger {
     }
 
     /** Reads the start of a mapped buffer or device variable while a kernel stands still. */
-    public synchronized byte[] read(String variable, int bytes) throws IOException {
-        Region region = variable(variable, 0, bytes);
-        return program().memory().read(region.address(), bytes);
+    public byte[] read(String variable, int bytes) throws IOException {
+        HeldLaunch launch = heldLaunch();
+        return launch.read(launch.variable(variable), Mapping.Side.DEVICE, 0, bytes);
     }
 
     /** Writes into what {@link #read} reads. */
-    public synchronized void write(String variable, long offset, byte[] bytes) throws IOException {
-        program().memory().write(variable(variable, offset, bytes.length).address() + offset, bytes);
+    public void write(String variable, long offset, byte[] bytes) throws IOException {
+        HeldLaunch launch = heldLaunch();
+        launch.write(launch.variable(variable), Mapping.Side.DEVICE, offset, bytes);
     }
 
-    private Program program() throws DebuggerException {
-        return requireHeld().execution().run().launch().kernel().program();
+    /** The arguments and memory of the kernel that stands still. */
+    public HeldLaunch heldLaunch() throws DebuggerException {
+        return Objects.requireNonNull(requireHeld().execution().heldLaunch());
     }
 
-    private Region variable(String name, long offset, int bytes) throws IOException {
-        Region region =
-                program().memory().regionNear(requireHeld().execution().names().deviceAddressOf(name));
-        if (region == null || region.released()) {
-            region = program()
-                    .variable(name)
-                    .orElseThrow(() -> new DebuggerException("no buffer or device variable is named '" + name + "'."));
+    void requireHeld(Execution execution) throws DebuggerException {
+        if (!isHeld(execution)) {
+            throw new DebuggerException("the program is no longer held.");
         }
-        if (offset < 0 || offset > region.bytes() - bytes) {
-            throw new DebuggerException("'%s' has only %d bytes on the device.".formatted(name, region.bytes()));
-        }
-        return region;
     }
 
     /** As {@link #stop()}, but a refusal if no kernel stands still. */

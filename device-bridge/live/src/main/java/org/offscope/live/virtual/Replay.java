@@ -5,25 +5,23 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.offscope.image.DebugKind;
 import org.offscope.live.DebuggerException;
-import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
-import org.offscope.trace.Lane;
+import org.offscope.trace.Failure;
 import org.offscope.trace.Progress;
 import org.offscope.trace.SavedLaunchBytes;
 import org.offscope.trace.Trace;
-import org.offscope.trace.TraceBuilder;
+import org.offscope.trace.input.Input;
+import org.offscope.trace.query.EventSearch;
 import org.offscope.trace.recording.DeviceRecord;
-import org.offscope.trace.recording.RecordingReader;
+import org.offscope.trace.recording.OpenLaunch;
 import org.offscope.trace.recording.ReplayTrace;
+import org.offscope.trace.report.Subject;
 import org.offscope.virtual.Launch;
 import org.offscope.virtual.Program;
 import org.offscope.virtual.SavedLaunch;
@@ -45,12 +43,7 @@ public final class Replay {
 
     /** Reads a recording. */
     public static Trace read(Path file) throws IOException {
-        TraceBuilder builder = new TraceBuilder();
-        try (FileChannel channel = FileChannel.open(file)) {
-            MemorySegment bytes = channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), Arena.ofAuto());
-            RecordingReader.read(bytes, file.toString(), Lane.UNKNOWN, builder, Progress.NONE);
-        }
-        return builder.trace();
+        return Subject.load(List.of(Input.of(file)), Progress.NONE).trace();
     }
 
     /** A trace's launch events in order, saved or not. */
@@ -98,12 +91,9 @@ public final class Replay {
         if (wanted != null) {
             program.setDebugKind(wanted);
         }
-        long kernel = original.events().get(Column.KERNEL, event);
-        long number = original.savedLaunches().headMap(event, true).keySet().stream()
-                .filter(earlier -> original.events().get(Column.KERNEL, earlier) == kernel)
-                .count();
+        long number = EventSearch.launchNumber(original, event);
         if (KernelBreakpoints.atLaunch(
-                debugger.breakpoints(), host.names().kernel(launch.kernel().symbol()), number)) {
+                debugger.breakpoints(), OpenLaunch.of(original, event).kernel(), number)) {
             debugger.stopAtNextEntry();
         }
         result.beginLaunch(event);
@@ -159,8 +149,23 @@ public final class Replay {
         }
 
         @Override
-        public BufferNames names() {
-            return new BufferNames(original, event);
+        public LaunchContext context() {
+            return new LaunchContext(original, event);
+        }
+
+        @Override
+        public boolean isLive() {
+            return false;
+        }
+
+        /** It was so if the recorded launch failed there through no fault of its own. */
+        @Override
+        public boolean sharesWithDevice(long address) {
+            return original.facts().stream()
+                    .anyMatch(fact -> fact instanceof Failure failure
+                            && failure.kind() == Failure.Kind.UNSUPPORTED
+                            && failure.access() != null
+                            && failure.access().address() == address);
         }
     }
 }

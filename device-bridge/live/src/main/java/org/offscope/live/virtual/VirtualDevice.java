@@ -4,6 +4,8 @@ import static org.offscope.live.virtual.DriverProtocol.DEVICE_SOCKET;
 import static org.offscope.live.virtual.DriverProtocol.DEVICE_VARIABLE;
 
 import java.io.IOException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 import org.offscope.live.Agent;
 import org.offscope.live.Cautions;
 import org.offscope.live.LaunchRequest;
+import org.offscope.trace.Failure;
 import org.offscope.trace.Trace;
 import org.offscope.trace.recording.DeviceRecord;
 
@@ -36,6 +39,7 @@ public final class VirtualDevice implements AutoCloseable {
         Trace read() throws IOException;
     }
 
+    private static final Logger LOG = System.getLogger(VirtualDevice.class.getName());
     private static final List<String> DRIVER_NAMES = List.of("libcuda.so", "libcuda.so.1");
     private static final String SEARCH_PATH = "LD_LIBRARY_PATH";
 
@@ -168,9 +172,10 @@ public final class VirtualDevice implements AutoCloseable {
             while (!closed) {
                 connection.serveNext();
             }
-        } catch (IOException _) {
-            // The process has ended, and its device with it.
+        } catch (IOException ended) {
+            LOG.log(Level.DEBUG, "A process has ended, and its device with it: {0}", ended);
         } catch (RuntimeException | OutOfMemoryError failure) {
+            LOG.log(Level.DEBUG, "The virtual device failed", failure);
             messages.add("The virtual device failed, and the program got a driver error: " + failure);
         } finally {
             connections.remove(socket);
@@ -188,7 +193,7 @@ public final class VirtualDevice implements AutoCloseable {
     void remember(DeviceRecord record) {
         switch (record) {
             case DeviceRecord.Notice notice -> messages.add(notice.sentence());
-            case DeviceRecord.Fault fault -> messages.add(fault.sentence());
+            case DeviceRecord.Failed(Failure failure) -> messages.add(failure.report());
             default -> {}
         }
     }

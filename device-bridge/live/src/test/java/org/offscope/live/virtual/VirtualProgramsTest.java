@@ -3,12 +3,13 @@ package org.offscope.live.virtual;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.offscope.live.testing.VirtualPrograms.any;
+import static org.offscope.live.testing.VirtualPrograms.request;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -24,6 +25,7 @@ import org.offscope.live.console.Console;
 import org.offscope.live.testing.Processes;
 import org.offscope.live.testing.Toolchain;
 import org.offscope.live.testing.Traces;
+import org.offscope.live.testing.VirtualPrograms;
 import org.offscope.trace.Aspect;
 import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
@@ -32,34 +34,13 @@ import org.offscope.trace.Trace;
 /** Real executables under their real runtimes and CUDA plugins. */
 @Timeout(180)
 class VirtualProgramsTest {
-    private static final Path BUILT = Toolchain.BUILT.resolve("virtual");
-
-    private static LaunchRequest request(String name, String... arguments) {
-        Path program = BUILT.resolve(name);
-        assumeTrue(
-                Files.exists(program), name + " was not built: it needs that compiler, and for LLVM ptxas and nvlink");
-        return LaunchRequest.of(Stream.concat(Stream.of(program.toString()), Stream.of(arguments))
-                        .toList())
-                .withEnvironment(
-                        Map.of("LD_LIBRARY_PATH", program.resolveSibling("lib").toString()))
-                .withDevice(DeviceChoice.VIRTUAL);
-    }
-
-    /** The first of the compilers that has a program. */
-    private static String any(String name) {
-        return Stream.of("llvm16/", "llvm19/", "llvm15/", "llvm14/")
-                .map(folder -> folder + name)
-                .filter(program -> Files.exists(BUILT.resolve(program)))
-                .findFirst()
-                .orElse("llvm19/" + name);
-    }
 
     static Stream<String> selfCheckingPrograms() throws IOException {
-        assumeTrue(Files.isDirectory(BUILT), "no compiler here builds for NVPTX");
-        try (Stream<Path> files = Files.walk(BUILT, 2)) {
+        assumeTrue(Files.isDirectory(VirtualPrograms.BUILT), "no compiler here builds for NVPTX");
+        try (Stream<Path> files = Files.walk(VirtualPrograms.BUILT, 2)) {
             return files
-                    .map(file -> BUILT.relativize(file).toString())
-                    .filter(name -> name.matches("(llvm\\d+|gcc)/(?!faults|queued)\\w+-O[02]"))
+                    .map(file -> VirtualPrograms.BUILT.relativize(file).toString())
+                    .filter(name -> name.matches("(llvm\\d+|gcc)/(?!faults|queued|unified)\\w+-O[02]"))
                     .sorted()
                     .toList()
                     .stream();
@@ -247,5 +228,23 @@ class VirtualProgramsTest {
 
         LaunchRequest withoutPtx = request(any("saxpy-nodebug"));
         assertThatThrownBy(() -> Session.start(withoutPtx)).hasMessageContaining("compile and link with -g");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"llvm16/faults-O0", "llvm19/faults-O0", "gcc/clauses-O2"})
+    void whatWorksAtALaunchWorksInsideItsKernel(String name) throws Exception {
+        try (Session session = Session.start(request(name))) {
+            session.awaitStop();
+            run(session, "next");
+            String variable = name.startsWith("gcc") ? "first" : "x[:2 * 100]";
+            List<String> commands = List.of("args", "print " + variable + " f64[2]");
+            List<String> atLaunch = List.of(run(session, commands.get(0)), run(session, commands.get(1)));
+
+            assertThat(run(session, "step")).contains("block 0 thread 0");
+            assertThat(run(session, "maps")).contains(variable);
+            assertThat(List.of(run(session, commands.get(0)), run(session, commands.get(1))))
+                    .isEqualTo(atLaunch);
+            session.kill();
+        }
     }
 }

@@ -1,0 +1,36 @@
+package org.offscope.trace;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a source states beyond an event's numbers, for rules to read. The event's name says the same for people. */
+public sealed interface Fact permits Failure, Fact.Remark, Fact.Resources, Fact.ImageMismatch, Fact.Crash {
+    /** Notes that carry no values. */
+    enum Remark implements Fact {
+        /** The runtime has no device to offload to. */
+        NO_DEVICE,
+        /** A plugin could not start, as also happens where the GPU is of another make. */
+        NO_PLUGIN,
+        /** A function trace printed blanks without end; the note's BYTES is their number. */
+        RUNAWAY_INDENT
+    }
+
+    /** What an AMD kernel needs of the hardware. */
+    record Resources(long localBytes, long sgprs, long vgprs, long sgprSpills, long vgprSpills) implements Fact {}
+
+    /** The runtime refused an image. Each processor is null if it does not name it. */
+    record ImageMismatch(@Nullable String image, @Nullable String device) implements Fact {}
+
+    /**
+     * A thread of a recorded program took a fatal signal. It belongs to no event.
+     *
+     * @param event the innermost one that the thread had open, or {@link Events#NONE}
+     */
+    record Crash(int rank, int event, Code code) implements Fact {
+        /** What the thread was running. */
+        public enum Code {
+            UNKNOWN,
+            KERNEL,
+            HOST
+        }
+    }
+}

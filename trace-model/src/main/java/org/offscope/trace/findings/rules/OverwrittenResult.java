@@ -1,0 +1,87 @@
+package org.offscope.trace.findings.rules;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.offscope.trace.findings.Confidence;
+import org.offscope.trace.findings.Finding;
+import org.offscope.trace.findings.Rule;
+import org.offscope.trace.findings.Severity;
+import org.offscope.trace.findings.scan.Detector;
+import org.offscope.trace.findings.scan.Draft;
+import org.offscope.trace.findings.scan.Drafts;
+import org.offscope.trace.findings.scan.MappingLifetime;
+import org.offscope.trace.findings.scan.RuleContext;
+import org.offscope.trace.findings.scan.Transfer;
+import org.offscope.trace.findings.scan.Wording;
+
+/**
+ * The {@code lost-result} of an update in the wrong direction: the host's old values went over what a kernel had computed.
+ * Programs reset their buffers in just that way, so it counts only where no kernel went on to use the old values.
+ */
+public final class OverwrittenResult implements Detector.OfCopies, Detector.OfReleases {
+    private final RuleContext context;
+    private final Drafts drafts;
+    private final Map<MappingLifetime, Overwrite> latest = new HashMap<>();
+
+    /** The places whose copies a kernel has followed. */
+    private final Set<Draft> resets = new HashSet<>();
+
+    private record Overwrite(Draft draft, Transfer transfer, long uses, int launch) {}
+
+    OverwrittenResult(RuleContext context) {
+        this.context = context;
+        drafts = context.drafts(Rule.LOST_RESULT);
+    }
+
+    @Override
+    public void copied(Transfer transfer) {
+        MappingLifetime lifetime = transfer.lifetime();
+        if (lifetime == null || lifetime.exposed || context.samples.isEmpty()) {
+            return;
+        }
+        Overwrite before = latest.remove(lifetime);
+        boolean unused = before != null && before.uses() == lifetime.rank.uses;
+        if (before != null && !unused) {
+            resets.add(before.draft());
+        } else if (before != null && !transfer.toDevice()) {
+            count(before).cite("The old values came back", transfer.event());
+        }
+        boolean onlyKernelsBetween =
+                lifetime.lastSent == transfer.previous() && lifetime.lastReceived < lifetime.lastSent;
+        if (transfer.contents() == Transfer.Contents.RESTORED && onlyKernelsBetween) {
+            Draft draft = drafts.of(transfer.range(), transfer.event());
+            latest.put(lifetime, new Overwrite(draft, transfer, lifetime.rank.uses, lifetime.rank.lastLaunch));
+        }
+    }
+
+    @Override
+    public void released(MappingLifetime lifetime, int event) {
+        Overwrite last = latest.isEmpty() ? null : latest.remove(lifetime);
+        if (last != null && last.uses() == lifetime.rank.uses && !resets.contains(last.draft())) {
+            count(last).cite("Released", event);
+        }
+    }
+
+    private static Draft count(Overwrite overwrite) {
+        return overwrite
+                .draft()
+                .repeat(overwrite.transfer().range().bytes())
+                .cite("Sent the old values again", overwrite.transfer().event())
+                .cite("The kernel before", overwrite.launch());
+    }
+
+    @Override
+    public Stream<Finding> findings() {
+        return drafts.stream()
+                .map(draft -> draft.finish(
+                        Severity.ERROR,
+                        Confidence.PROVEN,
+                        "The device changed " + draft.name()
+                                + ", and this construct overwrote the change with the host's old values, "
+                                + Wording.times(draft.count()) + ".",
+                        "To get the result, write 'target update from' rather than 'to'."));
+    }
+}

@@ -1,0 +1,5 @@
+/** Internal: one class for each rule. {@link Rules} lists them. */
+@NullMarked
+package org.offscope.trace.findings.rules;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Internal: libomptarget's JSON to events. */
+@NullMarked
+package org.offscope.trace.profile;
+
+import org.jspecify.annotations.NullMarked;
