@@ -12,6 +12,8 @@ LAYERS = common agent/host agent/recording agent/device agent/events agent/runti
 # The wrappers of dlsym and dlopen rely on the tail calls of -O2, so it comes after the user's flags.
 FLAGS = -std=c11 -Wall -Wextra -Werror -D_GNU_SOURCE -I. -Iagent -include common/glibc.h $(CFLAGS) -O2 -foptimize-sibling-calls
 LIBRARY = -shared -fPIC -fvisibility=hidden -Wl,-z,defs,-z,nodelete,-Bsymbolic
+# Once it is preloaded, a runtime that opens this name gets it, whatever has become of LD_LIBRARY_PATH.
+DRIVER_NAME = -Wl,-soname,libcuda.so
 OLD_GLIBC = -Wl,--no-as-needed -l:libdl.so.2 -l:libpthread.so.0
 # Inlining across files makes recording a launch cheaper; one partition keeps glibc.h's symbol version with its use.
 WHOLE = -flto -flto-partition=one
@@ -32,8 +34,8 @@ link = mkdir -p $(OUT) && $(CC) $(FLAGS) $(filter %.c,$^) $(1) -o $@.part && mv 
 $(OUT)/liboffscope-agent.so: $(wildcard $(LAYERS:=/*)) $(HEADERS)
 	$(call link,$(WHOLE) $(SANITIZE) -fno-plt $(LIBRARY) $(OLD_GLIBC))
 
-$(OUT)/liboffscope-driver.so: $(wildcard driver/*) $(HEADERS)
-	$(call link,$(SANITIZE) -DFIRST_DLSYM $(LIBRARY) $(OLD_GLIBC))
+$(OUT)/liboffscope-driver.so: $(wildcard driver/* agent/host/loader.*) common/system.c $(HEADERS)
+	$(call link,$(SANITIZE) $(LIBRARY) $(DRIVER_NAME) $(OLD_GLIBC))
 
 $(OUT)/liboffscope-signals.so: signals/forward.c common/system.c $(HEADERS)
 	$(call link,$(LIBRARY))

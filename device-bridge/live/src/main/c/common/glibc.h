@@ -11,9 +11,6 @@
 #endif
 
 __asm__(".symver dlvsym,dlvsym@" FIRST_GLIBC);
+__asm__(".symver pthread_create,pthread_create@" FIRST_GLIBC);
 __asm__(".symver pthread_key_create,pthread_key_create@" FIRST_GLIBC);
 __asm__(".symver pthread_setspecific,pthread_setspecific@" FIRST_GLIBC);
-/* For the driver. The agent defines a dlsym of its own. */
-#ifdef FIRST_DLSYM
-__asm__(".symver dlsym,dlsym@" FIRST_GLIBC);
-#endif

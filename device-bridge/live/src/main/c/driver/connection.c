@@ -1,8 +1,13 @@
 #include "driver/connection.h"
 
+#include "driver/host_memory.h"
+#include "driver/output.h"
+#include "host/loader.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,45 +16,92 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+/* A short answer comes sooner than the scheduler would wake this thread. */
+#define SPIN_NANOS 60000
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int descriptor = -1;
-static pid_t owner;
+static _Atomic pid_t owner;
 /* From the agent, which appends to the recording once earlier output is in it. */
 static void (*record)(const void *bytes, size_t size);
 static uint64_t (*describe_caller)(void);
 
-static bool send_all(const void *bytes, size_t size) {
-  for (size_t done = 0; done < size;) {
-    ssize_t sent = send(descriptor, (const char *)bytes + done, size - done, MSG_NOSIGNAL);
+static bool send_message(const struct message *header, const void *payload) {
+  struct iovec parts[] = {{(void *)header, sizeof *header}, {(void *)payload, header->payload_bytes}};
+  while (parts[0].iov_len + parts[1].iov_len > 0) {
+    ssize_t sent = sendmsg(descriptor, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_NOSIGNAL);
     if (sent < 0 && errno != EINTR)
       return false;
-    done += sent > 0 ? (size_t)sent : 0;
+    for (struct iovec *part = parts; sent > 0; part++) {
+      size_t done = (size_t)sent < part->iov_len ? (size_t)sent : part->iov_len;
+      *part = (struct iovec){(char *)part->iov_base + done, part->iov_len - done};
+      sent -= (ssize_t)done;
+    }
   }
   return true;
 }
 
+static ssize_t receive_some(void *bytes, size_t room) {
+  for (uint64_t end = system_nanos(CLOCK_MONOTONIC) + SPIN_NANOS; system_nanos(CLOCK_MONOTONIC) < end; sched_yield()) {
+    ssize_t received = recv(descriptor, bytes, room, MSG_DONTWAIT);
+    if (received >= 0 || errno != EAGAIN)
+      return received;
+  }
+  return recv(descriptor, bytes, room, 0);
+}
+
+/* Small messages come several at a time, through a buffer. */
 static bool receive_all(void *bytes, size_t size) {
+  static char buffer[16 << 10];
+  static size_t start, end;
   for (size_t done = 0; done < size;) {
-    ssize_t received = recv(descriptor, (char *)bytes + done, size - done, 0);
+    size_t wanted = size - done;
+    if (start < end) {
+      size_t taken = end - start < wanted ? end - start : wanted;
+      memcpy((char *)bytes + done, buffer + start, taken);
+      start += taken;
+      done += taken;
+      continue;
+    }
+    bool direct = wanted >= sizeof buffer;
+    ssize_t received = direct ? receive_some((char *)bytes + done, wanted) : receive_some(buffer, sizeof buffer);
     if (received == 0 || (received < 0 && errno != EINTR))
       return false;
-    done += received > 0 ? (size_t)received : 0;
+    start = 0;
+    end = received > 0 && !direct ? (size_t)received : 0;
+    done += received > 0 && direct ? (size_t)received : 0;
   }
   return true;
 }
 
-static bool pass_on(const struct message *header) {
-  char *bytes = malloc(header->payload_bytes + 1);
-  bool received = bytes && receive_all(bytes, header->payload_bytes);
-  if (received && header->type == ANSWER_OUTPUT) {
-    fwrite(bytes, 1, header->payload_bytes, stdout);
-    fflush(stdout);
-  } else if (received && record) {
-    record(bytes, header->payload_bytes);
-  }
-  free(bytes);
+static bool serve(const struct message *header, const char *payload) {
   struct message acknowledgement = {.type = DRIVER_ACKNOWLEDGE};
-  return received && (header->type != ANSWER_CATCH_UP || send_all(&acknowledgement, sizeof acknowledgement));
+  char *address = (char *)(uintptr_t)header->first;
+  switch (header->type) {
+  case ANSWER_OUTPUT:
+    output_print(payload, header->payload_bytes);
+    return true;
+  case ANSWER_COMPLAINT:
+    complain("%.*s", (int)header->payload_bytes, payload);
+    return true;
+  case ANSWER_READ_HOST:
+    acknowledgement.payload_bytes = host_memory_readable(address, header->second);
+    return send_message(&acknowledgement, address);
+  case ANSWER_MERGE_HOST:
+    host_memory_merge(address, payload, payload + header->payload_bytes / 2, header->payload_bytes / 2);
+    return true;
+  default:
+    if (record)
+      record(payload, header->payload_bytes);
+    return header->type != ANSWER_CATCH_UP || send_message(&acknowledgement, NULL);
+  }
+}
+
+static bool receive_and_serve(const struct message *header) {
+  char *payload = malloc(header->payload_bytes + 1);
+  bool served = payload && receive_all(payload, header->payload_bytes) && serve(header, payload);
+  free(payload);
+  return served;
 }
 
 /* Offscope cannot remove its folder when it is killed, so the first program to notice does. */
@@ -83,38 +135,43 @@ int connection_open(void) {
     /* Offscope begins to listen just after it has started the program. */
     const char *folder = getenv(DEVICE_VARIABLE);
     for (int tries = 0; folder && (descriptor = connect_to_device()) < 0; tries++) {
-      if (tries == 1000 || access(folder, F_OK) != 0) {
+      if (tries == 10000 || access(folder, F_OK) != 0) {
         remove_folder();
         break;
       }
-      usleep(10000);
+      usleep(1000);
     }
-    record = (void (*)(const void *, size_t))dlsym(RTLD_DEFAULT, "offscope_record_device");
-    describe_caller = (uint64_t (*)(void))dlsym(RTLD_DEFAULT, "offscope_describe_caller");
+    record = loader_dlsym()(RTLD_DEFAULT, "offscope_record_device");
+    describe_caller = loader_dlsym()(RTLD_DEFAULT, "offscope_describe_caller");
   }
   pthread_mutex_unlock(&lock);
   return descriptor >= 0 ? SUCCESS : NO_DEVICE;
 }
 
 static bool exchange(struct call *call, struct message *header) {
-  if (!send_all(header, sizeof *header) || !send_all(call->sent, call->sent_bytes))
+  if (!send_message(header, call->sent))
     return false;
   while (receive_all(header, sizeof *header)) {
     if (header->type == ANSWER_RESULT)
       return header->payload_bytes <= call->received_bytes && receive_all(call->received, header->payload_bytes);
-    if (!pass_on(header))
+    if (!receive_and_serve(header))
       return false;
   }
   return false;
 }
 
+bool connection_is_own(void) {
+  return owner == getpid();
+}
+
+uint64_t connection_describe_caller(void) {
+  return (describe_caller ? describe_caller() : 0) | (host_memory_is_unified() ? CALLER_UNIFIED_MEMORY : 0);
+}
+
 int connection_call(struct call *call) {
-  /* As with a real driver, a forked child cannot use its parent's device. */
-  if (owner != getpid())
+  if (!connection_is_own())
     return INVALID_CONTEXT;
   struct message header = {call->request, 0, call->first, call->second, call->sent_bytes};
-  if (call->request == DRIVER_LAUNCH && describe_caller)
-    header.second = describe_caller();
   pthread_mutex_lock(&lock);
   if (descriptor >= 0 && !exchange(call, &header)) {
     close(descriptor);
@@ -132,4 +189,13 @@ int connection_call(struct call *call) {
   call->second = header.second;
   call->received_bytes = header.payload_bytes;
   return lost ? CONNECTION_LOST : (int)header.status;
+}
+
+int connection_ask(struct call call, uint64_t *first, uint64_t *second) {
+  int status = connection_call(&call);
+  if (status == SUCCESS && first)
+    *first = call.first;
+  if (status == SUCCESS && second)
+    *second = call.second;
+  return status;
 }

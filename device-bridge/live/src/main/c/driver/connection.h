@@ -20,5 +20,14 @@ struct call {
 /* Connects, if this process has not yet. */
 int connection_open(void);
 
-/* Waits for the answer, and meanwhile passes on what the device prints and records. */
+/* As with a real driver, a forked child cannot use its parent's device. */
+bool connection_is_own(void);
+
+/* Waits for the answer, and meanwhile serves the device: its output, its records and its use of this process's memory. */
 int connection_call(struct call *call);
+
+/* As connection_call, for an answer's numbers. Either pointer may be null. */
+int connection_ask(struct call call, uint64_t *first, uint64_t *second);
+
+/* The calling thread, as a launch's second number describes it. */
+uint64_t connection_describe_caller(void);

@@ -1,16 +1,12 @@
-/* The part of the CUDA driver's interface that needs no answer from Offscope: one device, its context and its streams.
- * All work is done at once, so streams and events stand for nothing. */
+/* The CUDA driver's one device and its context, and the calls that it does not serve. */
 #include "driver/connection.h"
+#include "driver/host_memory.h"
+#include "driver/queue.h"
+#include "driver/registration.h"
 
-#include <elf.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-#define MACHINE_CUDA 190
-#define DEFAULT_CAPABILITY 80
 #define MEMORY_BYTES (8ull << 30)
 
 /* A plugin gives up quietly if it misses a function, so each one that any plugin names is there. */
@@ -27,38 +23,13 @@
     return SUCCESS; \
   }
 
-static int capability;
 static void *context;
 static char token;
-
-/* The agent shows each image here before the runtime sees it. The device takes the program's compute capability, and a
- * CUDA 13 cubin gets the header of CUDA 12 in memory, since LLVM 19 reads no other. */
-EXPORT void offscope_prepare_image(char *start, size_t size) {
-  Elf64_Ehdr header;
-  char *elf = memmem(start, size, ELFMAG, SELFMAG);
-  if (!elf || (size_t)(start + size - elf) < sizeof header)
-    return;
-  memcpy(&header, elf, sizeof header);
-  if (header.e_machine != MACHINE_CUDA)
-    return;
-  int newer = header.e_ident[EI_ABIVERSION] >= 8;
-  int own = (int)(newer ? header.e_flags >> 8 : header.e_flags) & 0xff;
-  if (!capability || own == DEFAULT_CAPABILITY)
-    capability = own;
-  char *page = elf - (uintptr_t)elf % (uintptr_t)getpagesize();
-  /* Older linkers put constants on the same pages as code. */
-  if (newer && mprotect(page, (size_t)(elf - page) + sizeof header, PROT_READ | PROT_WRITE | PROT_EXEC) == 0) {
-    header.e_ident[EI_OSABI] = 0x33;
-    header.e_ident[EI_ABIVERSION] = 7;
-    header.e_flags = (uint32_t)own << 16 | 0x500 | (uint32_t)own;
-    memcpy(elf, &header, sizeof header);
-  }
-}
 
 EXPORT int cuInit(void) { return connection_open(); }
 
 EXPORT int cuDeviceGetAttribute(int *value, int attribute) {
-  enum { MAJOR = 75, MINOR = 76 };
+  enum { MAJOR = 75, MINOR = 76, PAGEABLE_MEMORY = 88 };
   static const int values[] = {
       [1] = 1024, [2] = 1024, [3] = 1024, [4] = 64,   /* Threads of a block: in all, and along each axis. */
       [5] = 0x7fffffff, [6] = 65535, [7] = 65535,     /* Blocks along each axis. */
@@ -66,9 +37,13 @@ EXPORT int cuDeviceGetAttribute(int *value, int attribute) {
       [10] = 32, [12] = 65536, [13] = 1000000,        /* Warp size, registers of a block, clock in kHz. */
       [15] = 1, [16] = 2, [19] = 1, [31] = 1,         /* Overlap, multiprocessors, host mapping, concurrency. */
       [39] = 2048, [40] = 1, [41] = 1,                /* Threads of a multiprocessor, engines, one address space. */
-      [81] = 164 << 10, [82] = 65536, [97] = 163 << 10 /* A multiprocessor's shared memory and registers; opt-in. */
+      [81] = 164 << 10, [82] = 65536, [97] = 163 << 10, /* A multiprocessor's shared memory and registers; opt-in. */
+      [83] = 1, [88] = 1, [89] = 1                    /* Managed, pageable and concurrently managed memory. */
   };
-  int own = capability ? capability : DEFAULT_CAPABILITY;
+  /* libgomp asks this for a program that requires unified shared memory, and for no other. */
+  if (attribute == PAGEABLE_MEMORY)
+    host_memory_unify();
+  int own = registration_capability();
   if (attribute == MAJOR || attribute == MINOR)
     *value = attribute == MAJOR ? own / 10 : own % 10;
   else
@@ -97,6 +72,8 @@ EXPORT int cuGetErrorString(int error, const char **text) {
       {NO_DEVICE, "Offscope's virtual device is not running"},
       {INVALID_IMAGE, "device kernel image is invalid"},
       {INVALID_CONTEXT, "invalid device context"},
+      {INVALID_HANDLE, "invalid resource handle"},
+      {NOT_READY, "device not ready"},
       {NOT_FOUND, "named symbol not found"},
       {ILLEGAL_ADDRESS, "an illegal memory access was encountered"},
       {ILLEGAL_INSTRUCTION, "an illegal instruction was encountered"},
@@ -136,26 +113,11 @@ EXPORT int cuMemGetInfo_v2(size_t *available, size_t *total) {
   return SUCCESS;
 }
 
-/* Kernels cannot use it, and the device is told so as not to blame one that tries. */
-EXPORT int cuMemAllocHost_v2(void **address, size_t bytes) {
-  *address = malloc(bytes);
-  if (!*address)
-    return OUT_OF_MEMORY;
-  return connection_call(&(struct call){.request = DRIVER_HOST_MEMORY, .first = (uintptr_t)*address, .second = bytes});
-}
-SAME_AS(cuMemAllocHost_v2, cuMemAllocHost)
-
-EXPORT int cuMemFreeHost(void *address) {
-  connection_call(&(struct call){.request = DRIVER_HOST_MEMORY, .first = (uintptr_t)address});
-  free(address);
+EXPORT int cuCtxDestroy_v2(void) {
+  queue_await(queue_ticket(NULL));
   return SUCCESS;
 }
-
-EXPORT int cuLaunchHostFunc(void *stream, void (*function)(void *), void *data) {
-  (void)stream;
-  function(data);
-  return SUCCESS;
-}
+SAME_AS(cuCtxDestroy_v2, cuDevicePrimaryCtxRelease_v2)
 
 GIVES(12000, int, cuDriverGetVersion)
 GIVES(1, int, cuDeviceGetCount)
@@ -164,53 +126,32 @@ GIVES(0, int, cuDeviceCanAccessPeer)
 GIVES(MEMORY_BYTES, size_t, cuDeviceTotalMem_v2)
 SAME_AS(cuDeviceTotalMem_v2, cuDeviceTotalMem)
 GIVES(context, void *, cuCtxGetCurrent)
-GIVES(&token, void *, cuStreamCreate)
-GIVES(&token, void *, cuEventCreate)
 
-ALWAYS(SUCCESS, cuCtxDestroy_v2)
 ALWAYS(SUCCESS, cuCtxPopCurrent_v2)
 ALWAYS(SUCCESS, cuCtxPushCurrent_v2)
 ALWAYS(SUCCESS, cuCtxSetCurrent)
-ALWAYS(SUCCESS, cuDevicePrimaryCtxRelease_v2)
 ALWAYS(SUCCESS, cuDevicePrimaryCtxSetFlags_v2)
-ALWAYS(SUCCESS, cuEventDestroy)
-ALWAYS(SUCCESS, cuEventDestroy_v2)
-ALWAYS(SUCCESS, cuEventQuery)
-ALWAYS(SUCCESS, cuEventRecord)
-ALWAYS(SUCCESS, cuEventSynchronize)
 ALWAYS(SUCCESS, cuFuncSetAttribute)
+ALWAYS(SUCCESS, cuMemAdvise)
+ALWAYS(SUCCESS, cuMemPrefetchAsync)
 ALWAYS(SUCCESS, cuModuleUnload)
-ALWAYS(SUCCESS, cuStreamDestroy)
-ALWAYS(SUCCESS, cuStreamDestroy_v2)
-ALWAYS(SUCCESS, cuStreamWaitEvent)
-
-UNSUPPORTED(cuMemAllocManaged)
-UNSUPPORTED(cuMemHostAlloc)
 
 ALWAYS(NOT_SUPPORTED, cuCtxEnablePeerAccess)
-ALWAYS(NOT_SUPPORTED, cuEventElapsedTime)
 ALWAYS(NOT_SUPPORTED, cuMemAddressFree)
 ALWAYS(NOT_SUPPORTED, cuMemAddressReserve)
 ALWAYS(NOT_SUPPORTED, cuMemCreate)
 ALWAYS(NOT_SUPPORTED, cuMemGetAllocationGranularity)
-ALWAYS(NOT_SUPPORTED, cuMemHostGetDevicePointer_v2)
 ALWAYS(NOT_SUPPORTED, cuMemMap)
 ALWAYS(NOT_SUPPORTED, cuMemRelease)
 ALWAYS(NOT_SUPPORTED, cuMemSetAccess)
 ALWAYS(NOT_SUPPORTED, cuMemUnmap)
-UNSUPPORTED(cuMemcpy)
 UNSUPPORTED(cuMemcpy2D_v2)
 UNSUPPORTED(cuMemcpy2DUnaligned_v2)
 UNSUPPORTED(cuMemcpy3D_v2)
 UNSUPPORTED(cuMemcpyPeerAsync)
-UNSUPPORTED(cuMemsetD16Async)
 UNSUPPORTED(cuMemsetD2D16Async)
 UNSUPPORTED(cuMemsetD2D32Async)
 UNSUPPORTED(cuMemsetD2D8Async)
-UNSUPPORTED(cuMemsetD32Async)
-UNSUPPORTED(cuMemsetD8Async)
-UNSUPPORTED(cuMemsetD8_v2)
 ALWAYS(NOT_SUPPORTED, cuModuleLoad)
 ALWAYS(NOT_SUPPORTED, cuOccupancyMaxPotentialBlockSize)
 ALWAYS(NOT_SUPPORTED, cuPointerGetAttribute)
-ALWAYS(NOT_SUPPORTED, cuStreamAddCallback)

@@ -36,6 +36,7 @@ struct control {
   _Atomic uint32_t layout_version;
   _Atomic uint32_t private_recording; /* Nobody will see the recording once the debugger has gone. */
   _Atomic uint32_t shares_streams;
+  _Atomic uint32_t unrecorded; /* The program gets no agent, and keeps its streams. */
   _Atomic uint32_t start;
   _Atomic uint32_t program_pid;
   _Atomic uint32_t exited;      /* The relay has written the program's last output and its end. */

@@ -4,9 +4,9 @@
 #include <stdint.h>
 
 /* The folder that holds the socket, and the driver under the names that runtimes look for. */
-#ifndef DEVICE_VARIABLE
 #define DEVICE_VARIABLE "OFFSCOPE_VIRTUAL_DEVICE"
-#endif
+/* Not empty where the device reports to the agent's recording. Otherwise the agent takes it for a GPU. */
+#define SIMULATED_VARIABLE "OFFSCOPE_SIMULATED"
 #define DEVICE_SOCKET "socket"
 
 /* The payload follows. */
@@ -32,13 +32,23 @@ enum driver_request {
   DRIVER_ACKNOWLEDGE,
   DRIVER_HOST_MEMORY,
   DRIVER_UNSUPPORTED,
+  DRIVER_STACK_LIMIT,
 };
 
-/* A launch's second number: the id of its thread in the recording, above whether the program requires unified memory. */
-enum { CALLER_UNIFIED_MEMORY = 1, CALLER_THREAD_SHIFT = 1 };
+/* A launch's second number: the id of its thread in the recording, above two flags. A launch that is being recorded
+ * ends before its call returns, so that what the device tells of it lies within it. */
+enum { CALLER_UNIFIED_MEMORY = 1, CALLER_IS_RECORDED = 2, CALLER_THREAD_SHIFT = 2 };
 
 /* Any number of the others may come before a request's result. */
-enum { ANSWER_RESULT, ANSWER_OUTPUT, ANSWER_RECORD, ANSWER_CATCH_UP };
+enum {
+  ANSWER_RESULT,
+  ANSWER_OUTPUT,
+  ANSWER_RECORD,
+  ANSWER_CATCH_UP,
+  ANSWER_COMPLAINT,
+  ANSWER_READ_HOST,  /* Of second bytes at first. The acknowledgement brings those that exist. */
+  ANSWER_MERGE_HOST, /* The bytes at first as they were read, and then as a kernel has left them. */
+};
 
 /* The CUDA driver's result codes. */
 enum {
@@ -48,6 +58,7 @@ enum {
   NO_DEVICE = 100,
   INVALID_IMAGE = 200,
   INVALID_CONTEXT = 201,
+  INVALID_HANDLE = 400,
   NOT_FOUND = 500,
   NOT_READY = 600,
   ILLEGAL_ADDRESS = 700,

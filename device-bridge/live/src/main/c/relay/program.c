@@ -69,13 +69,15 @@ static void preload(const char *agent) {
     agent = name + 1;
   }
   prepend("LD_PRELOAD", agent);
-  /* Otherwise a program built with GCC's AddressSanitizer refuses to start after any preloaded library. */
-  prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
 }
 
 static void set_environment(const struct launch_request *request, const struct control *control, int descriptor) {
   for (char **assignment = request->environment; *assignment; assignment++)
     putenv(*assignment); /* A bare name removes the variable. */
+  /* Otherwise a program built with GCC's AddressSanitizer refuses to start after any preloaded library. */
+  prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
+  if (control->unrecorded)
+    return;
   preload(request->agent);
   char text[32];
   snprintf(text, sizeof text, "%d:%d", getppid(), descriptor);
@@ -141,9 +143,9 @@ static void become_program(const struct launch_request *request, struct control 
   record_own_command(request->command);
   control->program_pid = (uint32_t)getpid();
   /* The program inherits both files, but not a lock on the recording, which would keep it from being trimmed. */
-  fcntl(control_descriptor, F_SETFD, 0);
+  fcntl(control_descriptor, F_SETFD, control->unrecorded ? FD_CLOEXEC : 0);
   flock((int)control->recording_descriptor, LOCK_UN);
-  fcntl((int)control->recording_descriptor, F_SETFD, 0);
+  fcntl((int)control->recording_descriptor, F_SETFD, control->unrecorded ? FD_CLOEXEC : 0);
   restore_inheritance(control);
   execvp(request->command[0], request->command);
   explain_exec_failure(control, request->command[0], errno);

@@ -45,7 +45,7 @@ static bool is_about_to_fail(int descriptor) {
 bool streams_open(struct control *shared) {
   control = shared;
   offscope = getppid();
-  for (struct stream *stream = streams; stream < streams + STREAMS; stream++) {
+  for (struct stream *stream = streams; stream < streams + STREAMS && !control->unrecorded; stream++) {
     if (is_about_to_fail(stream->descriptor)) {
       char sentence[160];
       snprintf(sentence, sizeof sentence,

@@ -1,5 +1,6 @@
 package org.offscope.app;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
@@ -16,6 +17,11 @@ import org.offscope.app.cli.Cli;
 import org.offscope.app.cli.Streams;
 import org.offscope.app.shared.DemoFiles;
 import org.offscope.app.ui.WindowLauncher;
+import org.offscope.live.virtual.Replay;
+import org.offscope.trace.SavedLaunchBytes;
+import org.offscope.trace.Trace;
+import org.offscope.virtual.Launch;
+import org.offscope.virtual.SavedLaunch;
 
 /** The training run for the JDK's ahead-of-time cache: what it uses, a later start finds already loaded. */
 final class WarmUp {
@@ -44,6 +50,16 @@ final class WarmUp {
         return "{\"traceEvents\":[" + spans.repeat(10 * ROUNDS) + "{}]}";
     }
 
+    /** Loads the virtual device, and what saves its launches. */
+    private static void replay(Trace recorded, PrintStream output) throws IOException {
+        new Replay(recorded, List.copyOf(recorded.savedLaunches().keySet())).run(output);
+        SavedLaunchBytes saved = recorded.savedLaunches().values().iterator().next();
+        Launch launch = SavedLaunch.restore(
+                saved.image().toArray(JAVA_BYTE), saved.state().toArray(JAVA_BYTE));
+        launch.kernel().program().memory().allocate(1 << 20);
+        SavedLaunch.save(launch);
+    }
+
     /** The arguments are {@code headless} or {@code window}, and the folder {@code packaging/training}. */
     static void main(String[] args) throws IOException {
         String binary = Path.of(args[1], "pipeline").toString();
@@ -67,6 +83,7 @@ final class WarmUp {
                 Cli.run(new Streams(new ByteArrayInputStream(text.getBytes(UTF_8)), nowhere, System.err), command, "-");
             }
         }
+        replay(Replay.read(Path.of(recording)), nowhere);
         if (args[0].equals("window")) {
             WindowLauncher.rehearse(Path.of(log));
         }

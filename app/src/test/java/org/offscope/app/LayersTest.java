@@ -151,7 +151,7 @@ class LayersTest {
     }
 
     /**
-     * Released classes cannot move. Four entry points lie in one package with the types that their helpers need, and the signatures of {@code live}
+     * Released classes cannot move. Four entry points lie in one package with the types that their helpers need, the virtual device's entry points with its results, and the signatures of {@code live}
      * and {@code live.virtual} name each other's.
      */
     @Test
@@ -161,6 +161,7 @@ class LayersTest {
                 .beFreeOfCycles()
                 .ignoreDependency(
                         belongToAnyOf(Cli.class, ImageReader.class, Findings.class, LogFollower.class), alwaysTrue())
+                .ignoreDependency(resideInAPackage("org.offscope.virtual"), resideInAPackage("org.offscope.virtual.*"))
                 .ignoreDependency(belongToAnyOf(ImageCopy.class), resideInAPackage("org.offscope.image.io"))
                 .ignoreDependency(resideInAPackage("org.offscope.live"), resideInAPackage("org.offscope.live.virtual"))
                 .check(PRODUCT);

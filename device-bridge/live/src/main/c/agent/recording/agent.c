@@ -22,7 +22,7 @@ bool agent_is_wanted(void) {
 bool agent_has_virtual_device(void) {
   static _Atomic int chosen = -1;
   if (chosen < 0)
-    chosen = getenv(DEVICE_VARIABLE) != NULL;
+    chosen = *(getenv(SIMULATED_VARIABLE) ?: "") != '\0';
   return chosen;
 }
 

@@ -1,18 +1,7 @@
-/* What clang hands to libomptarget when it registers an executable or a library. */
+/* The registration of LLVM's executables and libraries. */
 #pragma once
 
-#include <stdint.h>
-
-struct llvm_image {
-  const char *start, *end;
-  const char *entries_begin, *entries_end;
-};
-
-struct llvm_descriptor {
-  int32_t image_count;
-  const struct llvm_image *images;
-  const char *entries_begin, *entries_end;
-};
+#include "common/offload_entries.h"
 
 /* Records a descriptor's images, kernels and globals. */
 void llvm_add_descriptor(const struct llvm_descriptor *descriptor);

@@ -1,20 +1,11 @@
-#include "runtimes/virtual_device.h"
-
+/* What the virtual device's driver calls in the agent. */
 #include "protocol/driver.h"
 #include "recording/output.h"
 #include "recording/thread.h"
 
-#include <dlfcn.h>
-
-void virtual_device_prepare(const struct llvm_descriptor *descriptor) {
-  void *driver = agent_has_virtual_device() ? loader_dlopen()("libcuda.so", RTLD_NOW) : NULL;
-  void (*prepare)(const char *, size_t) = driver ? loader_dlsym()(driver, "offscope_prepare_image") : NULL;
-  for (int i = 0; prepare && i < descriptor->image_count; i++)
-    prepare(descriptor->images[i].start, (size_t)(descriptor->images[i].end - descriptor->images[i].start));
-}
-
 EXPORT uint64_t offscope_describe_caller(void) {
-  return (uint64_t)self.id << CALLER_THREAD_SHIFT | (agent.unified_memory ? CALLER_UNIFIED_MEMORY : 0);
+  bool is_recorded = agent_has_virtual_device() && (self.region || self.launch.kernel || self.constructors);
+  return (uint64_t)self.id << CALLER_THREAD_SHIFT | (is_recorded ? CALLER_IS_RECORDED : 0);
 }
 
 /* Appends a record of the device after what was printed so far. With no bytes, it only waits for that output. */

@@ -18,6 +18,7 @@ import org.offscope.app.cli.live.DebugCommand;
 import org.offscope.app.cli.live.DoctorCommand;
 import org.offscope.app.cli.live.RecordCommand;
 import org.offscope.app.cli.live.ReplayCommand;
+import org.offscope.app.cli.live.RunCommand;
 import org.offscope.app.cli.summary.SummaryCommand;
 import org.offscope.app.shared.ErrorText;
 import picocli.CommandLine;
@@ -31,8 +32,8 @@ public final class Cli {
     public static final int BAD_INPUT = 2;
 
     static final List<String> COMMANDS = List.of(
-            "demo", "inspect", "extract", "summary", "check", "diff", "export", "record", "debug", "replay", "attach",
-            "doctor");
+            "demo", "inspect", "extract", "summary", "check", "diff", "export", "record", "run", "debug", "replay",
+            "attach", "doctor");
 
     private static final int HELP_WIDTH = 110;
     private static final int LONGEST_OPTION = 30;
@@ -49,6 +50,7 @@ public final class Cli {
             case "summary" -> new SummaryCommand(streams);
             case "export" -> new ExportCommand(streams);
             case "record" -> new RecordCommand(streams);
+            case "run" -> new RunCommand(streams);
             case "replay" -> new ReplayCommand(streams);
             case "debug" -> new DebugCommand(streams);
             case "attach" -> new AttachCommand(streams);
@@ -65,7 +67,8 @@ public final class Cli {
         }
         for (CommandLine command : line.getSubcommands().values()) {
             // What follows a program's name is the program's, also without a "--" before it.
-            command.setStopAtPositional(command.getCommandSpec().mixins().containsKey("run"));
+            command.setStopAtPositional(command.getCommandName().equals("run")
+                    || command.getCommandSpec().mixins().containsKey("run"));
         }
         return line.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)

@@ -32,8 +32,17 @@ final class Launcher {
 
     private Launcher() {}
 
-    /** Returns once the program runs. Only a {@code debugged} program is ever held, and one in the {@code foreground} gets this process's signals. */
-    static AgentLink start(LaunchRequest request, boolean debugged, boolean foreground) throws IOException {
+    /** What Offscope does with a program. */
+    enum Use {
+        /** It may be held. */
+        DEBUG,
+        RECORD,
+        /** It gets no agent, and its output is left alone. */
+        RUN
+    }
+
+    /** Returns once the program runs. One in the {@code foreground} gets this process's signals. */
+    static AgentLink start(LaunchRequest request, Use use, boolean foreground) throws IOException {
         Path relay = Agent.relay();
         Path agent = Agent.library();
         ControlBlock control = ControlBlock.create();
@@ -42,7 +51,7 @@ final class Launcher {
         try {
             staged = stage(request);
             recording = begin(staged, request);
-            configure(control, request, staged, debugged);
+            configure(control, request, staged, use);
             if (foreground) {
                 forwardSignals(control);
             }
@@ -124,7 +133,7 @@ final class Launcher {
         }
     }
 
-    private static void configure(ControlBlock control, LaunchRequest request, Path staged, boolean debugged) {
+    private static void configure(ControlBlock control, LaunchRequest request, Path staged, Use use) {
         control.setText(Control.STAGED_RECORDING, staged.toString());
         control.set(Control.PRIVATE_RECORDING, request.recording() == null);
         control.set(Control.SHARES_STREAMS, request.sharesStreams());
@@ -135,7 +144,8 @@ final class Launcher {
             control.set(Control.DEBUG_KIND, request.debugKind().bits());
             control.increment(Control.DEBUG_KIND_VERSION);
         }
-        if (debugged && control.takeControl()) {
+        control.set(Control.UNRECORDED, use == Use.RUN);
+        if (use == Use.DEBUG && control.takeControl()) {
             control.set(Control.HOLD_BEFORE_LOAD, request.holdBeforeLoad());
             control.set(Control.GENERATION, !request.breakpoints().isEmpty());
         }

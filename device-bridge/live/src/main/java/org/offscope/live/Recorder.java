@@ -7,6 +7,7 @@ import java.util.OptionalInt;
 import java.util.concurrent.locks.LockSupport;
 import org.offscope.live.ControlProtocol.Control;
 import org.offscope.live.virtual.VirtualDevice;
+import org.offscope.trace.TraceBuilder;
 import org.offscope.trace.recording.DeviceRecord;
 import org.offscope.trace.recording.RecordingReader;
 
@@ -37,15 +38,14 @@ public final class Recorder {
 
     private static Result run(LaunchRequest request, boolean foreground) throws IOException {
         try (VirtualDevice device = VirtualDevice.openFor(request);
-                AgentLink target = Launcher.start(device == null ? request : device.request(), false, foreground)) {
+                AgentLink target =
+                        Launcher.start(device == null ? request : device.request(), Launcher.Use.RECORD, foreground)) {
             if (device != null) {
                 device.debugger().release();
                 device.serve(new RecordingFollower(
                         target.recording(), request.command().getFirst())::current);
             }
-            while (!target.hasEnded()) {
-                LockSupport.parkNanos(10_000_000);
-            }
+            awaitEnd(target);
             List<String> notices = new ArrayList<>(noticesAtEnd(target.control()));
             if (target.control().isSet(Control.SILENT)) {
                 notices.add(RecordingReader.SILENT_LAYER);
@@ -55,6 +55,28 @@ public final class Recorder {
                 notices.addAll(device.messages());
             }
             return new Result(target.exitStatus(), notices);
+        }
+    }
+
+    /** Runs any command to its end with the virtual device as its GPU, and records nothing. See {@link #runInForeground} for {@code foreground}. */
+    public static Result runUnrecorded(LaunchRequest request, boolean foreground) throws IOException {
+        try (VirtualDevice device = VirtualDevice.openAsGpu(request);
+                AgentLink target = Launcher.start(device.request(), Launcher.Use.RUN, foreground)) {
+            device.debugger().release();
+            device.serve(new TraceBuilder()::trace);
+            awaitEnd(target);
+            List<String> notices = new ArrayList<>(device.messages());
+            if (device.wasUsed()) {
+                notices.add(
+                        "Simulated: the kernels ran on Offscope's virtual device, which interprets PTX on the CPU.");
+            }
+            return new Result(target.exitStatus(), notices);
+        }
+    }
+
+    private static void awaitEnd(AgentLink target) {
+        while (!target.hasEnded()) {
+            LockSupport.parkNanos(10_000_000);
         }
     }
 

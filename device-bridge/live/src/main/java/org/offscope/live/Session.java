@@ -70,7 +70,9 @@ public final class Session extends DebugTarget {
         VirtualDevice device = VirtualDevice.openFor(request);
         try {
             return new Session(
-                    Launcher.start(device == null ? request : device.request(), true, foreground), request, device);
+                    Launcher.start(device == null ? request : device.request(), Launcher.Use.DEBUG, foreground),
+                    request,
+                    device);
         } catch (IOException failure) {
             if (device != null) {
                 device.close();

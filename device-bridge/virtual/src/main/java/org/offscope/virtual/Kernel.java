@@ -3,6 +3,7 @@ package org.offscope.virtual;
 import java.util.ArrayList;
 import java.util.List;
 import org.offscope.image.ptx.Declaration;
+import org.offscope.virtual.ptx.Routine;
 
 /** An entry point of a loaded program. */
 public final class Kernel {
@@ -13,6 +14,9 @@ public final class Kernel {
     private final Program program;
     private final List<Parameter> parameters = new ArrayList<>();
     private int argumentBytes;
+
+    /** Whether it comes from a launch that Offscope 0.1 saved, whose threads each kept their own pace. */
+    boolean independentLanes;
 
     Kernel(Program program, Routine routine) {
         this.program = program;

@@ -1,24 +1,32 @@
 package org.offscope.virtual;
 
-import java.util.Arrays;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.offscope.virtual.KernelState.ThreadState;
+import org.offscope.virtual.exec.Block;
+import org.offscope.virtual.exec.Frame;
+import org.offscope.virtual.exec.Grid;
+import org.offscope.virtual.exec.Observer;
+import org.offscope.virtual.exec.Scheduler;
+import org.offscope.virtual.exec.Strand;
+import org.offscope.virtual.exec.Wave;
+import org.offscope.virtual.memory.AddressSpace;
+import org.offscope.virtual.ptx.PtxCode;
 
 /**
- * One launch in progress. Blocks run one after another, and the threads of a block take turns of one instruction, so
- * a run is the same every time, however it is sliced or stepped. It is for one thread at a time.
+ * One launch in progress. It uses all cores, and a kernel without races gives the same result every time, however it is
+ * sliced or stepped. Races within a block come out the same every time too. It is for one thread at a time.
  *
  * {@snippet :
  * KernelRun run = new KernelRun(launch, System.out::writeBytes);
  * while (run.advance(1_000_000) == KernelRun.Progress.RUNNING) {}
  * }
  */
-public final class KernelRun {
+public final class KernelRun implements AutoCloseable {
     /** Why {@link #advance} returned. */
     public enum Progress {
         /** The budget is used up. */
@@ -29,23 +37,24 @@ public final class KernelRun {
         ENDED
     }
 
+    /** The most instructions between two deliveries to the listener. */
+    private static final long SLICE = 1 << 25;
+
     private final Launch launch;
     private final KernelListener listener;
+    private final AddressSpace memory;
     private final Stops stops = new Stops();
     private @Nullable ThreadId traced;
-    private Block block;
-    private boolean blockStarted;
-    private DeviceThread[] round = {};
-    private int turn;
-    private long instructions;
-    private @Nullable Fault fault;
-    private boolean ended;
+    private @Nullable Observer observer;
+    private int cores = Runtime.getRuntime().availableProcessors();
+    private @Nullable Scheduler scheduler;
+    private boolean closed;
 
     /** The launch must be {@linkplain Launch#isValid() valid}. */
     public KernelRun(Launch launch, KernelListener listener) {
         this.launch = launch;
         this.listener = listener;
-        block = new Block(launch, listener, 0, 0);
+        memory = launch.kernel().program().memory().space;
     }
 
     /** What is being run. */
@@ -58,155 +67,151 @@ public final class KernelRun {
         return stops;
     }
 
-    /** Tells the listener of one thread's calls, from its start. */
+    /** Tells the listener of one thread's calls. Like the next two, it counts only before the run begins. */
     public void traceCalls(ThreadId thread) {
         traced = thread;
     }
 
+    /** Runs blocks on at most so many cores. */
+    public void useCores(int most) {
+        cores = most;
+    }
+
+    void observe(Observer wanted) {
+        observer = wanted;
+    }
+
     /** How many instructions all threads have executed, counting those whose guard was false. */
     public long instructions() {
-        return instructions + turn;
+        return scheduler().instructions();
     }
 
     /** Why it could not go on, once it has faulted. */
     public Optional<Fault> fault() {
-        return Optional.ofNullable(fault);
+        return Optional.ofNullable(scheduler().fault());
     }
 
-    /** The threads as they stand, and the details of the {@linkplain Stops#chosen() chosen one}. */
+    /** The first of each kind of thing that it went on from, although a GPU would not have. */
+    public List<Fault> hazards() {
+        return scheduler().hazards();
+    }
+
+    /** The threads of the earliest block that has not ended, and the details of the {@linkplain Stops#chosen() chosen one}. */
     public KernelState state() {
-        return new Inspection(block, stops.chosen()).state(instructions());
+        Block block = scheduler().block();
+        Kernel kernel = launch.kernel();
+        List<ThreadState> threads = IntStream.range(0, (int) launch.block().count())
+                .mapToObj(thread -> stateOf(block.strandOf(thread)))
+                .toList();
+        return new KernelState(
+                kernel.symbol(),
+                launch.grid().count(),
+                block.index(),
+                threads,
+                stops.chosen(),
+                stack(block),
+                kernel.program().linked.sharedValues(block),
+                kernel.routine.indentionLevel(block),
+                instructions());
+    }
+
+    private static ThreadState stateOf(@Nullable Strand strand) {
+        return strand == null
+                ? new ThreadState(ThreadStatus.EXITED, 0, null)
+                : new ThreadState(strand.status(), strand.barrier(), strand.nearestSourcePlace());
+    }
+
+    private @Nullable Strand chosenIn(Block block) {
+        return stops.chosen().block() == block.index()
+                ? block.strandOf(stops.chosen().thread())
+                : null;
+    }
+
+    private List<KernelState.Call> stack(Block block) {
+        Strand strand = chosenIn(block);
+        List<KernelState.Call> calls = new ArrayList<>();
+        int position = strand == null ? 0 : strand.position();
+        for (Frame frame = strand == null ? null : strand.frame(); frame != null; frame = frame.caller()) {
+            calls.add(new KernelState.Call(
+                    frame.code.placeAt(position),
+                    frame.code.registers(frame, stops.chosen().thread() % block.grid.lanes())));
+            position = frame.callSite();
+        }
+        return List.copyOf(calls);
     }
 
     /** If the chosen thread is not running, chooses the one whose turn it is. */
     public void chooseRunningThread() {
-        ThreadId chosen = stops.chosen();
-        boolean runs = chosen.block() == block.index && block.threads[chosen.thread()].status == ThreadStatus.RUNNING;
-        if (!runs && turn < round.length) {
-            stops.choose(round[turn].id());
+        Block block = scheduler().block();
+        Strand chosen = chosenIn(block);
+        Wave next = block.nextWave();
+        if (next != null && (chosen == null || chosen.status() != ThreadStatus.RUNNING)) {
+            stops.choose(new ThreadId(block.index(), next.thread(next.firstLane())));
         }
     }
 
-    /** Runs about {@code budget} instructions, or to the next stop. */
+    /**
+     * Runs about {@code budget} instructions, or to the next stop.
+     *
+     * @throws UncheckedIOException if the host whose memory it shares is gone
+     */
     public Progress advance(long budget) {
-        long limit = instructions + Math.min(budget, Long.MAX_VALUE / 2);
-        while (fault == null && !ended) {
-            if (turn == round.length) {
-                beginRound();
-                continue;
-            }
-            if (instructions >= limit) {
-                return Progress.RUNNING;
-            }
-            try {
-                Progress stop = stops.isWatching() ? watchRound() : runRounds(limit);
-                if (stop != Progress.RUNNING) {
-                    return stop;
-                }
-            } catch (Trap trap) {
-                round[turn].next--;
-                fail(round[turn], trap);
-            }
+        Progress progress = Progress.RUNNING;
+        long start = instructions();
+        for (long left = budget; progress == Progress.RUNNING && left > 0; left = budget - (instructions() - start)) {
+            progress = slice(Math.min(left, SLICE));
+            scheduler().deliver(listener);
         }
-        return ended ? Progress.ENDED : Progress.FAULTED;
+        if (progress == Progress.FAULTED) {
+            stops.choose(fault().orElseThrow().thread());
+        }
+        return progress;
     }
 
-    /** The loop that nearly all time is spent in. */
-    private Progress runRounds(long limit) {
-        DeviceThread[] threads = round;
-        int i = turn;
+    private Progress slice(long budget) {
+        Scheduler.Outcome outcome = Scheduler.Outcome.PAUSED;
+        memory.kernelStarts();
         try {
-            while (true) {
-                for (; i < threads.length; i++) {
-                    DeviceThread thread = threads[i];
-                    thread.operations[thread.next++].execute(thread, thread.registers);
-                }
-                if (instructions >= limit || !block.repeatRound()) {
-                    return Progress.RUNNING;
-                }
-                instructions += i;
-                i = 0;
-            }
+            outcome = scheduler().advance(budget, stops.isWatching() ? stops::stopsBefore : null);
         } finally {
-            turn = i;
+            memory.kernelPauses(outcome != Scheduler.Outcome.PAUSED);
         }
+        return switch (outcome) {
+            case PAUSED -> Progress.RUNNING;
+            case STOPPED -> stops.reason();
+            case FAULTED -> Progress.FAULTED;
+            case ENDED -> Progress.ENDED;
+        };
     }
 
-    private Progress watchRound() {
-        for (; turn < round.length; turn++) {
-            DeviceThread thread = round[turn];
-            Progress stop = stops.beforeTurn(thread);
-            if (stop != Progress.RUNNING) {
-                return stop;
-            }
-            thread.operations[thread.next++].execute(thread, thread.registers);
+    private Scheduler scheduler() {
+        if (closed) {
+            throw new IllegalStateException("the run is closed");
+        } else if (scheduler == null) {
+            Kernel kernel = launch.kernel();
+            PtxCode code = kernel.routine.code();
+            Grid grid = new Grid(
+                    code,
+                    launch.grid(),
+                    launch.block(),
+                    PtxCode.LANES,
+                    kernel.program().linked.sharedBytes() + launch.dynamicSharedBytes(),
+                    launch.dynamicSharedBytes(),
+                    code.starting(launch.arguments()),
+                    memory,
+                    kernel.program().memory().stackLimit(),
+                    kernel.independentLanes);
+            scheduler = new Scheduler(grid, cores, observer, traced);
         }
-        return Progress.RUNNING;
+        return scheduler;
     }
 
-    private void beginRound() {
-        instructions += turn;
-        turn = 0;
-        if (!blockStarted) {
-            startBlock();
+    /** Gives its shared memory back, which otherwise stays for as long as the device's memory does. */
+    @Override
+    public void close() {
+        if (scheduler != null && !closed) {
+            scheduler.close();
         }
-        round = block.nextRound();
-        if (round.length > 0) {
-            return;
-        }
-        List<DeviceThread> waiting = Arrays.stream(block.threads)
-                .filter(thread -> thread.status != ThreadStatus.EXITED)
-                .toList();
-        if (!waiting.isEmpty()) {
-            fail(waiting.getFirst(), new Trap(Fault.Kind.DEADLOCK, describeWaits(waiting)));
-        } else if (block.index + 1 == launch.grid().count()) {
-            ended = true;
-        } else {
-            block = new Block(launch, listener, block.index + 1, block.rounds);
-            blockStarted = false;
-        }
-    }
-
-    private void startBlock() {
-        blockStarted = true;
-        List<Kernel.Parameter> parameters = launch.kernel().parameters();
-        for (DeviceThread thread : block.threads) {
-            thread.traced = thread.id().equals(traced);
-            try {
-                thread.start(parameters);
-            } catch (Trap trap) {
-                fail(thread, trap);
-                return;
-            }
-        }
-    }
-
-    private void fail(DeviceThread thread, Trap trap) {
-        Place place = Inspection.nearestSourcePlace(thread);
-        String detail = trap.detail;
-        if (trap.access != null) {
-            String opcode =
-                    thread.frame.routine.function.body().get(thread.position()).opcode();
-            detail = Stream.of("st.", "atom.", "red.").anyMatch(opcode::startsWith) ? "write" : "read";
-        }
-        fault = new Fault(trap.kind, detail, thread.id(), place, trap.access);
-        stops.choose(thread.id());
-    }
-
-    private static String describeWaits(List<DeviceThread> waiting) {
-        Map<String, List<DeviceThread>> groups = waiting.stream()
-                .collect(Collectors.groupingBy(
-                        thread -> (thread.status == ThreadStatus.AT_BARRIER
-                                        ? "at barrier " + thread.waitsFor
-                                        : "for their warp")
-                                + " " + Inspection.nearestSourcePlace(thread).where(),
-                        TreeMap::new,
-                        Collectors.toList()));
-        return "no thread can run: "
-                + groups.entrySet().stream()
-                        .limit(8)
-                        .map(group -> group.getValue().size() + " from thread "
-                                + group.getValue().getFirst().index + " wait " + group.getKey())
-                        .collect(Collectors.joining("; "));
+        closed = true;
     }
 }

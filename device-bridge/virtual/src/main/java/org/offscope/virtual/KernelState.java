@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A stopped launch, copied so that any thread may keep it.
  *
- * @param runningBlock the blocks before it have ended, and those after it have not started
+ * @param runningBlock the blocks before it have ended; those after it are not shown, and count as not started
  * @param threads those of the running block
  * @param stack the chosen thread's calls, innermost first; empty unless it has started and not exited
  * @param shared the running block's shared variables

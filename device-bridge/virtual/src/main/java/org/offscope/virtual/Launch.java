@@ -1,6 +1,7 @@
 package org.offscope.virtual;
 
 import java.lang.foreign.MemorySegment;
+import org.offscope.virtual.memory.AddressSpace;
 
 /**
  * What to run.
@@ -8,7 +9,7 @@ import java.lang.foreign.MemorySegment;
  * @param arguments laid out as {@link Kernel#parameters()} says
  */
 public record Launch(Kernel kernel, Extent grid, Extent block, int dynamicSharedBytes, MemorySegment arguments) {
-    static final int MAX_THREADS = 1024;
+    static final int MAX_THREADS = AddressSpace.MAX_THREADS;
     static final int MAX_DYNAMIC_SHARED_BYTES = 163 << 10;
 
     /** A size in three dimensions. */

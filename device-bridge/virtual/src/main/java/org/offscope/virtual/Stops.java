@@ -1,11 +1,14 @@
 package org.offscope.virtual;
 
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.offscope.virtual.KernelRun.Progress;
+import org.offscope.virtual.exec.Code;
+import org.offscope.virtual.exec.Frame;
+import org.offscope.virtual.exec.Strand;
+import org.offscope.virtual.exec.Wave;
 import org.offscope.virtual.source.SourceLine;
 
 /** Decides where a run stops. The other threads keep their turns during a step, so stopping never changes a result. */
@@ -24,14 +27,16 @@ public final class Stops {
     /** Where a run is to stop. A predicate is asked once for each function or line that is reached. */
     public record Breakpoints(Predicate<String> functions, Predicate<SourceLine> lines) {}
 
-    private final Map<Routine, Boolean> stopsInFunction = new HashMap<>();
+    private final Map<Code, Boolean> stopsInFunction = new HashMap<>();
     private final Map<SourceLine, Boolean> stopsAtLine = new HashMap<>();
     private @Nullable Breakpoints breakpoints;
     private ThreadId chosen = ThreadId.FIRST;
 
     private @Nullable Step step;
-    /** The chosen thread and where it stood, from its first turn in this step. */
-    private @Nullable DeviceThread stepping;
+    private Progress reason = Progress.RUNNING;
+
+    /** Whether the chosen thread has had an instruction in this step, and where it stood then. */
+    private boolean stepping;
 
     private @Nullable SourceLine startLine;
     private int startDepth;
@@ -59,7 +64,7 @@ public final class Stops {
     /** Stops after a step of the chosen thread; null cancels that. */
     public void setStep(@Nullable Step wanted) {
         step = wanted;
-        stepping = null;
+        stepping = false;
         stopsAtOnce = false;
     }
 
@@ -73,73 +78,83 @@ public final class Stops {
         return breakpoints != null || step != null;
     }
 
-    Progress beforeTurn(DeviceThread thread) {
-        boolean isChosen = thread.index == chosen.thread() && thread.block.index == chosen.block();
-        if (step != null && hasStepped(step, thread, isChosen)) {
-            step = null;
-            markArrivals(thread);
-            return Progress.STEPPED;
-        }
-        // During a step, the many other threads that follow would otherwise take the debugger away from this one.
-        if (breakpoints != null && arrivesAtBreakpoint(breakpoints, thread) && (step == null || isChosen)) {
-            step = null;
-            chosen = thread.id();
-            markArrivals(thread);
-            return Progress.AT_BREAKPOINT;
-        }
-        return Progress.RUNNING;
+    /** Why it stopped last. */
+    Progress reason() {
+        return reason;
     }
 
-    private boolean hasStepped(Step kind, DeviceThread thread, boolean isChosen) {
-        if (stepping == null) {
-            if (isChosen) {
-                stepping = thread;
-                startLine = thread.frame.routine.placeAt(thread.next).source();
-                startDepth = thread.frame.depth;
+    boolean stopsBefore(Wave wave) {
+        int lane = chosen.thread() - wave.thread(0);
+        long own = wave.block.index() == chosen.block() && lane >= 0 && lane < wave.lanes ? wave.mask & 1L << lane : 0;
+        if (step != null && hasStepped(step, wave, own != 0)) {
+            return stop(wave, Progress.STEPPED);
+        }
+        long arriving = breakpoints == null ? 0 : arrivingAt(breakpoints, wave);
+        // During a step, the many other threads that follow would otherwise take the debugger away from this one.
+        long stopping = step == null ? arriving : arriving & own;
+        if (stopping != 0) {
+            chosen = new ThreadId(wave.block.index(), wave.thread(Long.numberOfTrailingZeros(stopping)));
+            return stop(wave, Progress.AT_BREAKPOINT);
+        }
+        return false;
+    }
+
+    /** The threads that stand at one instruction together make one stop, not one each. */
+    private boolean stop(Wave stopped, Progress why) {
+        step = null;
+        reason = why;
+        for (Wave wave : stopped.block.waves()) {
+            if (wave.mask != 0 && wave.pc() == stopped.pc() && wave.frame().code.equals(stopped.frame().code)) {
+                markArrival(wave);
             }
-            return isChosen && (stopsAtOnce || (thread.next == 0 && startDepth == 0 && !thread.frame.entrySeen));
         }
-        if (!isChosen) {
-            return stepping.status == ThreadStatus.EXITED
-                    || (kind == Step.INSTRUCTION && stepping.status != ThreadStatus.RUNNING);
+        return true;
+    }
+
+    private boolean hasStepped(Step kind, Wave wave, boolean isChosen) {
+        Frame frame = wave.frame();
+        if (!stepping) {
+            if (isChosen) {
+                stepping = true;
+                startLine = frame.code.placeAt(wave.pc()).source();
+                startDepth = frame.depth();
+            }
+            return isChosen && (stopsAtOnce || (wave.pc() == 0 && startDepth == 0 && frame.entriesSeen == 0));
+        } else if (!isChosen) {
+            Strand own = wave.block.index() == chosen.block() ? wave.block.strandOf(chosen.thread()) : null;
+            return own == null || (kind == Step.INSTRUCTION && own.status() != ThreadStatus.RUNNING);
         }
-        int depth = thread.frame.depth;
-        SourceLine line = thread.frame.routine.sourceAt(thread.next);
+        SourceLine line = frame.code.sourceAt(wave.pc());
         boolean onAnotherLine = line != null && !line.equals(startLine);
         return switch (kind) {
             case INSTRUCTION -> true;
             case LINE -> onAnotherLine;
-            case OVER -> onAnotherLine && depth <= startDepth;
-            case OUT -> depth < startDepth;
+            case OVER -> onAnotherLine && frame.depth() <= startDepth;
+            case OUT -> frame.depth() < startDepth;
         };
     }
 
-    private boolean arrivesAtBreakpoint(Breakpoints wanted, DeviceThread thread) {
-        Frame frame = thread.frame;
-        boolean enters = thread.next == 0 && !frame.entrySeen && frame.depth > 0;
-        SourceLine line = frame.routine.sourceAt(thread.next);
-        SourceLine newLine = line == null || line.equals(frame.lineSeen) ? null : line;
-        markArrival(thread);
-        return (enters
-                        && stopsInFunction.computeIfAbsent(
-                                frame.routine, routine -> wanted.functions().test(routine.function.name())))
-                || (newLine != null && stopsAtLine.computeIfAbsent(newLine, wanted.lines()::test));
+    /** The active lanes that enter a function or a line with a breakpoint. */
+    private long arrivingAt(Breakpoints wanted, Wave wave) {
+        Frame frame = wave.frame();
+        long entering = wave.pc() == 0 && frame.depth() > 0 ? wave.mask & ~frame.entriesSeen : 0;
+        if (entering != 0
+                && !stopsInFunction.computeIfAbsent(
+                        frame.code, code -> wanted.functions().test(code.symbol()))) {
+            entering = 0;
+        }
+        long onNewLine = markArrival(wave);
+        SourceLine line = frame.code.sourceAt(wave.pc());
+        return onNewLine != 0 && line != null && stopsAtLine.computeIfAbsent(line, wanted.lines()::test)
+                ? entering | onNewLine
+                : entering;
     }
 
-    /** The threads that stand at one instruction together make one stop, not one each. */
-    private static void markArrivals(DeviceThread stopped) {
-        for (DeviceThread thread : List.of(stopped.block.threads)) {
-            if (thread.next == stopped.next && thread.frame.routine.equals(stopped.frame.routine)) {
-                markArrival(thread);
-            }
-        }
-    }
-
-    private static void markArrival(DeviceThread thread) {
-        SourceLine line = thread.frame.routine.sourceAt(thread.next);
-        thread.frame.entrySeen = true;
-        if (line != null) {
-            thread.frame.lineSeen = line;
-        }
+    /** Returns the active lanes that were on another line before. */
+    private static long markArrival(Wave wave) {
+        Frame frame = wave.frame();
+        frame.entriesSeen |= wave.mask;
+        SourceLine line = frame.code.sourceAt(wave.pc());
+        return line == null ? 0 : frame.linesSeen().arrive(line, wave.mask);
     }
 }

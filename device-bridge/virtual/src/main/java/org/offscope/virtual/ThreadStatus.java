@@ -2,7 +2,7 @@ package org.offscope.virtual;
 
 /** What a thread is doing. */
 public enum ThreadStatus {
-    /** Blocks run one after another, and its turn has not come. */
+    /** Its block comes after the one that is shown. */
     NOT_STARTED,
     RUNNING,
     AT_BARRIER,

@@ -1,4 +1,4 @@
-/** A simulated NVIDIA device: links PTX, and runs its kernels one instruction at a time, the same way every time. */
+/** A simulated NVIDIA device: {@link Program} links PTX, and {@link KernelRun} runs its kernels, the same way every time. */
 @NullMarked
 package org.offscope.virtual;
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.stream.LongStream;
 import org.offscope.image.MalformedImageException;
 import org.offscope.virtual.Launch.Extent;
@@ -46,7 +47,7 @@ final class Bench {
 
     long[] resultsIn(Memory device) {
         return LongStream.range(0, threads)
-                .map(i -> device.load(results + 8 * i, 8))
+                .map(i -> device.view(results + 8 * i, 8, false).get(ValueLayout.JAVA_LONG, 0))
                 .toArray();
     }
 

@@ -72,7 +72,7 @@ final class DeclarationParser {
             switch (word) {
                 case "v2", "v4", "v8" -> lanes *= word.charAt(1) - '0';
                 case "b128" -> lanes *= 2;
-                case "bf16" -> type = Type.B16;
+
                 case "f16x2", "bf16x2" -> type = Type.B32;
                 case "ptr" -> pointer = true;
                 case "attribute" -> tokens.skipParentheses();

@@ -22,6 +22,7 @@ public enum Type {
     S32(32),
     S64(64),
     F16(16),
+    BF16(16),
     F32(32),
     F64(64);
 
@@ -63,7 +64,7 @@ public enum Type {
 
     /** Whether it is a floating-point type. */
     public boolean isFloat() {
-        return this == F16 || this == F32 || this == F64;
+        return this == F16 || this == BF16 || this == F32 || this == F64;
     }
 
     /** The value in the low bits of a register, extended by its sign or with zeros. */
@@ -81,6 +82,7 @@ public enum Type {
     public double toDouble(long register) {
         return switch (this) {
             case F16 -> Float.float16ToFloat((short) register);
+            case BF16 -> Float.intBitsToFloat((int) register << Short.SIZE);
             case F32 -> Float.intBitsToFloat((int) register);
             default -> Double.longBitsToDouble(register);
         };
@@ -90,9 +92,15 @@ public enum Type {
     public long fromDouble(double value) {
         return switch (this) {
             case F16 -> Float.floatToFloat16(roundToOdd(value)) & 0xffffL;
+            case BF16 -> Double.isNaN(value) ? 0x7fff : upperHalf(Float.floatToRawIntBits(roundToOdd(value)));
             case F32 -> Float.floatToRawIntBits((float) value) & 0xffffffffL;
             default -> Double.doubleToRawLongBits(value);
         };
+    }
+
+    /** Rounded to nearest, and ties to even. */
+    private static long upperHalf(int bits) {
+        return (bits + 0x7fff + (bits >>> Short.SIZE & 1)) >>> Short.SIZE;
     }
 
     /** An inexact result gets an odd last bit, so that rounding it once more is as good as rounding once. */

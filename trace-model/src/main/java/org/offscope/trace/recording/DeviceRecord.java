@@ -34,6 +34,9 @@ public sealed interface DeviceRecord {
     /** A kernel faulted, or the device could not do what was asked of it. */
     record Failed(Failure failure) implements DeviceRecord {}
 
+    /** A kernel did something that a GPU would have stopped it for, and ran on. */
+    record Hazard(Failure failure) implements DeviceRecord {}
+
     /** An image that this process's saved launches refer to by number. */
     record Image(long number, MemorySegment bytes) implements DeviceRecord {}
 
@@ -51,6 +54,7 @@ public sealed interface DeviceRecord {
             case Image(long number, MemorySegment bytes) -> fields(7, number, bytes);
             case Saved(long image, MemorySegment state) -> fields(8, image, state);
             case Failed(Failure failure) -> fields(9, FailureRecords.fieldsOf(failure));
+            case Hazard(Failure failure) -> fields(10, FailureRecords.fieldsOf(failure));
         };
     }
 

@@ -39,6 +39,7 @@ final class RecordedDevice {
             case 7 -> new DeviceRecord.Image(fields.unsigned(), kept(fields.bytes(), copy));
             case 8 -> new DeviceRecord.Saved(fields.unsigned(), kept(fields.bytes(), copy));
             case 9 -> new DeviceRecord.Failed(FailureRecords.read(fields));
+            case 10 -> new DeviceRecord.Hazard(FailureRecords.read(fields));
             default -> null;
         };
     }
@@ -57,14 +58,9 @@ final class RecordedDevice {
                 builder.set(Column.DETAIL, event(EventKind.DEBUG_KIND, lane, launch), Integer.toUnsignedLong(bits));
             case DeviceRecord.Note(String sentence) -> describe(event(EventKind.NOTE, lane, launch), sentence, "", 0);
             case DeviceRecord.Fault old -> throw new IllegalStateException("not migrated: " + old);
-            case DeviceRecord.Failed(Failure failure) -> {
-                int error = event(EventKind.ERROR, lane, launch);
-                builder.describe(error, failure);
-                output.deviceFailed(error);
-                if (launch != Events.NONE) {
-                    builder.set(Column.KERNEL, error, builder.get(Column.KERNEL, launch));
-                }
-            }
+            case DeviceRecord.Failed(Failure failure) ->
+                output.deviceFailed(failed(EventKind.ERROR, lane, launch, failure));
+            case DeviceRecord.Hazard(Failure failure) -> failed(EventKind.NOTE, lane, launch, failure);
             case DeviceRecord.Call(int depth, String function, String file, int line) -> {
                 int call = event(EventKind.CALL, lane, launch);
                 describe(call, function, file, line);
@@ -84,6 +80,15 @@ final class RecordedDevice {
                 }
             }
         }
+    }
+
+    private int failed(EventKind kind, int lane, int launch, Failure failure) {
+        int event = event(kind, lane, launch);
+        builder.describe(event, failure);
+        if (launch != Events.NONE) {
+            builder.set(Column.KERNEL, event, builder.get(Column.KERNEL, launch));
+        }
+        return event;
     }
 
     private int event(EventKind kind, int lane, int launch) {

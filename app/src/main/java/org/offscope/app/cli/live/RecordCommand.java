@@ -39,6 +39,11 @@ public final class RecordCommand implements Callable<Integer> {
         LaunchRequest request = run.request().withRecording(output).withSharedStreams(streams.areTheProcesses());
         Cautions.ofProgram(request).forEach(caution -> streams.complain("warning: " + caution));
         Recorder.Result result = streams.areTheProcesses() ? Recorder.runInForeground(request) : Recorder.run(request);
+        return report(result, streams);
+    }
+
+    /** Returns the status to exit with. */
+    static int report(Recorder.Result result, Streams streams) {
         result.notices().forEach(streams::complain);
         if (result.status().isEmpty()) {
             streams.complain("the program's exit status is not known, as its parent offscope-relay was killed.");

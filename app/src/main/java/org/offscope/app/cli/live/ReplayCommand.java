@@ -18,6 +18,7 @@ import org.offscope.live.SessionState;
 import org.offscope.live.virtual.Replay;
 import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
+import org.offscope.trace.Failure;
 import org.offscope.trace.InputException;
 import org.offscope.trace.Trace;
 import org.offscope.virtual.ThreadId;
@@ -115,7 +116,7 @@ public final class ReplayCommand implements Callable<Integer> {
         for (int event = 0; event < trace.events().size(); event++) {
             EventKind kind = trace.events().kind(event);
             String name = String.valueOf(trace.nameOf(event));
-            if (kind == EventKind.ERROR) {
+            if (kind == EventKind.ERROR || trace.factOf(event) instanceof Failure) {
                 streams.complain(name);
             } else if (kind == EventKind.NOTE) {
                 streams.out().println(UserText.printable(name));

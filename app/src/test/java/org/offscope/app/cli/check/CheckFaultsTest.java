@@ -52,15 +52,15 @@ class CheckFaultsTest {
     }
 
     @Test
-    void unifiedMemoryIsOffscopesLimitAndNotTheUsersFault() throws IOException {
+    void unifiedMemoryNeedsNoMapping() throws IOException {
         assertThat(Checked.of(record(VirtualPrograms.request(VirtualPrograms.any("unified-O2"))))
                         .grave())
-                .containsExactly("suspected unsupported");
+                .isEmpty();
     }
 
     /** The shell hides the program from the look that is taken before a run. */
     @Test
-    void soIsAnImageWithoutPtx() throws IOException {
+    void anImageWithoutPtxIsOffscopesLimitAndNotTheUsersFault() throws IOException {
         LaunchRequest request = throughShell("$0", "saxpy-nodebug");
 
         assertThat(Checked.of(record(request)).grave()).containsExactly("suspected unsupported");

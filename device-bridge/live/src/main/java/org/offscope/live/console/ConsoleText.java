@@ -94,7 +94,7 @@ final class ConsoleText {
     /** Neighbours that do the same share a line. */
     static String threads(KernelState state) {
         StringJoiner lines = new StringJoiner("\n")
-                .add("Block %d of %d; earlier blocks have ended, and later ones have not started"
+                .add("Block %d of %d; earlier blocks have ended, and later ones are not shown"
                         .formatted(state.runningBlock(), state.blocks()));
         List<String> doings = state.threads().stream()
                 .map(thread -> thread.describe()

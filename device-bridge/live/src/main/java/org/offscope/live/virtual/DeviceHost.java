@@ -2,6 +2,7 @@ package org.offscope.live.virtual;
 
 import java.io.IOException;
 import org.offscope.trace.recording.DeviceRecord;
+import org.offscope.virtual.Fault;
 
 /** Whoever launched a kernel: a program, or a replay. Each method fails once that is gone. */
 interface DeviceHost {
@@ -18,6 +19,9 @@ interface DeviceHost {
     /** Whether the launching process is still there, with the host's copies. */
     boolean isLive();
 
-    /** Whether a GPU could reach host memory at this address, as under unified shared memory. */
-    boolean sharesWithDevice(long address);
+    /** Whether the program requires unified shared memory. */
+    boolean hasUnifiedMemory();
+
+    /** Whether no earlier launch had such a hazard at that place. */
+    boolean isFirstOfItsKind(Fault hazard);
 }

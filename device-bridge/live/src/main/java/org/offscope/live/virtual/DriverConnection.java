@@ -2,6 +2,7 @@ package org.offscope.live.virtual;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.offscope.live.virtual.DriverProtocol.ANSWER_CATCH_UP;
+import static org.offscope.live.virtual.DriverProtocol.ANSWER_COMPLAINT;
 import static org.offscope.live.virtual.DriverProtocol.ANSWER_OUTPUT;
 import static org.offscope.live.virtual.DriverProtocol.ANSWER_RECORD;
 import static org.offscope.live.virtual.DriverProtocol.CALLER_THREAD_SHIFT;
@@ -15,6 +16,7 @@ import static org.offscope.live.virtual.DriverProtocol.DRIVER_LOAD;
 import static org.offscope.live.virtual.DriverProtocol.DRIVER_RANGE;
 import static org.offscope.live.virtual.DriverProtocol.DRIVER_READ;
 import static org.offscope.live.virtual.DriverProtocol.DRIVER_RELEASE;
+import static org.offscope.live.virtual.DriverProtocol.DRIVER_STACK_LIMIT;
 import static org.offscope.live.virtual.DriverProtocol.DRIVER_UNSUPPORTED;
 import static org.offscope.live.virtual.DriverProtocol.DRIVER_VARIABLE;
 import static org.offscope.live.virtual.DriverProtocol.DRIVER_WRITE;
@@ -37,11 +39,11 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.DebugKind;
@@ -58,21 +60,21 @@ import org.offscope.virtual.Program;
 import org.offscope.virtual.Region;
 
 /** The device of one process: answers its driver's requests, one after another. */
-final class DriverConnection implements DeviceHost {
+final class DriverConnection implements DeviceHost, AutoCloseable {
     private static final Logger LOG = System.getLogger(DriverConnection.class.getName());
 
     private final DriverChannel channel;
     private final VirtualDevice device;
     private final Memory memory = new Memory();
-    private final LaunchSaver keeper = new LaunchSaver();
+    private final LaunchSaver saver = new LaunchSaver(this);
+    private final SharedHostMemory hostMemory;
     // A handle is an index plus one.
     private final List<Program> programs = new ArrayList<>();
     private final List<Kernel> kernels = new ArrayList<>();
     private final Map<String, Long> launchCounts = new HashMap<>();
     private final Map<Program, DebugKind> debugKinds = new HashMap<>();
-
-    /** The sizes of the host's blocks that a GPU could reach, by address. */
-    private final NavigableMap<Long, Long> pinned = new TreeMap<>();
+    private final Set<String> complaints = new HashSet<>();
+    private final Set<List<Object>> hazards = new HashSet<>();
 
     /** What the driver said of the thread behind the latest launch. */
     private long caller;
@@ -82,6 +84,8 @@ final class DriverConnection implements DeviceHost {
     DriverConnection(DriverChannel channel, VirtualDevice device) {
         this.channel = channel;
         this.device = device;
+        hostMemory = new SharedHostMemory(channel);
+        memory.share(hostMemory);
     }
 
     /** Answers the next request. It fails when the process has ended. */
@@ -91,28 +95,40 @@ final class DriverConnection implements DeviceHost {
             case DRIVER_ALLOCATE -> allocate(call.first());
             case DRIVER_RELEASE -> channel.answer(memory.release(call.first()) ? SUCCESS : INVALID_VALUE);
             case DRIVER_RANGE ->
-                answer(Optional.ofNullable(memory.regionNear(call.first())).filter(_ -> memory.holds(call.first(), 0)));
+                answer(Optional.ofNullable(
+                        memory.holds(call.first(), 0)
+                                ? memory.regionNear(call.first())
+                                : hostMemory.blockAt(call.first())));
             case DRIVER_VARIABLE -> answer(programs.get((int) call.first() - 1).variable(text(call)));
             case DRIVER_WRITE, DRIVER_READ -> copy(call);
-            case DRIVER_LOAD -> load(call.payload().array());
+            case DRIVER_LOAD -> load(channel.payloadOf(call));
             case DRIVER_FUNCTION -> findKernel(call);
             case DRIVER_LAUNCH -> launch(call);
             case DRIVER_HEAP_LIMIT -> {
                 memory.setHeapLimit(call.first());
                 channel.answer(SUCCESS);
             }
-            case DRIVER_HOST_MEMORY -> {
-                pinned.compute(call.first(), (_, _) -> call.second() == 0 ? null : call.second());
+            case DRIVER_STACK_LIMIT -> {
+                memory.setStackLimit(call.first());
                 channel.answer(SUCCESS);
             }
+            case DRIVER_HOST_MEMORY -> shareHostBlock(call.first(), call.second());
             case DRIVER_UNSUPPORTED ->
                 refuse("The virtual device lacks the driver's " + text(call) + ".", NOT_SUPPORTED);
             default -> channel.answer(INVALID_VALUE);
         }
     }
 
-    private static String text(Call call) {
-        return new String(call.payload().array(), UTF_8);
+    private String text(Call call) throws IOException {
+        return new String(channel.payloadOf(call), UTF_8);
+    }
+
+    /** A size of 0 ends the sharing. */
+    private void shareHostBlock(long address, long bytes) throws IOException {
+        if (bytes > 0) {
+            hostMemory.add(address, bytes);
+        }
+        channel.answer(bytes > 0 || hostMemory.remove(address) ? SUCCESS : INVALID_VALUE);
     }
 
     /** A runtime may ask several times before it gives up, which is one failure. */
@@ -132,8 +148,7 @@ final class DriverConnection implements DeviceHost {
             return;
         }
         refuse(
-                ("The virtual device has no room for %s bytes. An allocation must be under 2 GiB,"
-                                + " and all must fit in Offscope's own memory.")
+                "The virtual device has no room for %s bytes: its memory is limited to the size of Offscope's heap."
                         .formatted(Long.toUnsignedString(bytes)),
                 OUT_OF_MEMORY);
     }
@@ -148,11 +163,12 @@ final class DriverConnection implements DeviceHost {
 
     private void copy(Call call) throws IOException {
         if (!memory.holds(call.first(), call.second())) {
+            channel.payloadOf(call);
             channel.answer(INVALID_VALUE);
         } else if (call.request() == DRIVER_READ) {
-            channel.succeed(0, 0, memory.read(call.first(), (int) call.second()));
+            channel.succeed(0, 0, memory.view(call.first(), call.second(), false));
         } else {
-            memory.write(call.first(), call.payload().array());
+            channel.receivePayload(memory.view(call.first(), call.payloadBytes(), true));
             channel.answer(SUCCESS);
         }
     }
@@ -179,11 +195,10 @@ final class DriverConnection implements DeviceHost {
     }
 
     private void findKernel(Call call) throws IOException {
-        Kernel kernel = programs.get((int) call.first() - 1).kernel(text(call)).orElse(null);
+        String symbol = text(call);
+        Kernel kernel = programs.get((int) call.first() - 1).kernel(symbol).orElse(null);
         if (kernel == null) {
-            refuse(
-                    "The image has no PTX for " + Place.labelOf(text(call)) + "; compile every file with -g.",
-                    NOT_FOUND);
+            refuse("The image has no PTX for " + Place.labelOf(symbol) + "; compile every file with -g.", NOT_FOUND);
             return;
         }
         kernels.add(kernel);
@@ -192,25 +207,29 @@ final class DriverConnection implements DeviceHost {
                 .order(ByteOrder.nativeOrder());
         kernel.parameters()
                 .forEach(parameter -> parameters.putInt(parameter.offset()).putInt(parameter.bytes()));
-        channel.succeed(kernels.size(), kernel.maxThreads(), parameters.array());
+        channel.succeed(kernels.size(), kernel.maxThreads(), MemorySegment.ofArray(parameters.array()));
     }
 
     private void launch(Call call) throws IOException {
         Kernel kernel = kernels.get((int) call.first() - 1);
-        ByteBuffer shape = call.payload();
+        ByteBuffer shape = ByteBuffer.wrap(channel.payloadOf(call)).order(ByteOrder.nativeOrder());
         Launch launch = new Launch(kernel, extent(shape), extent(shape), shape.getInt(), MemorySegment.ofBuffer(shape));
         if (!launch.isValid()) {
             channel.answer(INVALID_VALUE);
             return;
         }
         caller = call.second();
+        hostMemory.setUnified((caller & CALLER_UNIFIED_MEMORY) != 0);
         device.countLaunch();
         record(new DeviceRecord.Grid(launch.grid().count(), launch.block().count()));
         applyDebugKind(kernel.program());
-        keeper.keep(launch, this);
+        if (device.isRecorded()) {
+            saver.beforeRun(launch, !hostMemory.isEmpty());
+        }
         long number = launchCounts.merge(kernel.symbol(), 1L, Long::sum);
         Optional<Fault> fault = new Execution(launch, number, device.debugger(), this).complete();
-        channel.succeed(fault.map(DriverConnection::statusOf).orElse(SUCCESS), 0);
+        saver.afterRun(launch);
+        channel.answer(fault.map(DriverConnection::statusOf).orElse(SUCCESS));
     }
 
     private static Launch.Extent extent(ByteBuffer shape) {
@@ -244,8 +263,19 @@ final class DriverConnection implements DeviceHost {
 
     @Override
     public void record(DeviceRecord record) throws IOException {
-        device.remember(record);
-        channel.send(ANSWER_RECORD, record.encode());
+        String sentence = switch (record) {
+            case DeviceRecord.Notice notice -> notice.sentence();
+            case DeviceRecord.Failed(Failure failure) -> failure.report();
+            case DeviceRecord.Hazard(Failure failure) -> failure.report();
+            default -> null;
+        };
+        if (device.isRecorded()) {
+            device.remember(sentence);
+            channel.send(ANSWER_RECORD, record.encode());
+        } else if (sentence != null && complaints.add(sentence)) {
+            channel.send(
+                    ANSWER_COMPLAINT, sentence.replaceAll("\\p{Cntrl}", " ").getBytes(UTF_8));
+        }
     }
 
     @Override
@@ -265,8 +295,17 @@ final class DriverConnection implements DeviceHost {
     }
 
     @Override
-    public boolean sharesWithDevice(long address) {
-        Map.Entry<Long, Long> block = pinned.floorEntry(address);
-        return (caller & CALLER_UNIFIED_MEMORY) != 0 || (block != null && address - block.getKey() < block.getValue());
+    public boolean hasUnifiedMemory() {
+        return hostMemory.isUnified();
+    }
+
+    @Override
+    public boolean isFirstOfItsKind(Fault hazard) {
+        return hazards.add(List.of(hazard.kind(), hazard.place().where()));
+    }
+
+    @Override
+    public void close() {
+        memory.close();
     }
 }

@@ -2,6 +2,7 @@ package org.offscope.live.virtual;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +34,7 @@ final class Execution implements KernelListener {
     static final String REPAIR = "Repaired: this device runtime resets the depth of its function trace inside a traced"
             + " call, which on a GPU makes the indent run away. The virtual device skipped that one store.";
 
-    private static final long SLICE_INSTRUCTIONS = 1_000_000;
+    private static final long SLICE_INSTRUCTIONS = 1 << 24;
     private static final int MOST_CALLS = 100_000;
 
     private final KernelRun run;
@@ -69,6 +70,10 @@ final class Execution implements KernelListener {
         return heldLaunch;
     }
 
+    boolean hasUnifiedMemory() {
+        return host.hasUnifiedMemory();
+    }
+
     void finish() {
         finishing = true;
         stopsAtEnd = true;
@@ -89,12 +94,14 @@ final class Execution implements KernelListener {
         if (debugger.launchBegins()) {
             run.stops().stopAtOnce();
         }
-        try {
+        try (run) {
             debugger.callTrace().ifPresent(this::traceCalls);
             while (slice()) {
                 host.catchUp();
             }
             return run.fault();
+        } catch (UncheckedIOException hostGone) {
+            throw hostGone.getCause();
         } finally {
             debugger.launchEnded();
         }
@@ -119,6 +126,9 @@ final class Execution implements KernelListener {
             run.stops().setBreakpoints(KernelBreakpoints.within(wanted, launch().kernel(), number));
         }
         KernelRun.Progress progress = run.advance(SLICE_INSTRUCTIONS);
+        if (progress == KernelRun.Progress.ENDED) {
+            addHazards();
+        }
         flush();
         switch (progress) {
             case AT_BREAKPOINT -> hold(Reason.BREAKPOINT, null);
@@ -151,11 +161,17 @@ final class Execution implements KernelListener {
         return context().launch(run.launch().kernel().symbol());
     }
 
+    private void addHazards() throws IOException {
+        for (Fault hazard : run.hazards()) {
+            if (host.isFirstOfItsKind(hazard)) {
+                records.add(new DeviceRecord.Hazard(
+                        FaultReport.ofHazard(hazard, run.launch().kernel().symbol(), context())));
+            }
+        }
+    }
+
     private void report(Fault fault) throws IOException {
-        boolean shared = fault.kind() == Fault.Kind.HOST_POINTER
-                && fault.access() != null
-                && host.sharesWithDevice(fault.access().address());
-        Failure failure = FaultReport.of(fault, run.launch().kernel().symbol(), context(), shared);
+        Failure failure = FaultReport.of(fault, run.launch().kernel().symbol(), context(), host.hasUnifiedMemory());
         host.record(new DeviceRecord.Failed(failure));
         hold(Reason.FAULT, failure.report());
     }

@@ -15,8 +15,15 @@ import org.offscope.virtual.source.SourceLine;
 final class FaultReport {
     private FaultReport() {}
 
-    /** {@code sharedWithHost} says that a GPU would have reached the host memory that faulted. */
-    static Failure of(Fault fault, String symbol, LaunchContext context, boolean sharedWithHost) {
+    /** For what the kernel went on from. */
+    static Failure ofHazard(Fault hazard, String symbol, LaunchContext context) {
+        String detail = hazard.detail() + ". The simulation ran on, which a GPU would not";
+        return of(new Fault(hazard.kind(), detail, hazard.thread(), hazard.place(), null), symbol, context, false);
+    }
+
+    /** Under {@code unifiedMemory}, a host pointer faults only where the host has no memory either. */
+    static Failure of(Fault fault, String symbol, LaunchContext context, boolean unifiedMemory) {
+        boolean wild = unifiedMemory && fault.kind() == Fault.Kind.HOST_POINTER;
         Fault.Access access = fault.access();
         Region near = access == null ? null : access.near();
         int event = Events.NONE;
@@ -37,13 +44,13 @@ final class FaultReport {
             String unnamed =
                     host == Events.ABSENT ? near.kind().title() : "the buffer mapped from " + Units.address(host);
             cause += ", " + position(access, near, Objects.requireNonNullElse(variable, unnamed));
-        } else if (sharedWithHost) {
-            cause += " uses unified shared memory";
+        } else if (wild) {
+            cause += ", where the host has no memory";
         } else if (fault.kind() == Fault.Kind.HOST_POINTER) {
             cause += (variable == null ? ", which is host memory" : ", which is in the host's copy of " + variable)
                     + "; map what the pointer points to in this construct";
         }
-        Fault.Kind kind = sharedWithHost ? Fault.Kind.UNSUPPORTED : fault.kind();
+        Fault.Kind kind = wild ? Fault.Kind.WILD_POINTER : fault.kind();
         SourceLine line = fault.place().source();
         return new Failure(
                 Failure.Kind.valueOf(kind.name()),

@@ -53,7 +53,7 @@ final class KernelMemory implements LaunchMemory {
 
     @Override
     public Sharing sharing() {
-        return Sharing.NEVER;
+        return execution.hasUnifiedMemory() ? Sharing.ALWAYS : Sharing.NEVER;
     }
 
     @Override

@@ -12,7 +12,6 @@ import java.util.stream.IntStream;
 import org.offscope.image.DebugKind;
 import org.offscope.live.DebuggerException;
 import org.offscope.trace.EventKind;
-import org.offscope.trace.Failure;
 import org.offscope.trace.Progress;
 import org.offscope.trace.SavedLaunchBytes;
 import org.offscope.trace.Trace;
@@ -22,7 +21,9 @@ import org.offscope.trace.recording.DeviceRecord;
 import org.offscope.trace.recording.OpenLaunch;
 import org.offscope.trace.recording.ReplayTrace;
 import org.offscope.trace.report.Subject;
+import org.offscope.virtual.Fault;
 import org.offscope.virtual.Launch;
+import org.offscope.virtual.Memory;
 import org.offscope.virtual.Program;
 import org.offscope.virtual.SavedLaunch;
 
@@ -99,7 +100,7 @@ public final class Replay {
         result.beginLaunch(event);
         program.debugKind().ifPresent(kind -> result.add(new DeviceRecord.DebugKindSeen(kind.bits())));
         boolean succeeded;
-        try {
+        try (Memory _ = program.memory()) {
             succeeded = new Execution(launch, number, debugger, host).complete().isEmpty();
         } finally {
             // Left open, a launch that the user stopped would be reported as a crash.
@@ -158,14 +159,15 @@ public final class Replay {
             return false;
         }
 
-        /** It was so if the recorded launch failed there through no fault of its own. */
+        /** What a kernel used of it was saved with the launch. */
         @Override
-        public boolean sharesWithDevice(long address) {
-            return original.facts().stream()
-                    .anyMatch(fact -> fact instanceof Failure failure
-                            && failure.kind() == Failure.Kind.UNSUPPORTED
-                            && failure.access() != null
-                            && failure.access().address() == address);
+        public boolean hasUnifiedMemory() {
+            return false;
+        }
+
+        @Override
+        public boolean isFirstOfItsKind(Fault hazard) {
+            return true;
         }
     }
 }

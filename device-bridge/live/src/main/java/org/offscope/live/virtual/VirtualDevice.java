@@ -2,6 +2,7 @@ package org.offscope.live.virtual;
 
 import static org.offscope.live.virtual.DriverProtocol.DEVICE_SOCKET;
 import static org.offscope.live.virtual.DriverProtocol.DEVICE_VARIABLE;
+import static org.offscope.live.virtual.DriverProtocol.SIMULATED_VARIABLE;
 
 import java.io.IOException;
 import java.lang.System.Logger;
@@ -24,9 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.offscope.live.Agent;
 import org.offscope.live.Cautions;
 import org.offscope.live.LaunchRequest;
-import org.offscope.trace.Failure;
 import org.offscope.trace.Trace;
-import org.offscope.trace.recording.DeviceRecord;
 
 /**
  * Serves the stand-in driver of one run. A folder that only the user can enter holds the driver, under the names that
@@ -42,9 +41,11 @@ public final class VirtualDevice implements AutoCloseable {
     private static final Logger LOG = System.getLogger(VirtualDevice.class.getName());
     private static final List<String> DRIVER_NAMES = List.of("libcuda.so", "libcuda.so.1");
     private static final String SEARCH_PATH = "LD_LIBRARY_PATH";
+    private static final String PRELOAD = "LD_PRELOAD";
 
     private final Path folder;
     private final LaunchRequest request;
+    private final boolean recorded;
     private final KernelDebugger debugger = new KernelDebugger();
     private final Set<SocketChannel> connections = ConcurrentHashMap.newKeySet();
     private final Set<String> messages = new CopyOnWriteArraySet<>();
@@ -54,21 +55,30 @@ public final class VirtualDevice implements AutoCloseable {
     private volatile boolean closed;
     private volatile boolean used;
 
-    private VirtualDevice(LaunchRequest original, Path program) throws IOException {
-        // A socket's path has room for about 100 bytes, so a long temporary folder will not do.
-        String temporary = System.getProperty("java.io.tmpdir");
+    private VirtualDevice(LaunchRequest original, Path program, boolean recorded) throws IOException {
+        this.recorded = recorded;
+        // A socket's path has room for about 100 bytes, and the loader's lists cannot hold every character.
+        String temporary =
+                Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath().toString();
         folder = Files.createTempDirectory(
-                Path.of(temporary.length() < 50 ? temporary : "/tmp").toAbsolutePath(), "offscope-");
+                Path.of(temporary.matches("[\\w/.-]{1,50}") ? temporary : "/tmp"), "offscope-");
         Map<String, String> environment = new HashMap<>(original.environment());
-        List<String> searched = new ArrayList<>(List.of(folder.toString()));
-        searched.add(environment.getOrDefault(SEARCH_PATH, System.getenv().getOrDefault(SEARCH_PATH, "")));
-        searched.addAll(Preflight.pluginFolders(program));
-        searched.remove("");
-        environment.put(SEARCH_PATH, String.join(":", searched));
+        environment.put(SEARCH_PATH, prepend(folder, environment, SEARCH_PATH, Preflight.pluginFolders(program)));
+        environment.put(PRELOAD, prepend(folder.resolve(DRIVER_NAMES.getFirst()), environment, PRELOAD, List.of()));
         environment.put(DEVICE_VARIABLE, folder.toString());
+        environment.put(SIMULATED_VARIABLE, recorded ? "1" : "");
         // Without LLVM's pool each mapping is an allocation of its own, with its own bounds.
         environment.put("LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD", "0");
         request = original.withEnvironment(environment);
+    }
+
+    private static String prepend(Path first, Map<String, String> environment, String variable, List<String> last) {
+        List<String> items = new ArrayList<>(List.of(
+                first.toString(),
+                environment.getOrDefault(variable, System.getenv().getOrDefault(variable, ""))));
+        items.addAll(last);
+        items.remove("");
+        return String.join(":", items);
     }
 
     /** Prepares a device, or refuses with one sentence if the program cannot run on it. Null for a native run. */
@@ -76,10 +86,22 @@ public final class VirtualDevice implements AutoCloseable {
         if (!(request.device() instanceof DeviceChoice.Virtual choice)) {
             return null;
         }
+        VirtualDevice device = open(request, true);
+        device.debugger.setCallTrace(choice.callTrace());
+        device.debugger.setBreakpoints(request.breakpoints());
+        return device;
+    }
+
+    /** Prepares a device that passes for a GPU: it records nothing, and tells of faults on each process's standard error. */
+    public static VirtualDevice openAsGpu(LaunchRequest request) throws IOException {
+        return open(request, false);
+    }
+
+    private static VirtualDevice open(LaunchRequest request, boolean recorded) throws IOException {
         Path driver = Agent.driver();
         Path program = Cautions.programFile(request);
         Preflight.check(program);
-        VirtualDevice device = new VirtualDevice(request, program);
+        VirtualDevice device = new VirtualDevice(request, program, recorded);
         Runtime.getRuntime().addShutdownHook(device.cleaner);
         try {
             for (String name : DRIVER_NAMES) {
@@ -89,8 +111,6 @@ public final class VirtualDevice implements AutoCloseable {
             device.close();
             throw failure;
         }
-        device.debugger.setCallTrace(choice.callTrace());
-        device.debugger.setBreakpoints(request.breakpoints());
         return device;
     }
 
@@ -167,8 +187,8 @@ public final class VirtualDevice implements AutoCloseable {
     }
 
     private void answer(SocketChannel socket) {
-        try (socket) {
-            DriverConnection connection = new DriverConnection(new DriverChannel(socket), this);
+        try (socket;
+                DriverConnection connection = new DriverConnection(new DriverChannel(socket), this)) {
             while (!closed) {
                 connection.serveNext();
             }
@@ -190,11 +210,18 @@ public final class VirtualDevice implements AutoCloseable {
         used = true;
     }
 
-    void remember(DeviceRecord record) {
-        switch (record) {
-            case DeviceRecord.Notice notice -> messages.add(notice.sentence());
-            case DeviceRecord.Failed(Failure failure) -> messages.add(failure.report());
-            default -> {}
+    /** Whether any kernel has reached it. */
+    public boolean wasUsed() {
+        return used;
+    }
+
+    boolean isRecorded() {
+        return recorded;
+    }
+
+    void remember(@Nullable String message) {
+        if (message != null) {
+            messages.add(message);
         }
     }
 }

@@ -18,6 +18,8 @@ public final class QueuedGpu implements AutoCloseable {
     public static final long KERNEL_NANOS = 40_000_000;
     public static final long COPY_NANOS = 250_000;
 
+    private static final String FOLDER = "OFFSCOPE_VIRTUAL_DEVICE";
+
     private final VirtualDevice device;
     private final LaunchRequest request;
 
@@ -31,7 +33,7 @@ public final class QueuedGpu implements AutoCloseable {
         device.debugger().release();
         device.serve(new TraceBuilder()::trace);
         Map<String, String> environment = new HashMap<>(Toolchain.sanitizing());
-        environment.put("STAND_IN_DEVICE", device.request().environment().get("OFFSCOPE_VIRTUAL_DEVICE"));
+        environment.put(FOLDER, device.request().environment().get(FOLDER));
         environment.put("STAND_IN_KERNEL_MILLIS", Long.toString(KERNEL_NANOS / 1_000_000));
         environment.put(
                 "LD_LIBRARY_PATH", Toolchain.BUILT.resolve("drivers/queued") + ":" + program.resolveSibling("lib"));

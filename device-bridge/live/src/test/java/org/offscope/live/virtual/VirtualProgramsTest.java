@@ -40,7 +40,7 @@ class VirtualProgramsTest {
         try (Stream<Path> files = Files.walk(VirtualPrograms.BUILT, 2)) {
             return files
                     .map(file -> VirtualPrograms.BUILT.relativize(file).toString())
-                    .filter(name -> name.matches("(llvm\\d+|gcc)/(?!faults|queued|unified)\\w+-O[02]"))
+                    .filter(name -> name.matches("(llvm\\d+|gcc)/(?!faults|queued)\\w+-O[02]"))
                     .sorted()
                     .toList()
                     .stream();

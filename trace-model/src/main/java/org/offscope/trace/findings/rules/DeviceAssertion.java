@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.SourceLocation;
 import org.offscope.trace.findings.Confidence;
@@ -19,8 +20,10 @@ import org.offscope.trace.findings.scan.Wording;
 
 /** An assertion failed in a kernel, the user's or the device runtime's. */
 public final class DeviceAssertion implements Detector.OfReports {
+    private record Assertion(String text, @Nullable SourceLocation place) {}
+
     private final RuleContext context;
-    private final Map<String, Draft> byText = new LinkedHashMap<>();
+    private final Map<Assertion, Draft> drafts = new LinkedHashMap<>();
 
     DeviceAssertion(RuleContext context) {
         this.context = context;
@@ -32,8 +35,8 @@ public final class DeviceAssertion implements Detector.OfReports {
             SourceLocation place = context.trace.locationOf(event);
             String text = Objects.requireNonNullElse(context.trace.nameOf(event), "");
             // CUDA puts the block and thread into each line, and every thread may print one.
-            byText.computeIfAbsent(
-                            text.substring(Math.max(0, text.indexOf("Assertion"))),
+            drafts.computeIfAbsent(
+                            new Assertion(text.substring(Math.max(0, text.indexOf("Assertion"))), place),
                             _ -> new Draft(Rule.DEVICE_ASSERTION, null, place))
                     .times(1)
                     .cite("The assertion", event)
@@ -43,13 +46,14 @@ public final class DeviceAssertion implements Detector.OfReports {
 
     @Override
     public Stream<Finding> findings() {
-        Stream<Finding> printed = byText.entrySet().stream()
+        Stream<Finding> printed = drafts.entrySet().stream()
                 .map(
                         entry -> entry.getValue()
                                 .finish(
                                         Severity.ERROR,
                                         Confidence.PROVEN,
-                                        "A kernel stopped at " + Wording.quote(entry.getKey())
+                                        "A kernel stopped at "
+                                                + Wording.quote(entry.getKey().text())
                                                 + " The launch failure that follows comes from this.",
                                         "Check the data that reaches this line; a missing copy is a common cause. If the line is in the OpenMP device runtime, report it to the compiler's makers."));
         Stream<Finding> reported = ReportedFailure.findings(

@@ -17,6 +17,7 @@ public final class Rules {
                 context,
                 List.of(
                         new DeviceFault(context),
+                        new DeviceHazard(context),
                         new DeviceAssertion(context),
                         new MappingExtension(context),
                         new NotPresent(context),

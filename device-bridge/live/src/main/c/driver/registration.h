@@ -1,0 +1,5 @@
+/* The driver is preloaded, and sees what a program registers with LLVM's runtime before that runtime does. */
+#pragma once
+
+/* The compute capability of the program's images, such as 80, which the device then has. */
+int registration_capability(void);

@@ -1,0 +1,74 @@
+package org.offscope.virtual.exec;
+
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.offscope.virtual.KernelState;
+import org.offscope.virtual.Place;
+import org.offscope.virtual.source.SourceLine;
+
+/** A function as a front end has decoded it. The arrays have an entry for each instruction. */
+public abstract class Code {
+    /** How far an instruction reaches. */
+    public enum Effect {
+        /** The active lanes' own registers and local memory. */
+        REGISTERS,
+        /** A plain load or store of memory that other waves can reach. */
+        ACCESS,
+        /** It may change which lanes are active, or where they are. */
+        CONTROL,
+        /** Anything else that other waves can see, or that sees them. */
+        VISIBLE
+    }
+
+    final Operation[] operations;
+    final boolean[] visible;
+    /** Lanes that have diverged go on in this order, and so meet again. */
+    final int[] ranks;
+
+    /** The last instruction that is sure to follow each with the same lanes. A wave runs up to there without a look at anything. */
+    final int[] stretchEnds;
+
+    /** The same for lanes that have nobody to take turns with. */
+    final int[] soloEnds;
+
+    /**
+     * Takes the decoded instructions.
+     *
+     * @param successors where lanes can go from each; see {@link ControlFlow#ranks}
+     */
+    protected Code(Operation[] operations, Effect[] effects, int[][] successors) {
+        this.operations = operations;
+        ranks = ControlFlow.ranks(successors);
+        visible = new boolean[operations.length];
+        stretchEnds = new int[operations.length];
+        soloEnds = new int[operations.length];
+        BitSet joins = ControlFlow.joins(successors);
+        for (int at = operations.length - 1; at >= 0; at--) {
+            visible[at] = effects[at] == Effect.VISIBLE || effects[at] == Effect.ACCESS;
+            boolean ends = effects[at] != Effect.REGISTERS || at == operations.length - 1 || joins.get(at + 1);
+            stretchEnds[at] = ends ? at : stretchEnds[at + 1];
+            soloEnds[at] = effects[at] == Effect.CONTROL || effects[at] == Effect.VISIBLE || at == operations.length - 1
+                    ? at
+                    : soloEnds[at + 1];
+        }
+    }
+
+    public abstract String symbol();
+
+    /** The instruction's own source line, if it has one. */
+    public abstract @Nullable SourceLine sourceAt(int index);
+
+    public abstract Place placeAt(int index);
+
+    /** One lane's registers in a frame of this function, for people. */
+    public abstract List<KernelState.Value> registers(Frame frame, int lane);
+
+    /** The registers of a new frame. A frame is used again, with whatever its last call left in them. */
+    protected abstract long[][] newRegisters();
+
+    /** The local memory that a call takes. */
+    protected abstract int localBytes();
+
+    protected abstract int localAlignment();
+}
