@@ -21,6 +21,9 @@ public record MapType(long bits) {
     public static final long HOLD = 0x2000;
     public static final long ATTACH = 0x4000;
 
+    /** Any of these makes an item something other than mapped memory. */
+    public static final long NOT_MAPPED = LITERAL | PRIVATE | ATTACH;
+
     /** Whether any bit of {@code mask} is set. */
     public boolean has(long mask) {
         return (bits & mask) != 0;

@@ -28,7 +28,6 @@ import org.offscope.trace.recording.OpenLaunch.Item;
 public final class HeldLaunch {
     private static final Pattern HOST_ADDRESS = Pattern.compile("0x\\p{XDigit}{1,15}");
     private static final Pattern SLOT = Pattern.compile("#\\d{1,9}");
-    private static final long NOT_MEMORY = MapType.LITERAL | MapType.PRIVATE | MapType.ATTACH;
 
     private final OpenLaunch launch;
     private final LaunchMemory memory;
@@ -85,7 +84,7 @@ public final class HeldLaunch {
         boolean mappedByClause = item.bytes() > 0 && type.has(MapType.TO | MapType.FROM) && !type.has(MapType.IMPLICIT);
         boolean zeroCopy =
                 mappedByClause && memory.sharing() == Sharing.IF_MAPPED && launch.convention() != Convention.TABLE;
-        return item.address() != 0 && !type.has(NOT_MEMORY) && (memory.sharing() == Sharing.ALWAYS || zeroCopy);
+        return item.address() != 0 && !type.has(MapType.NOT_MAPPED) && (memory.sharing() == Sharing.ALWAYS || zeroCopy);
     }
 
     private List<Item> parameters() {
@@ -99,7 +98,7 @@ public final class HeldLaunch {
     }
 
     private HostRange rangeOf(Item item) {
-        long address = item.type().has(NOT_MEMORY) ? 0 : item.address();
+        long address = item.type().has(MapType.NOT_MAPPED) ? 0 : item.address();
         return new HostRange(item.name(), launch.device(), address, item.bytes(), false);
     }
 
@@ -203,7 +202,7 @@ public final class HeldLaunch {
 
     private boolean hasSize(String name) {
         return itemsNamed(name).stream()
-                .anyMatch(item -> item.bytes() > 0 && !item.type().has(NOT_MEMORY));
+                .anyMatch(item -> item.bytes() > 0 && !item.type().has(MapType.NOT_MAPPED));
     }
 
     private String whatHasNames() {
@@ -250,7 +249,7 @@ public final class HeldLaunch {
     private OptionalLong addressInLaunch(String name) {
         // For a pointer member, the struct's word and the pointed-to section can share a name; the section is larger.
         return itemsNamed(name).stream()
-                .filter(item -> !item.type().has(NOT_MEMORY))
+                .filter(item -> !item.type().has(MapType.NOT_MAPPED))
                 .sorted((a, b) -> Long.compare(b.bytes(), a.bytes()))
                 .mapToLong(Item::address)
                 .findFirst();

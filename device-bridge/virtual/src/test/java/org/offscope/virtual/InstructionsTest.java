@@ -30,6 +30,12 @@ class InstructionsTest {
             min.u32 %d, -1, 1 => 00000001
             min.s32 %d, -1, 1 => ffffffff
             abs.s16 %d, 0xfffe => 0002
+            min.relu.s32 %d, -4, 9 => 00000000
+            max.relu.s16x2 %d, 0xfffe0003, 0xffff0001 => 00000003
+            mov.b16 %a, 0x3fc0; add.rn.f32.bf16 %d, %a, 1.0 => 40200000
+            min.f32 %d, 3.0, 2.0, 1.0 => 3f800000
+            red.add.f32 [%out], 0f00000001; ld.u32 %d, [%out] => 00000000
+            .shared .f32 s; red.shared.add.f32 [s], 0f00000001; ld.shared.u32 %d, [s] => 00000001
             sad.s32 %d, 3, 10, 100 => 0000006b
             dp4a.s32.u32 %d, 0x01ff0203, 0x01020304, 1 => 00000012
             vsub.u32.u32.u32.add %d, 9, 4, 10 => 0000000f
@@ -136,6 +142,8 @@ class InstructionsTest {
             setp.gt.u32 %p, %t, 1; @%p exit; vote.sync.ballot.b32 %d, 1, -1 => 0 => 3
             shr.u32 %a, %t, 1; match.any.sync.b32 %d, %a, -1 => 2 => 12
             redux.sync.add.u32 %d, %t, -1 => 0 => 496
+            and.b32 %a, %t, 1; setp.eq.u32 %p, %a, 0; @%p bra j; add.u32 %a, %a, 1; j: activemask.b32 %d => 1 => -1
+            bra l; e: activemask.b32 %d; bra o; l: add.u32 %a, %a, 1; setp.lt.u32 %p, %a, %t; @%p bra l; bra e; o: mov.u32 %a, 0 => 3 => -1
             setp.lt.u32 %p, %t, 40; bar.red.popc.u32 %d, 0, %p => 63 => 40
             .shared .u32 n; red.shared.add.u32 [n], 1; setp.gt.u32 %p, %t, 40; @%p exit; bar.sync 0; ld.shared.u32 %d, [n] => 0 => 64
             setp.lt.u32 %p, %t, 32; @%p bar.sync 1, 64; @!%p bar.arrive 1, 64; mov.u32 %d, %laneid => 37 => 5

@@ -3,15 +3,26 @@ package org.offscope.virtual;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.offscope.image.MalformedImageException;
+import org.offscope.virtual.exec.Block;
+import org.offscope.virtual.exec.Observer;
+import org.offscope.virtual.exec.Wave;
+import org.offscope.virtual.memory.AddressSpace;
 
 class KernelRunTest {
     /** Its result depends on the order of all turns. */
@@ -28,6 +39,12 @@ class KernelRunTest {
             setp.lt.u32 %p, %t, 32; @%p bar.sync 1; @!%p bar.sync 2 => DEADLOCK => 32 from thread 32 wait at barrier 2
             tex.1d.v4.s32.s32 {%a, %a, %a, %a}, [%b, {%t}] => UNSUPPORTED => tex.1d.v4.s32.s32
             add.novel.s32 %d, 1, 1 => UNSUPPORTED => add.novel.s32
+            add.s32 %d, 1, 2, 3 => UNSUPPORTED => the operands of
+            add.s32 %d, 1 => UNSUPPORTED => the operands of
+            min.f64 %d, 1.0, 2.0, 3.0 => UNSUPPORTED => the operands of
+            add.ftz.s32 %d, 1, 2 => UNSUPPORTED => add.ftz.s32
+            cvt.s32.f32 %d, 1.0 => UNSUPPORTED => cvt.s32.f32
+            ld.v2.u64 {%a, %b}, [%out+8] => MISALIGNED => read
             call elsewhere => UNSUPPORTED => elsewhere is not in the image's PTX
             """)
     void aFaultNamesItsCause(String statements, Fault.Kind kind, String detail) throws IOException {
@@ -79,5 +96,160 @@ class KernelRunTest {
         assertThat(failure == null || failure instanceof MalformedImageException)
                 .as(new String(text, UTF_8))
                 .isTrue();
+    }
+
+    /** Long enough for the other cores to join in. */
+    private static final String BUSY = "busy: add.u32 %a, %a, 1; setp.lt.u32 %p, %a, 300; @%p bra busy; ";
+
+    private static final String RECURSION =
+            ".func f(.param .u32 n) { .reg .u32 %n; .reg .pred %z; .local .b8 frame[100]; st.local.u8 [frame], 0; ld.param.u32 %n, [n];"
+                    + " setp.eq.u32 %z, %n, 0; @%z ret; sub.u32 %n, %n, 1; call f, (%n); ret; }";
+
+    @ParameterizedTest
+    @ValueSource(strings = {"atom.cas.b32 %a, [lock], 0, 1", "atom.exch.b32 %a, [lock], 1"})
+    void theLanesOfAWarpGetPastALock(String acquire) throws IOException {
+        Bench bench = new Bench(
+                ".global .u32 lock; .global .u64 count;",
+                "spin: " + acquire
+                        + "; setp.ne.u32 %p, %a, 0; @%p bra spin; ld.u64 %d, [count]; add.u64 %a, %d, 1; st.u64 [count], %a; st.volatile.u32 [lock], 0",
+                3,
+                64);
+
+        assertThat(bench.results())
+                .containsExactlyInAnyOrder(LongStream.range(0, 192).toArray());
+    }
+
+    @Test
+    void blocksOnManyCoresTakeTheirTicketsAndPrintInOrder() throws IOException {
+        Bench bench = new Bench(
+                ".global .u64 next; .global .b8 f[4] = {37, 100, 32};",
+                BUSY
+                        + "atom.add.u64 %d, [next], 1; setp.eq.u32 %p, %t, 0; @%p st.u32 [%in], %ctaid.x; @%p call vprintf, (f, %in)",
+                200,
+                32);
+        bench.run.useCores(4);
+
+        assertThat(bench.results()).containsExactly(LongStream.range(0, 6400).toArray());
+        assertThat(bench.printed.toString(UTF_8))
+                .isEqualTo(
+                        IntStream.range(0, 200).mapToObj(block -> block + " ").collect(Collectors.joining()));
+    }
+
+    @Test
+    void theEarliestBlocksFaultCountsHoweverLateItComes() throws IOException {
+        Bench bench = new Bench(
+                "",
+                BUSY
+                        + "setp.gt.u32 %p, %ctaid.x, 100; @%p trap; setp.lt.u32 %p, %ctaid.x, 100; @%p exit; slow: add.u32 %a, %a, 1; setp.lt.u32 %p, %a, 200000; @%p bra slow; ld.u32 %d, [%b]",
+                200,
+                32);
+        bench.run.useCores(4);
+
+        assertThat(bench.fault())
+                .returns(Fault.Kind.NULL_POINTER, Fault::kind)
+                .returns(new ThreadId(100, 0), Fault::thread);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"5, 1024, false", "20, 1024, true", "20, 4096, false"})
+    void recursionPastTheStackLimitRunsOnWithAHazard(int depth, int limit, boolean hazard) throws IOException {
+        Bench bench = new Bench(RECURSION, "call f, (" + depth + "); mov.u64 %d, 7", 1);
+        bench.memory.setStackLimit(limit);
+
+        assertThat(bench.results()).containsExactly(7);
+        assertThat(bench.run.hazards())
+                .extracting(Fault::kind)
+                .isEqualTo(hazard ? List.of(Fault.Kind.STACK_OVERFLOW) : List.of());
+    }
+
+    @Test
+    void soDoesAReadOfAnotherThreadsLocalMemory() throws IOException {
+        Bench bench = new Bench(
+                ".shared .u64 s;",
+                ".local .u64 l; st.local.u64 [l], %t; cvta.local.u64 %a, l; setp.eq.u32 %p, %t, 1; @%p st.shared.u64 [s], %a; bar.sync 0; ld.shared.u64 %a, [s]; ld.u64 %d, [%a]",
+                2);
+
+        assertThat(bench.results()).containsExactly(1, 1);
+        assertThat(bench.run.hazards())
+                .extracting(Fault::detail)
+                .containsExactly("a read of 8 bytes in the local memory of thread 1");
+    }
+
+    @Test
+    void aRegionCanLieAtAnyAddressAndKeepsItsBounds() throws IOException {
+        Bench bench = new Bench("", "mov.u64 %a, 0x7f0012345670; st.u64 [%a], 9; ld.u64 %d, [%a+16]", 1);
+        assertThat(bench.memory.allocateAt(0x7f0012345670L, 16)).isTrue();
+        assertThat(bench.memory.allocateAt(0x7f0012345678L, 16)).isFalse();
+
+        assertThat(bench.fault().kind()).isEqualTo(Fault.Kind.OUT_OF_BOUNDS);
+        assertThat(bench.memory.read(0x7f0012345670L, 2)).containsExactly(9, 0);
+    }
+
+    @Test
+    void anAllocationMayExceedTwoGibibytes() throws IOException {
+        long bytes = (2L << 30) + 8;
+        assumeTrue(Runtime.getRuntime().maxMemory() > bytes + (1 << 24), "the machine has too little memory");
+        Bench bench = new Bench(
+                "",
+                "mov.u64 %a, 0x100000000; st.u64 [%a+0x80000000], 5; ld.u64 %d, [%a+0x80000000]; ld.u64 %b, [%a]; add.u64 %d, %d, %b",
+                1);
+        try (Memory memory = bench.memory) {
+            assertThat(memory.allocateAt(1L << 32, bytes)).isTrue();
+
+            assertThat(bench.results()).containsExactly(5);
+        }
+    }
+
+    @Test
+    void anObserverHearsEachAccessWithItsThreadsAndInstruction() throws IOException {
+        Bench bench = new Bench(
+                ".shared .u32 s;",
+                "setp.eq.u32 %p, %t, 33; @%p red.shared.add.u32 [s], 1; @%p membar.gl; bar.sync 2; @%p ld.shared.u16 %d, [s+2]; exit",
+                34);
+        List<String> heard = new ArrayList<>();
+        bench.run.observe(new Observer() {
+            @Override
+            public void accessed(Wave wave, Access access, long[] addresses, long offset, int bytes) {
+                heard.add("%s of %d at %d by %d: %s"
+                        .formatted(
+                                access,
+                                bytes,
+                                addresses[wave.firstLane()] + offset - AddressSpace.SHARED,
+                                wave.thread(wave.firstLane()),
+                                wave.frame().code.placeAt(wave.pc() - 1).instruction()));
+            }
+
+            @Override
+            public void fenced(Wave wave, boolean wholeDevice) {
+                heard.add("fence " + wholeDevice);
+            }
+
+            @Override
+            public void passedBarrier(Block block, int barrier, long waves) {
+                heard.add("barrier " + barrier + " of waves " + waves);
+            }
+        });
+
+        bench.results();
+
+        assertThat(heard)
+                .containsExactly(
+                        "ATOMIC of 4 at 0 by 33: @%p red.shared.add.u32 [s], 1",
+                        "fence true", "barrier 2 of waves 3", "LOAD of 2 at 2 by 33: @%p ld.shared.u16 %d, [s+2]");
+    }
+
+    /** Loops and branches on a value that the threads race for, with nothing to keep the warps together. */
+    @Property(seed = "2", tries = 30)
+    void watchingChangesNoRaceInDivergentCode(
+            @ForAll @IntRange(min = 1, max = 100) int threads, @ForAll @IntRange(max = 600) int delay)
+            throws IOException {
+        String race =
+                ".shared .u64 s; again: ld.shared.u64 %d, [s]; mad.lo.u64 %d, %d, 3, %t; and.b32 %b, %d, 2; setp.eq.u32 %q, %b, 0; @%q bra skip; mov.u32 %b, 0;"
+                        + " wait: add.u32 %b, %b, 1; setp.lt.u32 %q, %b, " + delay
+                        + "; @%q bra wait; st.shared.u64 [s], %d; skip: add.u32 %a, %a, 9; setp.lt.u32 %p, %a, %t; @%p bra again";
+        Bench watched = new Bench("", race, threads);
+        watched.run.stops().setBreakpoints(new Stops.Breakpoints(_ -> false, _ -> false));
+
+        assertThat(watched.results()).isEqualTo(new Bench("", race, threads).results());
     }
 }

@@ -30,7 +30,7 @@ public final class Decoding {
         InputBytes bytes = decompressed(stored);
         ByteOrderMark mark = utf16(head(bytes)).getBOM();
         return mark == null
-                ? bytes
+                ? ready(bytes)
                 : ready(bytes.through(in -> ReaderInputStream.builder()
                         .setReader(new InputStreamReader(in, UTF_16))
                         .setCharset(UTF_8)

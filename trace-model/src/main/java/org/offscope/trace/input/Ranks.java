@@ -12,6 +12,9 @@ import org.offscope.trace.Lane;
 final class Ranks {
     private static final Pattern NUMBER = Pattern.compile("\\d+");
     private static final Pattern STREAM = Pattern.compile("(?<![a-z])(std)?(out|err)(?![a-z])");
+    /** What a shell makes of {@code <(command)}. */
+    private static final Pattern PIPE = Pattern.compile("/(dev|proc/self)/fd/\\d+");
+
     private static final int MAX_DIGITS = 6;
 
     private Ranks() {}
@@ -33,11 +36,12 @@ final class Ranks {
 
     private static List<Integer> ranks(List<String> names) {
         List<Integer> inOrder = IntStream.range(0, names.size()).boxed().toList();
-        if (names.stream()
-                        .map(name -> NUMBER.matcher(name).replaceAll("0"))
-                        .distinct()
-                        .count()
-                != 1) {
+        if (names.stream().allMatch(PIPE.asMatchPredicate())
+                || names.stream()
+                                .map(name -> NUMBER.matcher(name).replaceAll("0"))
+                                .distinct()
+                                .count()
+                        != 1) {
             return inOrder;
         }
         List<List<String>> numbers = names.stream()

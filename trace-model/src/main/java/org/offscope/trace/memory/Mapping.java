@@ -1,7 +1,7 @@
 package org.offscope.trace.memory;
 
 /**
- * One stay of a buffer on a device.
+ * A buffer on a device, from its mapping to its release.
  *
  * @param device its number, or {@link org.offscope.trace.Lane#UNKNOWN}
  * @param deviceAddress {@link org.offscope.trace.Events#ABSENT} where the source prints none

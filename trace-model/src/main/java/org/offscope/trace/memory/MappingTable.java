@@ -66,7 +66,7 @@ final class MappingTable {
                         == host - live.mapping.buffer().hostAddress()) {
             return live;
         }
-        // Device memory is reused, so a mapping of other host memory is one whose end went untold.
+        // Device memory is reused, so a mapping of other host memory is one whose release was not reported.
         live = atDevice(device, address);
         return live != null && isCreated(live.mapping) ? live : null;
     }

@@ -8,7 +8,6 @@ import org.offscope.trace.Trace;
 
 /** Reads the events that concern mapped memory. */
 final class MemoryEvents {
-    private static final long NOT_MAPPED = MapType.LITERAL | MapType.PRIVATE | MapType.ATTACH;
 
     private MemoryEvents() {}
 
@@ -21,7 +20,7 @@ final class MemoryEvents {
     }
 
     static boolean isMapped(MapType item) {
-        return !item.has(NOT_MAPPED);
+        return !item.has(MapType.NOT_MAPPED);
     }
 
     static MapType type(Events events, int item) {

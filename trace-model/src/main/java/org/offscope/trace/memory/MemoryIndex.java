@@ -41,9 +41,9 @@ public final class MemoryIndex {
     private final Map<VariableKey, Members> variables = new LinkedHashMap<>();
 
     /** The events at which a range of memory was told: each mapping's origin, and each copy outside a mapping. */
-    private int[] sightings = new int[64];
+    private int[] mentions = new int[64];
 
-    private int sightingCount;
+    private int mentionCount;
 
     private final Map<Integer, Long> bytesByRank = new HashMap<>();
     private long peakBytes;
@@ -203,8 +203,8 @@ public final class MemoryIndex {
         Set<Integer> live = (at == Events.NONE ? finalTable() : tableAt(at))
                 .stream().map(entry -> entry.mapping().origin()).collect(Collectors.toSet());
         AddressSearch search = new AddressSearch(trace, address, at == Events.NONE ? size() : at, live);
-        for (int i = 0; i < sightingCount; i++) {
-            search.consider(sightings[i]);
+        for (int i = 0; i < mentionCount; i++) {
+            search.consider(mentions[i]);
         }
         return search.best(MATCH_LIMIT);
     }
@@ -239,10 +239,10 @@ public final class MemoryIndex {
         long bytes = copy ? Math.max(0, trace.events().get(Column.BYTES, step.event())) : 0;
         counters.computeIfAbsent(step.buffer(), this::addBuffer).add(step.kind(), bytes, replay.position());
         if (step.kind().beginsMapping() || (copy && step.mapping() == null)) {
-            if (sightingCount == sightings.length) {
-                sightings = Arrays.copyOf(sightings, sightingCount * 2);
+            if (mentionCount == mentions.length) {
+                mentions = Arrays.copyOf(mentions, mentionCount * 2);
             }
-            sightings[sightingCount++] = step.event();
+            mentions[mentionCount++] = step.event();
         }
         if (step.kind().beginsMapping() || step.kind() == Step.Kind.RELEASED) {
             followPeak(step);

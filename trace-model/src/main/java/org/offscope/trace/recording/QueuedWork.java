@@ -17,7 +17,7 @@ final class QueuedWork {
     private final TraceBuilder builder;
     private final Deque<Integer> awaitingTime = new ArrayDeque<>();
 
-    /** These count as ended only with their region, so that a crash in its wait is laid at the kernel's door. */
+    /** These count as ended only with their region, so that a crash in its wait is attributed to the kernel. */
     private final Deque<Integer> inOpenRegions = new ArrayDeque<>();
 
     private int lastTimed = Events.NONE;

@@ -63,7 +63,7 @@ final class RecordedRegion {
 
     /** Whether an item stands for host memory that gets or has a mapping, or is a pointer to such memory. */
     boolean pointsToMemory(int item) {
-        long others = MapType.LITERAL | MapType.PRIVATE | MapType.ATTACH | MapType.RETURN_ADDRESS;
+        long others = MapType.NOT_MAPPED | MapType.RETURN_ADDRESS;
         return (site.types[item] & others) == 0;
     }
 

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,6 +51,19 @@ class CheckFaultsTest {
                         .get("errors")
                         .asInt())
                 .isOne();
+    }
+
+    @Test
+    void recursionPastTheStackLimitRunsOnAndIsAWarning() throws IOException {
+        LaunchRequest request = VirtualPrograms.request(VirtualPrograms.any("faults-O0"), "deep");
+        Checked checked = Checked.of(record(request));
+
+        assertThat(checked.grave()).containsExactly("suspected device-fault");
+        assertThat(Checked.text(checked.findings().getFirst(), "fix")).contains("LIBOMPTARGET_STACK_SIZE");
+
+        Map<String, String> raised = new HashMap<>(request.environment());
+        raised.put("LIBOMPTARGET_STACK_SIZE", "65536");
+        assertThat(Checked.of(record(request.withEnvironment(raised))).grave()).isEmpty();
     }
 
     @Test

@@ -112,7 +112,8 @@ public sealed interface KernelCommand extends Command {
             case "threads" -> Show.THREADS;
             case "registers" -> Show.REGISTERS;
             case "shared" -> Show.SHARED;
-            default -> Show.BACKTRACE;
+            case "backtrace", "bt" -> Show.BACKTRACE;
+            default -> throw new IllegalArgumentException(verb);
         };
     }
 }

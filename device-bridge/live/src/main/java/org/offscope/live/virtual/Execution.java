@@ -58,6 +58,9 @@ final class Execution implements KernelListener {
         this.number = number;
         this.debugger = debugger;
         this.host = host;
+        if (!host.isLive()) { // Then even a race between blocks comes out the same in every replay.
+            run.useCores(1);
+        }
     }
 
     KernelRun run() {

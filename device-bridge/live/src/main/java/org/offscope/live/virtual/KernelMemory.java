@@ -151,8 +151,7 @@ final class KernelMemory implements LaunchMemory {
         }
         for (int i = 0; i < table.length; i++) {
             OpenLaunch.Item item = launch.items().get(i);
-            if (!item.type().has(MapType.LITERAL | MapType.PRIVATE | MapType.ATTACH)
-                    && allocatedFrom(0, table[i]) > 0) {
+            if (!item.type().has(MapType.NOT_MAPPED) && allocatedFrom(0, table[i]) > 0) {
                 passed.put(item.address(), table[i]);
             }
         }

@@ -1,12 +1,15 @@
 package org.offscope.live.virtual;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.offscope.live.testing.VirtualPrograms.any;
 import static org.offscope.live.testing.VirtualPrograms.request;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -40,7 +43,7 @@ class VirtualProgramsTest {
         try (Stream<Path> files = Files.walk(VirtualPrograms.BUILT, 2)) {
             return files
                     .map(file -> VirtualPrograms.BUILT.relativize(file).toString())
-                    .filter(name -> name.matches("(llvm\\d+|gcc)/(?!faults|queued)\\w+-O[02]"))
+                    .filter(name -> name.matches("(llvm\\d+|gcc)/(?!faults|queued|generated)\\w+-O[02]"))
                     .sorted()
                     .toList()
                     .stream();
@@ -80,6 +83,51 @@ class VirtualProgramsTest {
                     .as(Traces.stdout(trace) + Traces.stderr(trace))
                     .isZero();
         }
+    }
+
+    static Stream<String> generatedPrograms() throws IOException {
+        assumeTrue(Files.exists(VirtualPrograms.BUILT.resolve("generate")), "no clang here builds for NVPTX");
+        try (Stream<Path> files = Files.walk(VirtualPrograms.BUILT, 2)) {
+            return files
+                    .map(file -> VirtualPrograms.BUILT.relativize(file).toString())
+                    .filter(name -> name.matches("llvm\\d+/generated\\d+-O[02]"))
+                    .sorted()
+                    .toList()
+                    .stream();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("generatedPrograms")
+    void aRandomProgramPrintsWhatItDoesOnTheHostPlugin(String name) throws Exception {
+        Trace onHost = Traces.run(request(name.replaceFirst("O.$", "host")).withDevice(DeviceChoice.NATIVE));
+
+        Trace simulated = Traces.run(request(name));
+
+        assertThat(simulated.savedLaunches()).hasSize(3);
+        assertThat(Traces.stdout(simulated)).hasLineCount(3).isEqualTo(Traces.stdout(onHost));
+    }
+
+    @Test
+    void aLaunchUnderUnifiedMemoryIsSavedWithWhatItReadOfTheHosts() throws Exception {
+        Trace trace = Traces.run(request(any("unified-O2")));
+
+        assertThat(Traces.stdout(trace)).isEqualTo("y[7]=16\n");
+        assertThat(trace.savedLaunches()).hasSize(1);
+        assertThat(new Replay(trace, Replay.launchesOf(trace)).run(OutputStream.nullOutputStream()))
+                .isTrue();
+    }
+
+    /** The first is of the release c130d0b, whose threads took other turns. */
+    @ParameterizedTest
+    @ValueSource(strings = {"race-version1", "race-version2"})
+    void aSavedRaceReplaysWithTheOutputThatWasRecorded(String name) throws Exception {
+        Trace trace = Replay.read(Toolchain.ROOT.resolve("fixtures/virtual/" + name + ".offscope"));
+        ByteArrayOutputStream output = new ByteArrayOutputStream();
+
+        new Replay(trace, Replay.launchesOf(trace)).run(output);
+
+        assertThat(output.toString(UTF_8)).hasLineCount(12).isEqualTo(Traces.stdout(trace));
     }
 
     @ParameterizedTest

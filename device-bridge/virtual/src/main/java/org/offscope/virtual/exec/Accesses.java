@@ -68,7 +68,7 @@ public final class Accesses {
     private static boolean allFit(Wave wave, Allocation in, long[] addresses, long offset, int size) {
         long toOffset = offset - in.address;
         long highest = in.limit() - size;
-        long misaligned = size - 1;
+        long misaligned = size - 1L;
         return Lanes.joinBits(
                         wave,
                         i -> (addresses[i] + toOffset)
@@ -191,7 +191,7 @@ public final class Accesses {
             throw trap(wave, lane, address, size, verb);
         }
         long value = NativeMemory.load(address + in.toNative, size);
-        return there == size ? value : value & ((1L << there * Byte.SIZE) - 1);
+        return there == size ? value : value & ((1L << (there * Byte.SIZE)) - 1);
     }
 
     private static void storeOne(Wave wave, int lane, long address, int size, boolean mayHangOver, long value) {

@@ -3,7 +3,6 @@ package org.offscope.virtual.exec;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.offscope.virtual.Fault;
 import org.offscope.virtual.ThreadId;
@@ -17,7 +16,7 @@ public final class Calls {
     private static final int CALL_BYTES = 16;
 
     private final Block block;
-    private final Map<Code, Deque<Frame>> unused = new IdentityHashMap<>();
+    private final IdentityHashMap<Code, Deque<Frame>> unused = new IdentityHashMap<>();
 
     Calls(Block block) {
         this.block = block;

@@ -89,7 +89,7 @@ public final class Scheduler {
     public Scheduler(Grid grid, int cores, @Nullable Observer observer, @Nullable ThreadId traced) {
         this.grid = grid;
         this.traced = traced;
-        this.cores = observer != null || traced != null
+        this.cores = observer != null || traced != null || grid.independentLanes()
                 ? 1
                 : (int) Math.min(cores, grid.blocks().count());
         shown = new Block(this, grid, observer);
@@ -241,6 +241,7 @@ public final class Scheduler {
         }
     }
 
+    @SuppressWarnings("ThreadPriorityCheck") // Yielding only saves time, where cores are fewer than workers.
     void awaitEarlierThan(Block block) {
         long start = 0;
         for (int tries = 0; isBehindAnother(block); tries++) {

@@ -76,8 +76,24 @@ final class Strands {
         if (best != null) {
             best.lanes = lanes;
             turnsAlone = 0;
+            if (inLaneOrder && best.frame.code.visible[best.pc]) {
+                putBackLaterLanes(best);
+            }
         }
         return best;
+    }
+
+    /** Those that come after a lane of another strand. */
+    private void putBackLaterLanes(Strand taken) {
+        long others = 0;
+        for (int i = 0; i < count; i++) {
+            others |= isReady(parked[i]) ? parked[i].lanes : 0;
+        }
+        long later = taken.lanes & -Long.lowestOneBit(others);
+        if (later != 0) {
+            add(new Strand(taken.frame, taken.pc, later));
+            taken.lanes &= ~later;
+        }
     }
 
     private static boolean isReady(Strand strand) {

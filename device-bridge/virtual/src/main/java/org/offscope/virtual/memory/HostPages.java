@@ -19,7 +19,7 @@ final class HostPages {
     private static final long RUN_BYTES = 64 << 10;
     private static final int MOST_RUNS = 2048;
 
-    private record Run(Allocation copy, byte[] fetched) {}
+    private record Run(Allocation copy, MemorySegment fetched) {}
 
     private final HostMemory host;
     private final Storage storage;
@@ -57,7 +57,7 @@ final class HostPages {
         }
         Allocation copy = new Allocation(new Region(Region.Kind.BUFFER, "", start, size, false), bytes);
         byte[] fetched = copy.contents().toArray(JAVA_BYTE);
-        runs.put(start, new Run(copy, fetched));
+        runs.put(start, new Run(copy, MemorySegment.ofArray(fetched)));
         remember(start, fetched);
         return copy;
     }
@@ -96,10 +96,7 @@ final class HostPages {
 
     private void merge(Run run) {
         try {
-            host.merge(
-                    run.copy().address,
-                    MemorySegment.ofArray(run.fetched()),
-                    run.copy().contents());
+            host.merge(run.copy().address, run.fetched(), run.copy().contents());
         } catch (IOException gone) {
             throw new UncheckedIOException(gone);
         }

@@ -19,7 +19,9 @@ final class Storage {
     private static final long SLAB_BYTES = 1 << 20;
     private static final int ALIGNMENT = 16;
 
+    @SuppressWarnings("MustBeClosedChecker") // See close.
     private final Arena slabs = Arena.ofShared();
+
     private final Map<Long, Deque<MemorySegment>> freeBySize = new HashMap<>();
     private final Map<Long, Arena> largeByAddress = new HashMap<>();
     private final List<Arena> retired = new ArrayList<>();
@@ -44,6 +46,7 @@ final class Storage {
         }
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // It is closed once it is retired.
     private MemorySegment takeLarge(long bytes) {
         Arena arena = Arena.ofShared();
         MemorySegment taken = arena.allocate(Math.ceilDiv(bytes, ALIGNMENT) * ALIGNMENT, ALIGNMENT);

@@ -26,6 +26,9 @@ final class FloatOperations {
     private final Operands operands;
     private final boolean pair;
     private final Type type;
+    /** That of the first operands, which for a sum in single precision may have 16 bits. */
+    private final Type narrow;
+
     private final Rounding rounding;
     private final boolean flush;
     private final boolean saturate;
@@ -37,6 +40,9 @@ final class FloatOperations {
         String name = opcode.name;
         pair = opcode.takePair();
         type = opcode.takeType(Opcode.FLOATS);
+        boolean mayMix =
+                type == Type.F32 && !pair && Set.of("add", "sub", "fma").contains(name);
+        narrow = mayMix && opcode.take("f16") ? Type.F16 : mayMix && opcode.take("bf16") ? Type.BF16 : type;
         boolean half = type.bits() == Short.SIZE;
         Rounding stated = ROUNDED.contains(name) ? Rounding.take(opcode, "") : null;
         rounding = Objects.requireNonNullElse(stated, Rounding.NEAREST);
@@ -61,7 +67,7 @@ final class FloatOperations {
                 && !form.flush
                 && !form.saturate
                 && !form.pair
-                && form.type.bits() > Short.SIZE;
+                && form.narrow.bits() > Short.SIZE;
         Operation frequent = plain ? form.frequent() : null;
         return frequent != null ? frequent : form.general();
     }
@@ -141,11 +147,11 @@ final class FloatOperations {
     private Operation general() {
         long sign = signBit(type);
         Lanes.OfThree formula = switch (opcode.name) {
-            case "add" -> (a, b, _) -> fma(in(a), 1, in(b));
-            case "sub" -> (a, b, _) -> fma(in(a), 1, -in(b));
+            case "add" -> (a, b, _) -> fma(in(narrow, a), 1, in(b));
+            case "sub" -> (a, b, _) -> fma(in(narrow, a), 1, -in(b));
             // Adding a zero of the product's sign changes no result, not even a zero.
             case "mul" -> (a, b, _) -> fma(in(a), in(b), Math.copySign(0, in(a) * in(b)));
-            case "fma", "mad" -> (a, b, c) -> fma(in(a), in(b), in(c));
+            case "fma", "mad" -> (a, b, c) -> fma(in(narrow, a), in(narrow, b), in(c));
             case "div" -> (a, b, _) -> divide(in(a), in(b));
             case "rcp" -> (a, _, _) -> divide(1, in(a));
             case "sqrt" -> (a, _, _) -> squareRoot(in(a));
@@ -159,7 +165,11 @@ final class FloatOperations {
     }
 
     private double in(long bits) {
-        return type.toDouble(flush ? flushed(type, bits) : bits);
+        return in(type, bits);
+    }
+
+    private double in(Type from, long bits) {
+        return from.toDouble(flush ? flushed(from, bits) : bits);
     }
 
     private long out(long bits) {

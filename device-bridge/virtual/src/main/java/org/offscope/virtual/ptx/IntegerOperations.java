@@ -17,7 +17,11 @@ final class IntegerOperations {
         return switch (opcode.name) {
             case "add", "addc", "sub", "subc" -> addOrSubtract(opcode, operands, type);
             case "mul", "mul24", "mad", "madc", "mad24" -> multiply(opcode, operands, type);
-            case "div", "rem", "min", "max" -> ofExtended(opcode.name, operands, type);
+            case "div", "rem" -> ofExtended(opcode.name, operands, type);
+            case "min", "max" ->
+                type == Type.S32 && opcode.take("relu")
+                        ? Formulas.of(operands, type, rectified(extreme(type, opcode.name)))
+                        : ofExtended(opcode.name, operands, type);
             case "abs", "neg" -> {
                 opcode.require(type.isSigned());
                 yield opcode.name.equals("abs")
@@ -35,7 +39,10 @@ final class IntegerOperations {
         Type type = opcode.takeType(Type.U16, Type.S16);
         LongBinaryOperator formula = switch (opcode.name) {
             case "add" -> Long::sum;
-            case "min", "max" -> extreme(type, opcode.name);
+            case "min", "max" ->
+                type.isSigned() && opcode.take("relu")
+                        ? rectified(extreme(type, opcode.name))
+                        : extreme(type, opcode.name);
             default -> throw opcode.unknown();
         };
         return Formulas.of(operands, type, 2, true, (a, b, _) -> formula.applyAsLong(a, b));
@@ -87,6 +94,10 @@ final class IntegerOperations {
     static LongBinaryOperator extreme(Type type, String name) {
         boolean least = name.equals("min");
         return (a, b) -> isLess(type, a, b) == least ? a : b;
+    }
+
+    private static LongBinaryOperator rectified(LongBinaryOperator formula) {
+        return (a, b) -> Math.max(0, formula.applyAsLong(a, b));
     }
 
     private static boolean isLess(Type type, long a, long b) {
@@ -188,7 +199,7 @@ final class IntegerOperations {
                 a,
                 b,
                 c,
-                (x, y, z) -> ((x << unused >> unused & kept) * (y << unused >> unused & kept) >> dropped) + z);
+                (x, y, z) -> (((x << unused >> unused & kept) * (y << unused >> unused & kept)) >> dropped) + z);
     }
 
     private static LongBinaryOperator product(Type type, boolean narrow, boolean high) {

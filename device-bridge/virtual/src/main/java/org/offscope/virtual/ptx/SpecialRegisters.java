@@ -21,7 +21,7 @@ final class SpecialRegisters {
             case "%clock", "%clock64", "%globaltimer", "%globaltimer_lo" ->
                 uniform(wave -> wave.block.tick() * CYCLES_OF_A_TICK);
             case "%clock_hi", "%globaltimer_hi" ->
-                uniform(wave -> wave.block.tick() * CYCLES_OF_A_TICK >>> Integer.SIZE);
+                uniform(wave -> (wave.block.tick() * CYCLES_OF_A_TICK) >>> Integer.SIZE);
             default -> null;
         };
     }

@@ -59,7 +59,7 @@ public final class LostResult implements Detector.OfCopies, Detector.OfSkips, De
     }
 
     @Override
-    public void asked(int item, @Nullable MappingLifetime lifetime, RankState rank) {
+    public void requested(int item, @Nullable MappingLifetime lifetime, RankState rank) {
         // A declare target variable has no mapping. For a new mapping, the copy back removes this again.
         if (lifetime == null && !context.samples.isEmpty() && asksBack(item)) {
             skips.put(

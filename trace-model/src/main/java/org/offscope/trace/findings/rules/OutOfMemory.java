@@ -41,6 +41,7 @@ public record OutOfMemory(RuleContext context) implements Detector {
                 .collect(Collectors.toSet());
         Optional<Integer> request = context.itemsOf(failure.region()).stream()
                 .filter(item -> !served.contains(new Buffer(context.trace.nameOf(item), 0, 0, bytes(item))))
+                .filter(item -> !wasPresent(item, failure))
                 .max(Comparator.comparingLong(this::bytes));
         String name = request.map(context.trace::nameOf).orElse(null);
         Draft draft = failure.draft(context, name).times(count);
@@ -55,6 +56,18 @@ public record OutOfMemory(RuleContext context) implements Detector {
                 Draft.provenIf(failure.report().kind() == Failure.Kind.OUT_OF_MEMORY),
                 message + holders(failure),
                 "Check the section's length, release mappings that are no longer needed, or work in pieces. With MPI, check that the ranks do not all use one device.");
+    }
+
+    /** Such an item needed no memory. A log gives no address, and then the name and size decide. */
+    private boolean wasPresent(int item, ReportedFailure failure) {
+        long address = context.events.get(Column.HOST_ADDRESS, item);
+        String name = context.trace.nameOf(item);
+        return held(failure)
+                .filter(lifetime -> lifetime.origin() < failure.region())
+                .map(MappingLifetime::buffer)
+                .anyMatch(buffer -> address != Events.ABSENT
+                        ? buffer.holds(address)
+                        : name != null && name.equals(buffer.name()) && buffer.bytes() >= bytes(item));
     }
 
     /** An allocation that failed has an event but no address. */

@@ -64,7 +64,7 @@ public final class SkippedCopy
     }
 
     @Override
-    public void asked(int item, @Nullable MappingLifetime lifetime, RankState rank) {
+    public void requested(int item, @Nullable MappingLifetime lifetime, RankState rank) {
         // What a kernel has filled is newer than whatever the host did to its copy before.
         if (lifetime != null && lifetime.filledOnDevice) {
             return;

@@ -27,7 +27,7 @@ final class UnprovenRepeats {
         return transfer.isWeakSign() ? possible : likely;
     }
 
-    /** {@code happened} words the start of a message, up to how often. */
+    /** {@code happened} words the start of a sentence that ends with how often. */
     Stream<Finding> findings(Function<Draft, String> happened, String fix) {
         return Stream.concat(
                 likely.stream().map(draft -> word(draft, Waste.ifRepeated(draft), happened, fix)),

@@ -15,7 +15,7 @@ final class Waste {
 
     private Waste() {}
 
-    /** Proven waste: {@code happened} is a sentence up to how often, and the fix gains what it would save. */
+    /** Proven waste: {@code happened} is the start of a sentence that ends with how often, and the fix gains what it would save. */
     static Finding proven(Draft draft, Severity severity, String happened, String fix) {
         return draft.finish(
                 severity,

@@ -1,4 +1,4 @@
-/** Internal: one class for each rule. {@link Rules} lists them. */
+/** Internal: the detectors, one or two for each rule. {@link Rules} lists them. */
 @NullMarked
 package org.offscope.trace.findings.rules;
 

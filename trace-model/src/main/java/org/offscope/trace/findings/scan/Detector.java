@@ -47,7 +47,7 @@ public interface Detector {
 
     interface OfItems extends Detector {
         /** A recorded construct has a map item, whose mapping is {@code lifetime} if it exists already. */
-        void asked(int item, @Nullable MappingLifetime lifetime, RankState rank);
+        void requested(int item, @Nullable MappingLifetime lifetime, RankState rank);
     }
 
     interface OfReports extends Detector {

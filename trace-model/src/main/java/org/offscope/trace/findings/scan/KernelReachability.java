@@ -11,10 +11,10 @@ import org.offscope.trace.memory.MappingReplay;
 record KernelReachability(RuleContext context, MappingReplay replay) {
     /** The mapping that an item lies in, if it exists already. */
     @Nullable
-    MappingLifetime ask(int item, RankState rank) {
+    MappingLifetime request(int item, RankState rank) {
         MapType type = context.typeOf(item);
         MappingLifetime lifetime = type.has(MapType.LITERAL) ? null : at(item, rank);
-        rank.argumentsTellAll &= !type.has(MapType.POINTER_AND_OBJECT);
+        rank.kernelsReachOnlyArguments &= !type.has(MapType.POINTER_AND_OBJECT);
         if (lifetime != null && type.has(MapType.RETURN_ADDRESS)) {
             lifetime.exposed = true;
         }
@@ -23,13 +23,13 @@ record KernelReachability(RuleContext context, MappingReplay replay) {
 
     /** Marks what a kernel's arguments point into. */
     void launch(int launch, RankState rank) {
-        if (!rank.argumentsTellAll) {
+        if (!rank.kernelsReachOnlyArguments) {
             return;
         }
         for (int item : context.itemsOf(context.events.id(Column.PARENT, launch))) {
             MapType type = context.typeOf(item);
             if (type.has(MapType.LITERAL | MapType.PRIVATE)) {
-                rank.argumentsTellAll &= !type.has(MapType.PRIVATE) && !mayBeAddress(item);
+                rank.kernelsReachOnlyArguments &= !type.has(MapType.PRIVATE) && !mayBeAddress(item);
             } else if (type.has(MapType.KERNEL_PARAMETER)) {
                 Optional.ofNullable(at(item, rank)).ifPresent(lifetime -> lifetime.passed = true);
             }

@@ -122,7 +122,7 @@ final class LifetimeTracker {
                 && !lifetime.buffer().holds(host);
         if (step.item() == Events.NONE) {
             rank.lastStrayCopy = event;
-            rank.argumentsTellAll = false;
+            rank.kernelsReachOnlyArguments = false;
         }
         boolean outside = context.recorded && events.id(Column.PARENT, event) == Events.NONE;
         if (step.kind() == Step.Kind.COPIED_ON_DEVICE || elsewhere || outside) {
@@ -165,7 +165,7 @@ final class LifetimeTracker {
         } else if (lifetime == null) {
             return trace.tells(Aspect.MAPPINGS) && context.recorded;
         }
-        return !lifetime.seenWhole
+        return !lifetime.seenFromStart
                 || lifetime.lastSent != Events.NONE
                 || lifetime.lastReceived != Events.NONE
                 || lifetime.usesAtStart != lifetime.rank.uses;

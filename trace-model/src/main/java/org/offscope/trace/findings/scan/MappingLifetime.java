@@ -10,7 +10,7 @@ public final class MappingLifetime {
     public final RankState rank;
 
     /** Whether the source showed its creation, so that nothing was done with it unseen. */
-    final boolean seenWhole;
+    final boolean seenFromStart;
 
     /** Whether a target region made it for its own kernel. */
     public final boolean ofKernel;
@@ -46,10 +46,10 @@ public final class MappingLifetime {
     /** Whether its last copy to the device put old values back over ones that the device had changed. */
     public boolean restored;
 
-    MappingLifetime(Mapping mapping, RankState rank, boolean seenWhole, boolean ofKernel) {
+    MappingLifetime(Mapping mapping, RankState rank, boolean seenFromStart, boolean ofKernel) {
         this.mapping = mapping;
         this.rank = rank;
-        this.seenWhole = seenWhole;
+        this.seenFromStart = seenFromStart;
         this.ofKernel = ofKernel;
         this.usesAtStart = rank.uses;
     }
@@ -78,11 +78,11 @@ public final class MappingLifetime {
 
     /** Whether nothing that could use it has run since it was mapped. */
     public boolean isUntouched() {
-        return seenWhole && !ofKernel && !exposed && rank.uses == usesAtStart;
+        return seenFromStart && !ofKernel && !exposed && rank.uses == usesAtStart;
     }
 
     /** Whether kernels ran, but none was given a way to it. */
     public boolean isOutOfReach() {
-        return seenWhole && !passed && !exposed && rank.argumentsTellAll;
+        return seenFromStart && !passed && !exposed && rank.kernelsReachOnlyArguments;
     }
 }

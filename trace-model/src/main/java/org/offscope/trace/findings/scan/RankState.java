@@ -19,7 +19,6 @@ public final class RankState {
     /** Rises with everything that may read or write mapped memory: launches, and uses of device addresses. */
     public long uses;
 
-    long launches;
     public boolean receivedAny;
     public boolean releasedAny;
     public int lastLaunch = Events.NONE;
@@ -33,7 +32,7 @@ public final class RankState {
     public boolean failed;
 
     /** Whether kernels can reach mapped memory through their recorded arguments alone, as no pointer is attached. */
-    boolean argumentsTellAll;
+    boolean kernelsReachOnlyArguments;
 
     /** In a recording, the constructs that never returned. */
     public final List<Integer> openRegions = new ArrayList<>();

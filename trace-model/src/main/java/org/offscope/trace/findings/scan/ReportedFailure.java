@@ -81,7 +81,7 @@ public record ReportedFailure(
         long bytes = context.events.get(Column.BYTES, event);
         List<Integer> fitting = context.itemsOf(region).stream()
                 .filter(item -> context.events.get(Column.BYTES, item) == bytes)
-                .filter(item -> !context.typeOf(item).has(MapType.LITERAL | MapType.PRIVATE | MapType.ATTACH))
+                .filter(item -> !context.typeOf(item).has(MapType.NOT_MAPPED))
                 .filter(item -> List.of(address, Events.ABSENT).contains(context.events.get(Column.HOST_ADDRESS, item)))
                 .toList();
         if (fitting.size() > 1) {

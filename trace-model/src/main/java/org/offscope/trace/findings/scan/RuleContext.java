@@ -67,7 +67,7 @@ public final class RuleContext {
 
     private RankState newRank(int number) {
         RankState rank = new RankState(number);
-        rank.argumentsTellAll = recorded && trace.tells(Aspect.MAPPINGS);
+        rank.kernelsReachOnlyArguments = recorded && trace.tells(Aspect.MAPPINGS);
         return rank;
     }
 

@@ -114,7 +114,7 @@ public final class Scan {
                 .toList();
     }
 
-    /** The compiler decides how a descriptor travels, and whatever can be mended is also found on its array. */
+    /** The compiler decides how a descriptor travels, and what the user can change is also found on its array. */
     private boolean concernsTheUser(Finding finding) {
         String variable = finding.variable();
         return variable == null || !trace.isDescriptor(variable) || ENDING_THE_RUN.contains(finding.rule());
@@ -159,27 +159,27 @@ public final class Scan {
         }
         if (context.recorded) {
             replay.advanceTo(event);
-            asked(event);
+            requested(event);
         }
     }
 
-    private void asked(int item) {
+    private void requested(int item) {
         RankState rank = rankOf(item);
-        MappingLifetime lifetime = reach.ask(item, rank);
+        MappingLifetime lifetime = reach.request(item, rank);
         int region = events.id(Column.PARENT, item);
         if (lifetime != null && lifetime.lastKernel != region && context.isIn(Construct.TARGET, item)) {
             lifetime.kernels++;
             lifetime.lastKernel = region;
         }
         for (Detector.OfItems detector : ofItems) {
-            detector.asked(item, lifetime, rank);
+            detector.requested(item, lifetime, rank);
         }
     }
 
     private void launch(int event) {
         replay.advanceTo(event + 1);
         RankState rank = rankOf(event);
-        rank.launches++;
+
         rank.lastLaunch = event;
         context.kernels.launched(event);
         if (isOpen(event) || isOpen(events.id(Column.PARENT, event))) {

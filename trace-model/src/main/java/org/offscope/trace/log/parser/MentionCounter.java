@@ -3,11 +3,11 @@ package org.offscope.trace.log.parser;
 import org.offscope.trace.log.token.LineRole;
 
 /**
- * Counts operations that look alike and that several kinds of line may tell of. The n-th mention by one teller is the
+ * Counts operations that look alike and that several kinds of line may tell of. The n-th mention by one kind is the
  * same operation as the n-th by another, whichever comes first and however far apart buffering has put them.
  */
 final class MentionCounter {
-    /** No other teller has mentioned the operation; {@link #add} its event. */
+    /** No other kind of line has mentioned the operation; {@link #add} its event. */
     static final int NEW = -1;
 
     /** It was mentioned before, but too long ago for its event to be known. */

@@ -57,7 +57,7 @@ final class Transfers {
         }
     }
 
-    /** Most logs tell each copy once. Copies are only matched from the moment a second teller speaks. */
+    /** Most logs tell each copy once. Copies are only matched from the moment a second kind of line mentions one. */
     private int findOrAdd(Token.Copy copy, int lane, int region) {
         if (firstRole == null) {
             firstRole = copy.lineRole();
