@@ -100,7 +100,7 @@ public enum Type {
 
     /** Rounded to nearest, and ties to even. */
     private static long upperHalf(int bits) {
-        return (bits + 0x7fff + (bits >>> Short.SIZE & 1)) >>> Short.SIZE;
+        return (Integer.toUnsignedLong(bits) + 0x7fff + (bits >>> Short.SIZE & 1)) >>> Short.SIZE;
     }
 
     /** An inexact result gets an odd last bit, so that rounding it once more is as good as rounding once. */
