@@ -47,6 +47,7 @@ test: lint
 	scripts/mvn clean verify
 	scripts/test-sanitized
 	scripts/test-launcher
+	scripts/test-console
 	scripts/test-gpu-kit
 	scripts/test-package quick
 

@@ -73,7 +73,7 @@ final class MergeJars {
             if (name.startsWith("linux/" + System.getProperty("os.arch") + "/")) {
                 write("native/" + fileName, content);
             }
-        } else if (!name.matches("module-info.class|META-INF/(?!resources/).*|OSGI-INF/.*")) {
+        } else if (!name.matches("module-info.class|META-INF/(?!resources/|jline/providers/).*|OSGI-INF/.*")) {
             write("module/" + name, content);
             if (name.endsWith(".class")) {
                 noteUsedPackages(content);

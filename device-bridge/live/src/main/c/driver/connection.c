@@ -6,6 +6,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <execinfo.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdbool.h>
@@ -90,6 +91,11 @@ static bool serve(const struct message *header, const char *payload) {
   case ANSWER_MERGE_HOST:
     host_memory_merge(address, payload, payload + header->payload_bytes / 2, header->payload_bytes / 2);
     return true;
+  case ANSWER_HOST_STACK: {
+    void *addresses[256];
+    acknowledgement.payload_bytes = (size_t)backtrace(addresses, sizeof addresses / sizeof *addresses) * sizeof *addresses;
+    return send_message(&acknowledgement, addresses);
+  }
   default:
     if (record)
       record(payload, header->payload_bytes);

@@ -22,6 +22,11 @@ enum hold_reason { HOLD_BEFORE_LOAD = 1, HOLD_AT_LAUNCH, HOLD_AFTER_KERNEL };
 
 enum { HOLD_MAY_BE_IN_FLIGHT = 1, HOLD_AT_ENTRY_POINT = 2, HOLD_UNIFIED_MEMORY = 4 };
 
+enum { HOST_STACK_CALLS = 256 };
+
+/* The values of shares_streams, beside 0. */
+enum { SHARES_ALL = 1, SHARES_OUTPUT };
+
 enum request {
   REQUEST_RESUME,  /* first: this kernel's next launch to hold; second: as of which generation; third: hold after it */
   REQUEST_LOOK_UP, /* data: third bytes of (device, host address) pairs, whose addresses become the device's or 0 */
@@ -30,6 +35,7 @@ enum request {
   REQUEST_WRITE_HOST,
   REQUEST_READ_DEVICE,
   REQUEST_WRITE_DEVICE,
+  REQUEST_HOST_STACK, /* data: zeros, the first of which become the return addresses of the held thread */
 };
 
 struct control {

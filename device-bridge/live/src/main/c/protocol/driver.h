@@ -48,6 +48,7 @@ enum {
   ANSWER_COMPLAINT,
   ANSWER_READ_HOST,  /* Of second bytes at first. The acknowledgement brings those that exist. */
   ANSWER_MERGE_HOST, /* The bytes at first as they were read, and then as a kernel has left them. */
+  ANSWER_HOST_STACK, /* The acknowledgement brings the return addresses of the calling thread. */
 };
 
 /* The CUDA driver's result codes. */

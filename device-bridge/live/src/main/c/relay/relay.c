@@ -129,9 +129,9 @@ static bool open_recording(void) {
          writer_open(descriptor, control->recording_handle, &control->recording_lost);
 }
 
-static void leave_streams(void) {
+static void leave_streams(int last) {
   int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
-  for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+  for (int descriptor = STDIN_FILENO; descriptor <= last; descriptor++)
     dup2(nothing, descriptor);
   close(nothing);
 }
@@ -162,8 +162,8 @@ int main(int count, char **words) {
     return FAILURE;
   }
   program_close_leaked_descriptors(control);
-  if (!control->shares_streams)
-    leave_streams();
+  if (control->shares_streams != SHARES_ALL)
+    leave_streams(control->shares_streams == SHARES_OUTPUT ? STDIN_FILENO : STDERR_FILENO);
   struct launch_request request = {words[2], words[3], &words[5], &words[separator + 1]};
   pid_t pid = program_start(&request, control, control_descriptor, words[4]);
   if (pid < 0)

@@ -8,6 +8,7 @@
 #include "recording/output.h"
 
 #include <errno.h>
+#include <execinfo.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -79,6 +80,8 @@ static bool serve(struct control *control, enum runtime runtime) {
     return memory_read(runtime, device, address, control->data, bytes);
   case REQUEST_WRITE_DEVICE:
     return memory_write(runtime, device, address, control->data, bytes);
+  case REQUEST_HOST_STACK:
+    return backtrace((void **)control->data, HOST_STACK_CALLS) > 0;
   default:
     return false;
   }

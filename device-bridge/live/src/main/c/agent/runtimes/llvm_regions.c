@@ -56,7 +56,8 @@ static struct item item_of(const struct maps *maps, int index) {
   if (type & LLVM_MAP_NON_CONTIGUOUS)
     return (struct item){(uintptr_t)base, 0, 0}; /* The other two arrays describe its dimensions. */
   struct item item = {(uintptr_t)start, (uint64_t)maps->sizes[index], 0};
-  if (type & LLVM_MAP_KERNEL_PARAMETER && !(type & LLVM_MAP_LITERAL)) {
+  /* Only a kernel's pointers are sure to be readable. */
+  if (!(type & LLVM_MAP_LITERAL) && (type & LLVM_MAP_KERNEL_PARAMETER || !(type & LLVM_MAP_POINTER_AND_OBJECT))) {
     char *passed = type & LLVM_MAP_POINTER_AND_OBJECT && base ? *(char **)base : base;
     item.base_offset = (intptr_t)start - (intptr_t)passed;
   }

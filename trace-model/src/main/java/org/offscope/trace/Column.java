@@ -36,7 +36,7 @@ public enum Column {
     TEXT_POSITION,
     /** For {@link Trace#facts}. */
     FACT,
-    /** Of a recorded map item: how far its section starts after the pointer that the kernel receives, unless that is 0. */
+    /** Of a recorded map item: how far its section starts after its variable or pointer, unless that is 0 or not told. */
     BASE_OFFSET,
     /** Of a recorded region: the ordinal of the convention by which its kernel receives its arguments. */
     CONVENTION

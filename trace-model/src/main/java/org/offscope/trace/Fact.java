@@ -1,9 +1,11 @@
 package org.offscope.trace;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a source states beyond an event's numbers, for rules to read. The event's name says the same for people. */
-public sealed interface Fact permits Failure, Fact.Remark, Fact.Resources, Fact.ImageMismatch, Fact.Crash {
+public sealed interface Fact
+        permits Failure, Fact.Remark, Fact.Resources, Fact.ImageMismatch, Fact.Crash, Fact.Written {
     /** Notes that carry no values. */
     enum Remark implements Fact {
         /** The runtime has no device to offload to. */
@@ -16,6 +18,14 @@ public sealed interface Fact permits Failure, Fact.Remark, Fact.Resources, Fact.
 
     /** What an AMD kernel needs of the hardware. */
     record Resources(long localBytes, long sgprs, long vgprs, long sgprSpills, long vgprSpills) implements Fact {}
+
+    /** The device memory that a launch on the virtual device wrote lies in these ranges, one for each buffer. */
+    record Written(List<Failure.Range> ranges) implements Fact {
+        public boolean touches(long address, long bytes) {
+            return ranges.stream()
+                    .anyMatch(range -> address < range.address() + range.bytes() && range.address() < address + bytes);
+        }
+    }
 
     /** The runtime refused an image. Each processor is null if it does not name it. */
     record ImageMismatch(@Nullable String image, @Nullable String device) implements Fact {}

@@ -16,6 +16,7 @@ import org.offscope.app.cli.image.InspectCommand;
 import org.offscope.app.cli.live.AttachCommand;
 import org.offscope.app.cli.live.DebugCommand;
 import org.offscope.app.cli.live.DoctorCommand;
+import org.offscope.app.cli.live.HistoryCommand;
 import org.offscope.app.cli.live.RecordCommand;
 import org.offscope.app.cli.live.ReplayCommand;
 import org.offscope.app.cli.live.RunCommand;
@@ -33,7 +34,7 @@ public final class Cli {
 
     static final List<String> COMMANDS = List.of(
             "demo", "inspect", "extract", "summary", "check", "diff", "export", "record", "run", "debug", "replay",
-            "attach", "doctor");
+            "history", "attach", "doctor");
 
     private static final int HELP_WIDTH = 110;
     private static final int LONGEST_OPTION = 30;
@@ -52,6 +53,7 @@ public final class Cli {
             case "record" -> new RecordCommand(streams);
             case "run" -> new RunCommand(streams);
             case "replay" -> new ReplayCommand(streams);
+            case "history" -> new HistoryCommand(streams);
             case "debug" -> new DebugCommand(streams);
             case "attach" -> new AttachCommand(streams);
             case "doctor" -> new DoctorCommand(streams);

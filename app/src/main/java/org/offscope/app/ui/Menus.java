@@ -78,7 +78,7 @@ final class Menus extends MenuBar {
                 List.of(
                         List.of(debug.run(), debug.attach(), debug.restart()),
                         List.of(debug.resume(), debug.pause(), debug.next(), debug.finish()),
-                        List.of(steps.line(), steps.over(), steps.out(), steps.instruction()),
+                        List.of(steps.line(), steps.over(), steps.out(), steps.back(), steps.instruction()),
                         List.of(debug.toggleBreakpoint(), debug.deleteBreakpoints()),
                         List.of(debug.detach(), debug.stop())));
     }

@@ -24,18 +24,23 @@ import org.offscope.trace.input.Input;
 /** Starts JavaFX, shows the window and waits until it is closed. */
 public final class WindowLauncher {
     private static final String WITHOUT_WINDOW =
-            "use inspect, summary, check, diff, export, record or --batch, which need none.";
+            "use inspect, summary, check, diff, export, record, --batch or --console, which need none.";
 
     private WindowLauncher() {}
 
     /** Fails if there is plainly nowhere to show a window, so that no program is started in vain. */
     public static void requireDisplay() throws InputException {
-        boolean needsX11 =
-                System.getProperty("os.name").equals("Linux") && System.getProperty("glass.platform") == null;
-        if (needsX11 && display().isEmpty()) {
+        if (!hasDisplay()) {
             throw new InputException("there is no display for the window (DISPLAY is not set); log in with ssh -X, or "
                     + WITHOUT_WINDOW);
         }
+    }
+
+    /** False if there is plainly none. */
+    public static boolean hasDisplay() {
+        boolean needsX11 =
+                System.getProperty("os.name").equals("Linux") && System.getProperty("glass.platform") == null;
+        return !needsX11 || !display().isEmpty();
     }
 
     private static String display() {

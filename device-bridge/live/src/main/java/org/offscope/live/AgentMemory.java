@@ -79,4 +79,11 @@ record AgentMemory(AgentHold hold, RecordingFollower follower) implements Launch
                 address,
                 bytes);
     }
+
+    @Override
+    public long[] hostStack() throws DebuggerException {
+        long[] addresses = new long[ControlProtocol.HOST_STACK_CALLS];
+        hold.exchange(ControlProtocol.REQUEST_HOST_STACK, 0, 0, MemorySegment.ofArray(addresses));
+        return LongStream.of(addresses).takeWhile(address -> address != 0).toArray();
+    }
 }

@@ -3,6 +3,7 @@ package org.offscope.live;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.offscope.image.KernelName;
 import org.offscope.trace.SourceLocation;
 import org.offscope.trace.TracedKernel;
@@ -11,9 +12,10 @@ import org.offscope.trace.TracedKernel;
  * Holds the program at launches of some kernels, with their data mapped.
  *
  * @param launch which launch of each matching kernel, from 1, or {@link #EVERY_LAUNCH}
+ * @param condition an expression that must be true, or null
  */
-public record Breakpoint(Place place, long launch) {
-    /** The launch number of a breakpoint without a condition. */
+public record Breakpoint(Place place, long launch, @Nullable String condition) {
+    /** The launch number of a breakpoint that holds at all. */
     public static final long EVERY_LAUNCH = 0;
 
     /** Which kernels are meant. */
@@ -103,6 +105,11 @@ public record Breakpoint(Place place, long launch) {
         }
     }
 
+    /** One without a condition. */
+    public Breakpoint(Place place, long launch) {
+        this(place, launch, null);
+    }
+
     /** At every launch of a place. */
     public static Breakpoint at(Place place) {
         return new Breakpoint(place, EVERY_LAUNCH);
@@ -110,7 +117,9 @@ public record Breakpoint(Place place, long launch) {
 
     /** As the {@code break} command spells it. */
     public String label() {
-        return launch == EVERY_LAUNCH ? place.label() : place.label() + " launch " + launch;
+        return place.label()
+                + (launch == EVERY_LAUNCH ? "" : " launch " + launch)
+                + (condition == null ? "" : " if " + condition);
     }
 
     /** The first launch of a kernel, from number {@code first} on, at which this holds; else the largest long. */

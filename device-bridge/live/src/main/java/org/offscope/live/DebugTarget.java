@@ -12,12 +12,16 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.DebugBit;
 import org.offscope.image.DebugKind;
+import org.offscope.live.debug.Inspector;
+import org.offscope.live.virtual.KernelBreakpoints;
 import org.offscope.live.virtual.KernelDebugger;
 import org.offscope.live.virtual.KernelStop;
+import org.offscope.live.virtual.Watchpoint;
 import org.offscope.trace.Run;
 import org.offscope.trace.Trace;
 import org.offscope.trace.TracedKernel;
 import org.offscope.virtual.Stops;
+import org.offscope.virtual.inspect.Watch;
 
 /**
  * What a debugger works on: a native program, a program on the virtual device, or a replay. Clients ask what it {@link
@@ -32,12 +36,16 @@ public abstract class DebugTarget implements AutoCloseable {
         /** Save its run as a recording. */
         SAVE,
         /** Start again from a {@link #restartRequest}. */
-        RESTART
+        RESTART,
+        /** Go to any launch of its recording. */
+        REWIND
     }
 
     private final @Nullable KernelDebugger device;
     private final List<Consumer<SessionState>> listeners = new CopyOnWriteArrayList<>();
-    private final Map<Breakpoint, Integer> numbers = new HashMap<>();
+    private final Map<Object, Integer> numbers = new HashMap<>();
+    private @Nullable Inspector inspector;
+    private volatile @Nullable String remark;
     private volatile SessionState state;
     private volatile List<Breakpoint> breakpoints = List.of();
     private volatile @Nullable DebugKind debugKind;
@@ -93,6 +101,44 @@ public abstract class DebugTarget implements AutoCloseable {
     abstract void breakpointsChanged();
 
     abstract DebugKindChange applyDebugKind(DebugKind kind);
+
+    /** The run whose launches it holds: its own {@link #trace}, or the one that it replays. */
+    public Trace recording() {
+        return trace();
+    }
+
+    /** Internal: its variables and calls. */
+    public synchronized Inspector inspector() {
+        inspector = inspector != null ? inspector : new Inspector(this);
+        return inspector;
+    }
+
+    /** Internal: runs a saved launch of the {@link #recording}, and stops at its entry or where a watch says. */
+    public void goTo(int event, @Nullable Watch watch) throws DebuggerException {
+        throw new DebuggerException(
+                "only a replay can go to another launch; record with --device virtual, and use 'offscope replay --console FILE'.");
+    }
+
+    /** A sentence on the hold at a launch, if its breakpoint's condition could not be evaluated. */
+    public Optional<String> remark() {
+        return Optional.ofNullable(remark).filter(_ -> state instanceof SessionState.HeldAtLaunch);
+    }
+
+    /** Whether a breakpoint holds the {@code number}th launch of a kernel. It may read the program's memory. */
+    boolean isWanted(HeldLaunch launch, long number) {
+        remark = null;
+        try {
+            return KernelBreakpoints.atLaunch(
+                    breakpoints,
+                    launch.kernel(),
+                    number,
+                    device != null,
+                    () -> inspector().scopeOf(launch, number));
+        } catch (IOException failure) {
+            remark = KernelBreakpoints.explain(failure);
+            return true;
+        }
+    }
 
     /** Where it stands. */
     public SessionState state() {
@@ -195,6 +241,11 @@ public abstract class DebugTarget implements AutoCloseable {
     /** A breakpoint's number, from 1. It stays the same when others are deleted. */
     public synchronized int numberOf(Breakpoint breakpoint) {
         return numbers.computeIfAbsent(breakpoint, _ -> numbers.size() + 1);
+    }
+
+    /** Internal: watchpoints are numbered among the breakpoints. */
+    public synchronized int numberOf(Watchpoint watchpoint) {
+        return numbers.computeIfAbsent(watchpoint, _ -> numbers.size() + 1);
     }
 
     /** Replaces the breakpoints, whether it is held or running. */

@@ -44,6 +44,47 @@ public final class HeldLaunch {
         return launch.kernel();
     }
 
+    /** The launch's index in its recording. */
+    public int event() {
+        return launch.event();
+    }
+
+    /** The number of its device. */
+    public int device() {
+        return launch.device();
+    }
+
+    /** The process that launched it; empty in a replay. */
+    public OptionalLong pid() {
+        return memory.pid();
+    }
+
+    /** The return addresses of the launching thread, innermost first. A replay has none. */
+    public long[] hostStack() throws DebuggerException {
+        return memory.hostStack();
+    }
+
+    /** A variable that is on the device alone. Only the virtual device tells of those. */
+    public Optional<Mapping> deviceVariable(String name) {
+        return memory.deviceVariable(name);
+    }
+
+    /** The memory from a device address on that no clause has mapped, such as that of {@code omp_target_alloc}. */
+    public Mapping unmappedAt(long address) throws DebuggerException {
+        long bytes = memory.allocatedFrom(launch.device(), address);
+        Mapping found = bytes == 0
+                        && memory.sharing() != Sharing.NEVER
+                        && memory.pid().isPresent()
+                        && mappings().stream().anyMatch(Mapping::isShared)
+                ? unified.widened(new Mapping(null, launch.device(), address, address, 0, false), false)
+                : new Mapping(null, launch.device(), 0, address, bytes, false);
+        if (found.bytes() == 0) {
+            throw new DebuggerException(
+                    "the device has no memory at 0x%x; 'maps' shows what is mapped.".formatted(address));
+        }
+        return found;
+    }
+
     /** Whether that copy of memory can be read. A replay has none on the host. */
     public boolean has(Side side) {
         return side == Side.DEVICE || memory.pid().isPresent();

@@ -205,13 +205,16 @@ final class HoldController {
         }
         if (!hasRecordingEnded()) {
             OpenLaunch open = follower.ask(recorded -> recorded.openLaunch(arrived.thread));
+            boolean wanted = open != null
+                    && arrived.reason == HOLD_AT_LAUNCH
+                    && session.isWanted(new HeldLaunch(open, new AgentMemory(arrived, follower)), arrived.launch);
             synchronized (session) {
-                decide(arrived, open);
+                decide(arrived, open, wanted);
             }
         }
     }
 
-    private void decide(AgentHold arrived, @Nullable OpenLaunch open) {
+    private void decide(AgentHold arrived, @Nullable OpenLaunch open, boolean wanted) {
         if (!session.isInControl()) {
             return;
         }
@@ -224,7 +227,7 @@ final class HoldController {
             letGo(arrived, false);
         } else if (arrived.reason != HOLD_AT_LAUNCH) {
             session.enter(new HeldAfterKernel(open.kernel(), arrived.launch, open.event()));
-        } else if (control.isSet(Control.STEP) || nextStop(open.kernel(), arrived.launch) == arrived.launch) {
+        } else if (control.isSet(Control.STEP) || wanted) {
             control.set(Control.STEP, false);
             session.enter(new HeldAtLaunch(open.kernel(), arrived.launch, open.event()));
         } else {

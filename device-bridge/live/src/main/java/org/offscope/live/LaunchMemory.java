@@ -40,4 +40,9 @@ public interface LaunchMemory {
 
     /** Fills {@code bytes} from memory or, with {@code write}, stores them there. */
     void copy(Side side, boolean write, int device, long address, MemorySegment bytes) throws DebuggerException;
+
+    /** The return addresses of the launching thread, innermost first. */
+    default long[] hostStack() throws DebuggerException {
+        return new long[0];
+    }
 }

@@ -36,6 +36,8 @@ final class Launcher {
     enum Use {
         /** It may be held. */
         DEBUG,
+        /** The same, and standard input stays with a prompt. */
+        PROMPT,
         RECORD,
         /** It gets no agent, and its output is left alone. */
         RUN
@@ -136,7 +138,11 @@ final class Launcher {
     private static void configure(ControlBlock control, LaunchRequest request, Path staged, Use use) {
         control.setText(Control.STAGED_RECORDING, staged.toString());
         control.set(Control.PRIVATE_RECORDING, request.recording() == null);
-        control.set(Control.SHARES_STREAMS, request.sharesStreams());
+        control.set(
+                Control.SHARES_STREAMS,
+                !request.sharesStreams()
+                        ? 0
+                        : use == Use.PROMPT ? ControlProtocol.SHARES_OUTPUT : ControlProtocol.SHARES_ALL);
         control.setWide(Control.OPEN_FILES, Long.getLong(OPEN_FILES_PROPERTY, 0));
         control.setWide(
                 Control.IGNORED_SIGNALS, Long.parseUnsignedLong(System.getProperty(IGNORED_SIGNALS_PROPERTY, "0"), 16));
@@ -145,7 +151,7 @@ final class Launcher {
             control.increment(Control.DEBUG_KIND_VERSION);
         }
         control.set(Control.UNRECORDED, use == Use.RUN);
-        if (use == Use.DEBUG && control.takeControl()) {
+        if ((use == Use.DEBUG || use == Use.PROMPT) && control.takeControl()) {
             control.set(Control.HOLD_BEFORE_LOAD, request.holdBeforeLoad());
             control.set(Control.GENERATION, !request.breakpoints().isEmpty());
         }

@@ -1,5 +1,7 @@
 package org.offscope.live;
 
+import java.util.List;
+import java.util.OptionalLong;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,14 @@ public record Mapping(
     /** Whether there is one copy only, which the device reaches at the host's address. */
     public boolean isShared() {
         return hostAddress == deviceAddress;
+    }
+
+    /** Where the first of some mappings that has a host address keeps it on the device. */
+    public static OptionalLong onDevice(List<Mapping> mappings, long hostAddress) {
+        return mappings.stream()
+                .filter(mapping -> mapping.holds(hostAddress))
+                .mapToLong(mapping -> mapping.deviceAddress + hostAddress - mapping.hostAddress)
+                .findFirst();
     }
 
     boolean holds(long address) {

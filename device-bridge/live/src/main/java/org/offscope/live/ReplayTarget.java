@@ -15,6 +15,7 @@ import org.offscope.trace.Progress;
 import org.offscope.trace.Trace;
 import org.offscope.trace.TracedKernel;
 import org.offscope.trace.query.WrittenDebugKind;
+import org.offscope.virtual.inspect.Watch;
 
 /** A replay under the debugger. It starts held before its first launch, and holds a launch at its first instruction. */
 public final class ReplayTarget extends DebugTarget {
@@ -23,10 +24,14 @@ public final class ReplayTarget extends DebugTarget {
     private final Trace original;
     private final Replay replay;
     private final OutputStream output;
-    private final Thread runner =
-            Thread.ofPlatform().daemon().name("offscope-replay").unstarted(this::run);
+    private boolean isRunning;
+
+    /** Whether it has run to its end, from where only {@link #goTo} starts it again. */
+    private boolean hasRun;
+
     private volatile @Nullable IOException failure;
     private volatile boolean killed;
+    private volatile boolean isDetached;
 
     /** {@code launches} are keys of the original's {@link Trace#savedLaunches()}. What they print goes to {@code output}. */
     public ReplayTarget(Trace original, List<Integer> launches, OutputStream output) {
@@ -53,20 +58,49 @@ public final class ReplayTarget extends DebugTarget {
             LOG.log(Level.DEBUG, "The replay failed", cause);
             failure = new DebuggerException("the replay failed: " + cause, cause);
         } finally {
+            ended(status);
+        }
+    }
+
+    private synchronized void ended(OptionalInt status) {
+        isRunning = false;
+        if (replay.hasDestination() && !killed && failure == null) {
+            start();
+        } else {
+            hasRun = true;
             enter(new SessionState.Exited(status));
+        }
+        if (killed || failure != null) {
             end();
         }
     }
 
     private synchronized void start() {
-        if (runner.getState() == Thread.State.NEW) {
-            runner.start();
+        if (!isRunning && !hasRun) {
+            isRunning = true;
+            Thread.ofPlatform().daemon().name("offscope-replay").start(this::run);
         }
     }
 
     @Override
     public boolean can(Ability ability) {
-        return ability == Ability.STEP;
+        return ability == Ability.STEP || (ability == Ability.REWIND && !killed && !isDetached);
+    }
+
+    @Override
+    public Trace recording() {
+        return original;
+    }
+
+    @Override
+    public synchronized void goTo(int event, @Nullable Watch watch) throws DebuggerException {
+        if (!can(Ability.REWIND) || failure != null) {
+            throw refusal("the replay has been left");
+        }
+        replay.goTo(event, watch);
+        hasRun = false;
+        enter(new SessionState.Running());
+        start();
     }
 
     @Override
@@ -89,6 +123,7 @@ public final class ReplayTarget extends DebugTarget {
     @Override
     public synchronized void detach() {
         if (isInControl()) {
+            isDetached = true;
             enter(new SessionState.Detached());
             start();
         }

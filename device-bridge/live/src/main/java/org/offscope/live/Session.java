@@ -58,21 +58,24 @@ public final class Session extends DebugTarget {
 
     /** Starts a program. If that fails, the exception's message is one sentence for the user. */
     public static Session start(LaunchRequest request) throws IOException {
-        return start(request, false);
+        return start(request, Launcher.Use.DEBUG, false);
     }
 
     /** As {@link #start}, with the signals of {@link Recorder#runInForeground}. */
     public static Session startInForeground(LaunchRequest request) throws IOException {
-        return start(request, true);
+        return start(request, Launcher.Use.DEBUG, true);
     }
 
-    private static Session start(LaunchRequest request, boolean foreground) throws IOException {
+    /** As {@link #start} or {@link #startInForeground}, but the program does not get this process's standard input. */
+    public static Session startForPrompt(LaunchRequest request, boolean foreground) throws IOException {
+        return start(request, Launcher.Use.PROMPT, foreground);
+    }
+
+    private static Session start(LaunchRequest request, Launcher.Use use, boolean foreground) throws IOException {
         VirtualDevice device = VirtualDevice.openFor(request);
         try {
             return new Session(
-                    Launcher.start(device == null ? request : device.request(), Launcher.Use.DEBUG, foreground),
-                    request,
-                    device);
+                    Launcher.start(device == null ? request : device.request(), use, foreground), request, device);
         } catch (IOException failure) {
             if (device != null) {
                 device.close();
@@ -130,6 +133,7 @@ public final class Session extends DebugTarget {
             case STEP -> device != null;
             case SAVE -> true;
             case RESTART -> request != null;
+            case REWIND -> false;
         };
     }
 

@@ -14,6 +14,7 @@ import org.offscope.virtual.exec.Observer;
 import org.offscope.virtual.exec.Scheduler;
 import org.offscope.virtual.exec.Strand;
 import org.offscope.virtual.exec.Wave;
+import org.offscope.virtual.inspect.StackFrame;
 import org.offscope.virtual.memory.AddressSpace;
 import org.offscope.virtual.ptx.PtxCode;
 
@@ -43,7 +44,7 @@ public final class KernelRun implements AutoCloseable {
     private final Launch launch;
     private final KernelListener listener;
     private final AddressSpace memory;
-    private final Stops stops = new Stops();
+    private final Stops stops;
     private @Nullable ThreadId traced;
     private @Nullable Observer observer;
     private int cores = Runtime.getRuntime().availableProcessors();
@@ -55,6 +56,7 @@ public final class KernelRun implements AutoCloseable {
         this.launch = launch;
         this.listener = listener;
         memory = launch.kernel().program().memory().space;
+        stops = new Stops(launch.kernel().program().sourceMap());
     }
 
     /** What is being run. */
@@ -101,7 +103,7 @@ public final class KernelRun implements AutoCloseable {
         Block block = scheduler().block();
         Kernel kernel = launch.kernel();
         List<ThreadState> threads = IntStream.range(0, (int) launch.block().count())
-                .mapToObj(thread -> stateOf(block.strandOf(thread)))
+                .mapToObj(thread -> stateOf(stops.strandOf(block, thread)))
                 .toList();
         return new KernelState(
                 kernel.symbol(),
@@ -123,7 +125,7 @@ public final class KernelRun implements AutoCloseable {
 
     private @Nullable Strand chosenIn(Block block) {
         return stops.chosen().block() == block.index()
-                ? block.strandOf(stops.chosen().thread())
+                ? stops.strandOf(block, stops.chosen().thread())
                 : null;
     }
 
@@ -169,19 +171,42 @@ public final class KernelRun implements AutoCloseable {
     }
 
     private Progress slice(long budget) {
-        Scheduler.Outcome outcome = Scheduler.Outcome.PAUSED;
+        Progress progress = Progress.RUNNING;
         memory.kernelStarts();
         try {
-            outcome = scheduler().advance(budget, stops.isWatching() ? stops::stopsBefore : null);
+            progress = stops.advance(scheduler(), budget, observer);
+            return progress;
         } finally {
-            memory.kernelPauses(outcome != Scheduler.Outcome.PAUSED);
+            memory.kernelPauses(progress != Progress.RUNNING);
         }
-        return switch (outcome) {
-            case PAUSED -> Progress.RUNNING;
-            case STOPPED -> stops.reason();
-            case FAULTED -> Progress.FAULTED;
-            case ENDED -> Progress.ENDED;
-        };
+    }
+
+    /** Undoes the latest step for all threads, if it {@linkplain Stops#canStepBack can}. What was printed stays printed. */
+    public void stepBack() {
+        stops.stepBack(scheduler().block());
+        flush();
+    }
+
+    /** Gives the host what a debugger has written to its memory. */
+    public void flush() {
+        memory.kernelStarts();
+        memory.kernelPauses(true);
+    }
+
+    /** Internal: a thread's calls, innermost first; empty unless it has started and not exited. */
+    public List<StackFrame> framesOf(ThreadId thread) {
+        Block block = scheduler().block();
+        Strand strand = thread.block() == block.index() ? stops.strandOf(block, thread.thread()) : null;
+        int lanes = block.grid.lanes();
+        return strand == null
+                ? List.of()
+                : StackFrame.stack(
+                        launch.kernel().program().sourceMap(),
+                        block.waves().get(thread.thread() / lanes),
+                        thread.thread() % lanes,
+                        strand.frame(),
+                        strand.position(),
+                        stops.hasJustWritten(block, thread.thread()));
     }
 
     private Scheduler scheduler() {
@@ -201,7 +226,7 @@ public final class KernelRun implements AutoCloseable {
                     memory,
                     kernel.program().memory().stackLimit(),
                     kernel.independentLanes);
-            scheduler = new Scheduler(grid, cores, observer, traced);
+            scheduler = new Scheduler(grid, cores, traced);
         }
         return scheduler;
     }

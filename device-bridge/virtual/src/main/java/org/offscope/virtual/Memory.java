@@ -54,6 +54,11 @@ public final class Memory implements AutoCloseable {
         return space.regionNear(address);
     }
 
+    /** Whether an address is one that this device gives out, and so not the host's. */
+    public static boolean isDeviceAddress(long address) {
+        return address >= AddressSpace.SHARED;
+    }
+
     /** Whether all these bytes lie in one live region. */
     public boolean holds(long address, long bytes) {
         return space.holding(address, bytes) != null;
@@ -75,7 +80,7 @@ public final class Memory implements AutoCloseable {
         if (in == null) {
             throw new IndexOutOfBoundsException("the device has no %d bytes at 0x%x".formatted(bytes, address));
         } else if (toWrite) {
-            in.willChange();
+            in.willChange(address, bytes);
         }
         return in.contents().asSlice(address - in.address, bytes);
     }

@@ -9,6 +9,7 @@ import java.util.function.Predicate;
 import org.offscope.image.DebugKind;
 import org.offscope.image.MalformedImageException;
 import org.offscope.image.ptx.PtxImage;
+import org.offscope.virtual.inspect.SourceMap;
 import org.offscope.virtual.ptx.LinkedImage;
 import org.offscope.virtual.source.SourceLine;
 
@@ -19,6 +20,7 @@ public final class Program {
 
     final byte[] image;
     final LinkedImage linked;
+    private final SourceMap sourceMap;
     private final Memory memory;
     private final Optional<Region> environment;
 
@@ -26,6 +28,7 @@ public final class Program {
         this.memory = memory;
         this.image = image;
         linked = new LinkedImage(memory.space, image);
+        sourceMap = new SourceMap(image, linked);
         environment = ENVIRONMENTS.stream()
                 .flatMap(symbol -> variable(symbol).stream())
                 .filter(region -> region.bytes() >= Integer.BYTES)
@@ -45,6 +48,11 @@ public final class Program {
     /** The memory of the device that it is loaded on. */
     public Memory memory() {
         return memory;
+    }
+
+    /** Internal: its variables and scopes. */
+    public SourceMap sourceMap() {
+        return sourceMap;
     }
 
     /** The kernel with this symbol. */

@@ -1,14 +1,25 @@
 package org.offscope.virtual;
 
-import java.util.HashMap;
-import java.util.Map;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.virtual.KernelRun.Progress;
-import org.offscope.virtual.exec.Code;
+import org.offscope.virtual.exec.Block;
 import org.offscope.virtual.exec.Frame;
+import org.offscope.virtual.exec.Observer;
+import org.offscope.virtual.exec.Scheduler;
 import org.offscope.virtual.exec.Strand;
 import org.offscope.virtual.exec.Wave;
+import org.offscope.virtual.inspect.SourceMap;
+import org.offscope.virtual.inspect.StackFrame;
+import org.offscope.virtual.inspect.StepLog;
+import org.offscope.virtual.inspect.Tripwires;
+import org.offscope.virtual.inspect.Watch;
+import org.offscope.virtual.inspect.Watches;
 import org.offscope.virtual.source.SourceLine;
 
 /** Decides where a run stops. The other threads keep their turns during a step, so stopping never changes a result. */
@@ -27,22 +38,40 @@ public final class Stops {
     /** Where a run is to stop. A predicate is asked once for each function or line that is reached. */
     public record Breakpoints(Predicate<String> functions, Predicate<SourceLine> lines) {}
 
-    private final Map<Code, Boolean> stopsInFunction = new HashMap<>();
-    private final Map<SourceLine, Boolean> stopsAtLine = new HashMap<>();
-    private @Nullable Breakpoints breakpoints;
+    private final SourceMap image;
+    private final Watches watches = new Watches(this::stopBeforeWrite);
+    private final StepLog log = new StepLog();
+    private final Listener listener = new Listener();
+    private List<Tripwires.Breakpoint> breakpoints = List.of();
+    private boolean areArmed = true;
     private ThreadId chosen = ThreadId.FIRST;
-
     private @Nullable Step step;
     private Progress reason = Progress.RUNNING;
 
-    /** Whether the chosen thread has had an instruction in this step, and where it stood then. */
-    private boolean stepping;
+    /** Where the latest stop was made; null once the run has gone on. */
+    private @Nullable Stop stop;
 
+    /** Whether the step has begun, whether the chosen thread has had an instruction in it, and where it stood then. */
+    private boolean isLogged;
+
+    private boolean stepping;
     private @Nullable SourceLine startLine;
-    private int startDepth;
+    private long startDepth;
     private boolean stopsAtOnce;
 
-    Stops() {}
+    /** The block at whose first instruction a stop was made. */
+    private long enteredBlock = -1;
+
+    /** {@code written} is the write that it follows, and {@code failure} why a condition could not be evaluated. */
+    private record Stop(
+            Wave wave,
+            boolean isForAllWaves,
+            Watches.@Nullable Hit written,
+            @Nullable IOException failure) {}
+
+    Stops(SourceMap image) {
+        this.image = image;
+    }
 
     /** The thread that steps and is shown. A breakpoint or a fault chooses its own. */
     public ThreadId chosen() {
@@ -56,14 +85,30 @@ public final class Stops {
 
     /** Null for none, which is the fastest. */
     public void setBreakpoints(@Nullable Breakpoints wanted) {
-        breakpoints = wanted;
-        stopsInFunction.clear();
-        stopsAtLine.clear();
+        setTripwires(
+                wanted == null ? List.of() : List.of(new Tripwires.Breakpoint(wanted.functions, wanted.lines, null)));
+    }
+
+    /** Internal: as {@link #setBreakpoints}, with conditions. */
+    public void setTripwires(List<Tripwires.Breakpoint> wanted) {
+        breakpoints = List.copyOf(wanted);
+        areArmed = false;
+    }
+
+    /** Internal. A stop for a watch counts as one at a breakpoint. */
+    public void setWatches(List<? extends Watch> wanted) {
+        watches.set(wanted);
+    }
+
+    /** Why the condition of the breakpoint that it stands at could not be evaluated, if it could not. */
+    public Optional<IOException> failure() {
+        return Optional.ofNullable(stop).map(Stop::failure);
     }
 
     /** Stops after a step of the chosen thread; null cancels that. */
     public void setStep(@Nullable Step wanted) {
         step = wanted;
+        isLogged = false;
         stepping = false;
         stopsAtOnce = false;
     }
@@ -71,90 +116,178 @@ public final class Stops {
     /** Stops before the chosen thread's next instruction. */
     public void stopAtOnce() {
         setStep(Step.INSTRUCTION);
+        isLogged = true;
         stopsAtOnce = true;
     }
 
-    boolean isWatching() {
-        return breakpoints != null || step != null;
+    /** Runs about so many instructions. {@code other} is an observer besides the debugger's, or null. */
+    Progress advance(Scheduler scheduler, long budget, @Nullable Observer other) {
+        prepare(scheduler);
+        scheduler.setObserver(Stream.of(watches.isEmpty() ? null : watches, step == null ? null : log, other)
+                .filter(Objects::nonNull)
+                .reduce(Observer::andThen)
+                .orElse(null));
+        reason = Progress.RUNNING;
+        return switch (scheduler.advance(budget, step != null || watches.needsSteps() ? this::stopsBefore : null)) {
+            case PAUSED -> Progress.RUNNING;
+            case STOPPED -> settle();
+            case FAULTED -> Progress.FAULTED;
+            case ENDED -> Progress.ENDED;
+        };
     }
 
-    /** Why it stopped last. */
-    Progress reason() {
-        return reason;
-    }
-
-    boolean stopsBefore(Wave wave) {
-        int lane = chosen.thread() - wave.thread(0);
-        long own = wave.block.index() == chosen.block() && lane >= 0 && lane < wave.lanes ? wave.mask & 1L << lane : 0;
-        if (step != null && hasStepped(step, wave, own != 0)) {
-            return stop(wave, Progress.STEPPED);
+    private void prepare(Scheduler scheduler) {
+        if (!areArmed) {
+            areArmed = true;
+            scheduler.setTripwires(
+                    new Tripwires(image, breakpoints, listener),
+                    breakpoints.stream().anyMatch(each -> each.condition() == null));
         }
-        long arriving = breakpoints == null ? 0 : arrivingAt(breakpoints, wave);
-        // During a step, the many other threads that follow would otherwise take the debugger away from this one.
-        long stopping = step == null ? arriving : arriving & own;
-        if (stopping != 0) {
-            chosen = new ThreadId(wave.block.index(), wave.thread(Long.numberOfTrailingZeros(stopping)));
-            return stop(wave, Progress.AT_BREAKPOINT);
+        if (step == null) {
+            log.clear();
+        } else if (!isLogged) {
+            isLogged = true;
+            log.begin(scheduler.block(), chosen);
         }
-        return false;
+        if (stop != null) {
+            leave(stop);
+        }
+        stop = null;
     }
 
     /** The threads that stand at one instruction together make one stop, not one each. */
-    private boolean stop(Wave stopped, Progress why) {
-        step = null;
-        reason = why;
-        for (Wave wave : stopped.block.waves()) {
-            if (wave.mask != 0 && wave.pc() == stopped.pc() && wave.frame().code.equals(stopped.frame().code)) {
-                markArrival(wave);
+    private void leave(Stop made) {
+        Watches.Hit written = made.written;
+        if (written == null) {
+            for (Wave wave : made.isForAllWaves ? made.wave.block.waves() : List.of(made.wave)) {
+                wave.isExcused = wave.standsWith(made.wave) && wave.isAtTripwire();
+            }
+        } else if (step != Step.INSTRUCTION && written.write().thread().equals(chosen)) {
+            beginStep(written.from().frame(), written.from().position());
+        }
+    }
+
+    private Progress settle() {
+        for (Watches.Hit hit : watches.takeHits()) {
+            if (reason == Progress.RUNNING
+                    && hit.watch()
+                            .stopsAfter(
+                                    hit.write(),
+                                    StackFrame.stack(
+                                                    image,
+                                                    hit.wave(),
+                                                    hit.lane(),
+                                                    hit.from().frame(),
+                                                    hit.from().position(),
+                                                    true)
+                                            .getFirst())) {
+                chosen = hit.write().thread();
+                stop(new Stop(hit.wave(), false, hit, null), Progress.AT_BREAKPOINT);
             }
         }
-        return true;
+        if (stop != null && reason == Progress.AT_BREAKPOINT && stop.written == null) {
+            stop.wave.block.gatherAt(stop.wave);
+        }
+        return reason;
+    }
+
+    private void stopBeforeWrite(Wave wave, int lane) {
+        listener.tripped(wave, lane, true, null);
+    }
+
+    private void stop(Stop made, Progress why) {
+        stop = made;
+        step = null;
+        reason = why;
+    }
+
+    /** Where a thread is shown. After a watched write, that is still the instruction which made it. */
+    @Nullable
+    Strand strandOf(Block block, int thread) {
+        Strand strand = block.strandOf(thread);
+        return hasJustWritten(block, thread)
+                ? Objects.requireNonNull(Objects.requireNonNull(stop).written).from()
+                : strand;
+    }
+
+    boolean hasJustWritten(Block block, int thread) {
+        Watches.Hit written = stop == null ? null : stop.written;
+        int lanes = block.grid.lanes();
+        return written != null
+                && thread / lanes == written.wave().index
+                && written.from().has(thread % lanes);
+    }
+
+    /** Whether there is a step to undo. Running on ends that, and so does a step that ends its block or uses the heap. */
+    public boolean canStepBack() {
+        return log.canUndo();
+    }
+
+    void stepBack(Block block) {
+        chosen = log.undo();
+        stop = new Stop(block.waves().get(chosen.thread() / block.grid.lanes()), true, null, null);
+    }
+
+    private long chosenLane(Wave wave) {
+        int lane = chosen.thread() - wave.thread(0);
+        return wave.block.index() == chosen.block() && lane >= 0 && lane < wave.lanes ? wave.mask & 1L << lane : 0;
+    }
+
+    private boolean stopsBefore(Wave wave) {
+        boolean stepped = step != null && hasStepped(step, wave, chosenLane(wave) != 0);
+        if (stepped) {
+            enteredBlock = wave.block.index();
+            stop(new Stop(wave, true, null, null), Progress.STEPPED);
+        }
+        return stepped;
+    }
+
+    private void beginStep(Frame frame, int index) {
+        stepping = true;
+        startLine = frame.code.placeAt(index).source();
+        startDepth = depthOf(frame, index);
+    }
+
+    /** Inlined calls count too. */
+    private long depthOf(Frame frame, int index) {
+        return ((long) frame.depth() << Integer.SIZE) + image.of(frame.code).inlinedDepth(index);
     }
 
     private boolean hasStepped(Step kind, Wave wave, boolean isChosen) {
         Frame frame = wave.frame();
         if (!stepping) {
             if (isChosen) {
-                stepping = true;
-                startLine = frame.code.placeAt(wave.pc()).source();
-                startDepth = frame.depth();
+                beginStep(frame, wave.pc());
             }
-            return isChosen && (stopsAtOnce || (wave.pc() == 0 && startDepth == 0 && frame.entriesSeen == 0));
+            return isChosen
+                    && (stopsAtOnce || (wave.pc() == 0 && frame.depth() == 0 && enteredBlock != wave.block.index()));
         } else if (!isChosen) {
             Strand own = wave.block.index() == chosen.block() ? wave.block.strandOf(chosen.thread()) : null;
             return own == null || (kind == Step.INSTRUCTION && own.status() != ThreadStatus.RUNNING);
         }
         SourceLine line = frame.code.sourceAt(wave.pc());
-        boolean onAnotherLine = line != null && !line.equals(startLine);
+        boolean onAnotherLine = line != null
+                && !line.equals(startLine)
+                && wave.pc() >= image.of(frame.code).entry();
         return switch (kind) {
             case INSTRUCTION -> true;
             case LINE -> onAnotherLine;
-            case OVER -> onAnotherLine && frame.depth() <= startDepth;
-            case OUT -> frame.depth() < startDepth;
+            case OVER -> onAnotherLine && depthOf(frame, wave.pc()) <= startDepth;
+            case OUT -> depthOf(frame, wave.pc()) < startDepth;
         };
     }
 
-    /** The active lanes that enter a function or a line with a breakpoint. */
-    private long arrivingAt(Breakpoints wanted, Wave wave) {
-        Frame frame = wave.frame();
-        long entering = wave.pc() == 0 && frame.depth() > 0 ? wave.mask & ~frame.entriesSeen : 0;
-        if (entering != 0
-                && !stopsInFunction.computeIfAbsent(
-                        frame.code, code -> wanted.functions().test(code.symbol()))) {
-            entering = 0;
+    private final class Listener implements Tripwires.Listener {
+        /** During a step, the many other threads that follow would otherwise take the debugger away from this one. */
+        @Override
+        public long stoppable(Wave wave) {
+            return step == null ? wave.mask : chosenLane(wave);
         }
-        long onNewLine = markArrival(wave);
-        SourceLine line = frame.code.sourceAt(wave.pc());
-        return onNewLine != 0 && line != null && stopsAtLine.computeIfAbsent(line, wanted.lines()::test)
-                ? entering | onNewLine
-                : entering;
-    }
 
-    /** Returns the active lanes that were on another line before. */
-    private static long markArrival(Wave wave) {
-        Frame frame = wave.frame();
-        frame.entriesSeen |= wave.mask;
-        SourceLine line = frame.code.sourceAt(wave.pc());
-        return line == null ? 0 : frame.linesSeen().arrive(line, wave.mask);
+        @Override
+        public void tripped(Wave wave, int lane, boolean isConditional, @Nullable IOException failure) {
+            chosen = new ThreadId(wave.block.index(), wave.thread(lane));
+            stop(new Stop(wave, !isConditional || failure != null, null, failure), Progress.AT_BREAKPOINT);
+        }
     }
 }

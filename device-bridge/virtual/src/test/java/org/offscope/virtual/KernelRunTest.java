@@ -6,8 +6,15 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -248,8 +255,93 @@ class KernelRunTest {
                         + " wait: add.u32 %b, %b, 1; setp.lt.u32 %q, %b, " + delay
                         + "; @%q bra wait; st.shared.u64 [s], %d; skip: add.u32 %a, %a, 9; setp.lt.u32 %p, %a, %t; @%p bra again";
         Bench watched = new Bench("", race, threads);
-        watched.run.stops().setBreakpoints(new Stops.Breakpoints(_ -> false, _ -> false));
+        for (int step = 0; step < 300; step++) {
+            watched.run.stops().setStep(Stops.Step.INSTRUCTION);
+            watched.run.advance(1L << 30);
+        }
+        watched.run.stops().setStep(null);
 
         assertThat(watched.results()).isEqualTo(new Bench("", race, threads).results());
+    }
+
+    /** Its steps cross calls, barriers and writes to all kinds of memory, with diverged lanes. */
+    @Property(seed = "3", tries = 30)
+    void stepsThatAreUndoneLeaveNoTrace(
+            @ForAll @IntRange(max = 30) int kept,
+            @ForAll @IntRange(min = 1, max = 25) int undone,
+            @ForAll @IntRange(min = 5, max = 39) int thread)
+            throws IOException {
+        String declarations = ".global .u64 g; " + RECURSION;
+        String statements = "and.b32 %b, %t, 3; call f, (%b); atom.add.u64 %c, [g], %t; bar.sync 0; " + RACE
+                + "; add.u64 %d, %d, %c";
+        Bench bench = new Bench(declarations, statements, 40);
+        bench.run.stops().choose(new ThreadId(0, thread));
+        Deque<List<Object>> before = new ArrayDeque<>();
+        for (int i = 0;
+                i < kept + undone
+                        && bench.run.state().thread(bench.run.stops().chosen()).status() != ThreadStatus.EXITED;
+                i++) {
+            before.push(List.of(
+                    bench.run.instructions(),
+                    bench.run.state().threads(),
+                    bench.run.state().shared()));
+            bench.run.stops().setStep(Stops.Step.INSTRUCTION);
+            bench.run.advance(1L << 30);
+        }
+        bench.run.stops().setStep(null);
+
+        for (int i = 0; i < undone && !before.isEmpty(); i++) {
+            bench.run.stepBack();
+            assertThat(List.of(
+                            bench.run.instructions(),
+                            bench.run.state().threads(),
+                            bench.run.state().shared()))
+                    .isEqualTo(before.pop());
+        }
+        assertThat(bench.results()).isEqualTo(new Bench(declarations, statements, 40).results());
+    }
+
+    @Property(seed = "4", tries = 20)
+    void eachLaunchOfASeriesComesBackWithItsOwnMemory(@ForAll long seed) throws IOException {
+        Random random = new Random(seed);
+        Bench bench = new Bench("", "ld.u64 %d, [%out]; add.u64 %d, %d, 1", 1);
+        List<byte[]> frames = new ArrayList<>();
+        LaunchSeries series = new LaunchSeries(bench.memory, (_, frame, _) -> frames.add(frame));
+        Map<Long, byte[]> buffers = new HashMap<>();
+        List<Map<Long, byte[]>> expected = new ArrayList<>();
+        for (int launch = 0; launch < 8; launch++) {
+            int size = 1 + random.nextInt(20_000);
+            buffers.put(bench.memory.allocate(size), new byte[size]);
+            for (long address : List.copyOf(buffers.keySet())) {
+                byte[] contents = Objects.requireNonNull(buffers.get(address)).clone();
+                int at = random.nextInt(contents.length);
+                contents[at] = (byte) random.nextInt();
+                bench.memory.write(address + at, new byte[] {contents[at]});
+                buffers.put(address, random.nextInt(4) == 0 && bench.memory.release(address) ? null : contents);
+            }
+            buffers.values().removeIf(Objects::isNull);
+            expected.add(Map.copyOf(buffers));
+            series.begin(bench.launch);
+            series.end(bench.launch);
+            new KernelRun(bench.launch, _ -> {}).advance(1000);
+        }
+
+        try (Rewinder rewinder = new Rewinder(
+                SavedLaunch.saveImage(bench.launch.kernel().program()), MemorySegment.ofArray(frames.getFirst()))) {
+            for (int launch = 0; launch < 8; launch++) {
+                if (launch > 0) {
+                    rewinder.advance(MemorySegment.ofArray(frames.get(launch)));
+                }
+                for (int again = 0; again < 2; again++) {
+                    Launch restored = rewinder.launch();
+                    Memory memory = restored.kernel().program().memory();
+                    expected.get(launch)
+                            .forEach((address, contents) -> assertThat(memory.read(address, contents.length))
+                                    .isEqualTo(contents));
+                    new KernelRun(restored, _ -> {}).advance(1000);
+                    assertThat(bench.resultsIn(memory)).containsExactly(launch + 1);
+                }
+            }
+        }
     }
 }

@@ -17,6 +17,7 @@ import org.offscope.image.io.Bytes;
 import org.offscope.image.io.Limits;
 import org.offscope.image.nvidia.CubinReader;
 import org.offscope.image.nvidia.PtxReader;
+import org.offscope.image.openmp.ArgumentNames;
 import org.offscope.image.openmp.ImageDecoder;
 import org.offscope.image.openmp.RawImage;
 import org.offscope.image.openmp.Variable;
@@ -31,6 +32,8 @@ public final class ImageFinder {
     private final List<DeviceImage> images = new ArrayList<>();
     private final List<ImageProblem> problems = new ArrayList<>();
     private final Decompressor decompressor = new Decompressor();
+
+    private ArgumentNames hostNames = new ArgumentNames(MemorySegment.NULL);
 
     private ImageFinder() {}
 
@@ -55,7 +58,9 @@ public final class ImageFinder {
         attempt(bytes, place, () -> {
             Kind kind = Kind.of(bytes);
             if (kind == Kind.ELF && !isForGpu(bytes)) {
+                hostNames = new ArgumentNames(bytes.segment());
                 new HostFile(this).read(bytes, place);
+                hostNames = new ArgumentNames(MemorySegment.NULL);
             } else if (kind == Kind.BITCODE) {
                 bitcodeFile(bytes, place);
             } else if (kind == Kind.ARCHIVE) {
@@ -162,7 +167,7 @@ public final class ImageFinder {
     }
 
     void add(RawImage image, Origin origin) throws MalformedImageException {
-        images.add(ImageDecoder.decode(image, origin));
+        images.add(ImageDecoder.decode(hostNames.apply(image), origin));
         if (images.size() == Limits.IMAGES) {
             problems.add(new ImageProblem(origin, "reading stopped at the limit of " + Limits.IMAGES + " images"));
         }

@@ -21,6 +21,23 @@ final class DwarfReader {
         return bytes.origin() + at;
     }
 
+    /** A reader from an offset of a section on. */
+    static DwarfReader at(Bytes section, long offset) throws MalformedImageException {
+        return new DwarfReader(section.from(offset));
+    }
+
+    void skip(long length) throws MalformedImageException {
+        bytes.slice(at, length, "a part of the DWARF");
+        at += length;
+    }
+
+    void skipString() throws MalformedImageException {
+        while (bytes.u8(at) != 0) {
+            at++;
+        }
+        at++;
+    }
+
     /** A reader of the next bytes, which this one steps over. */
     DwarfReader take(long length) throws MalformedImageException {
         DwarfReader part = new DwarfReader(bytes.slice(at, length, "a part of the DWARF"));

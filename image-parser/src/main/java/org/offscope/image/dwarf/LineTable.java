@@ -54,6 +54,19 @@ public final class LineTable {
         return table.rows;
     }
 
+    /** The paths of the unit at an offset, by their number; none if it is damaged. */
+    static List<String> files(MemorySegment units, long offset, MemorySegment strings) {
+        try {
+            DwarfReader in = DwarfReader.at(new Bytes(units, "the line table"), offset);
+            boolean wide = in.fixed(Integer.BYTES) == 0xffffffffL;
+            in.skip(wide ? Long.BYTES : 0);
+            return LineHeader.read(in, wide ? Long.BYTES : Integer.BYTES, new Bytes(strings, "the line strings"))
+                    .files();
+        } catch (MalformedImageException _) {
+            return List.of();
+        }
+    }
+
     /** The line at an address of a linked program. Of rows at one address, a function's is the first. */
     public static @Nullable FileLine lineAt(List<Row> rows, long address, boolean ofFunction) {
         for (int i = 0; i + 1 < rows.size(); i++) {

@@ -26,7 +26,7 @@ public record Section(
     private static final Set<Integer> CUDA_NOBITS = Set.of(0x70000007, 0x70000009, 0x7000000a, 0x70000015);
 
     /** Whether the file holds the section's contents. */
-    boolean hasBytes() {
+    public boolean hasBytes() {
         return type != 0 && type != NOBITS && !(CUDA_NOBITS.contains(type) && name.startsWith(".nv"));
     }
 

@@ -102,6 +102,21 @@ public record PtxImage(List<PtxModule> modules, Set<String> withoutPtx) {
         return bySection;
     }
 
+    /** For each function of a cubin, the address of the first machine instruction that each line of its PTX became. */
+    public static Map<String, NavigableMap<Integer, Long>> addresses(byte[] cubin) throws MalformedImageException {
+        ElfFile elf = ElfFile.parse(new Bytes(MemorySegment.ofArray(cubin), "the image"));
+        List<Symbol> symbols = elf.symbols(elf.symbolTable());
+        Map<String, NavigableMap<Integer, Long>> byFunction = new HashMap<>();
+        forEachRow(elf, ".nv_debug_line_sass", (function, row) -> {
+            if (function >= 0 && function < symbols.size() && row.line().line() > 0) {
+                byFunction
+                        .computeIfAbsent(symbols.get(function.intValue()).name(), _ -> new TreeMap<>())
+                        .putIfAbsent(row.line().line(), row.address());
+            }
+        });
+        return byFunction;
+    }
+
     /** In a cubin every function starts at address 0, so a row's function is the symbol that relocates its address. */
     private static void forEachRow(ElfFile elf, String name, BiConsumer<Long, LineTable.Row> action)
             throws MalformedImageException {

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
+import java.util.stream.Stream;
+import org.offscope.trace.Fact;
 import org.offscope.trace.Failure;
 
 /** Something that the virtual device tells about the launch that a thread is in. A line of 0 means none is known. */
@@ -40,7 +42,14 @@ public sealed interface DeviceRecord {
     /** An image that this process's saved launches refer to by number. */
     record Image(long number, MemorySegment bytes) implements DeviceRecord {}
 
+    /** A whole launch, as Offscope 0.1 saved it. */
     record Saved(long image, MemorySegment state) implements DeviceRecord {}
+
+    /** The next part of an image's series of saved launches. */
+    record Frame(long image, boolean endsLaunch, MemorySegment bytes) implements DeviceRecord {}
+
+    /** What the launch wrote. */
+    record Wrote(Fact.Written written) implements DeviceRecord {}
 
     /** The record's fields as a recording has them. */
     default byte[] encode() {
@@ -54,6 +63,16 @@ public sealed interface DeviceRecord {
             case Image(long number, MemorySegment bytes) -> fields(7, number, bytes);
             case Saved(long image, MemorySegment state) -> fields(8, image, state);
             case Failed(Failure failure) -> fields(9, FailureRecords.fieldsOf(failure));
+            case Frame(long image, boolean endsLaunch, MemorySegment bytes) ->
+                fields(11, image, endsLaunch ? 1 : 0, bytes);
+            case Wrote(Fact.Written written) ->
+                fields(
+                        12,
+                        Stream.concat(
+                                        Stream.of((long) written.ranges().size()),
+                                        written.ranges().stream()
+                                                .flatMap(range -> Stream.of(range.address(), range.bytes())))
+                                .toArray());
             case Hazard(Failure failure) -> fields(10, FailureRecords.fieldsOf(failure));
         };
     }

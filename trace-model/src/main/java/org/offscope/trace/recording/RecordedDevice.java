@@ -4,11 +4,13 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Aspect;
 import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
+import org.offscope.trace.Fact;
 import org.offscope.trace.Failure;
 import org.offscope.trace.SavedLaunchBytes;
 import org.offscope.trace.SourceLocation;
@@ -19,6 +21,8 @@ final class RecordedDevice {
     private final TraceBuilder builder;
     private final RecordedOutput output;
     private final Map<Long, MemorySegment> images = new HashMap<>();
+
+    private final Map<Long, SavedLaunchBytes> latestFrames = new HashMap<>();
 
     RecordedDevice(TraceBuilder builder, RecordedOutput output) {
         this.output = output;
@@ -40,6 +44,12 @@ final class RecordedDevice {
             case 8 -> new DeviceRecord.Saved(fields.unsigned(), kept(fields.bytes(), copy));
             case 9 -> new DeviceRecord.Failed(FailureRecords.read(fields));
             case 10 -> new DeviceRecord.Hazard(FailureRecords.read(fields));
+            case 11 -> new DeviceRecord.Frame(fields.unsigned(), fields.unsigned() != 0, kept(fields.bytes(), copy));
+            case 12 ->
+                new DeviceRecord.Wrote(
+                        new Fact.Written(Stream.generate(() -> new Failure.Range(fields.unsigned(), fields.unsigned()))
+                                .limit(fields.count())
+                                .toList()));
             default -> null;
         };
     }
@@ -71,6 +81,19 @@ final class RecordedDevice {
                 if (launch != Events.NONE) {
                     builder.set(Column.BLOCKS, launch, blocks);
                     builder.set(Column.THREADS, launch, threads);
+                }
+            }
+            case DeviceRecord.Wrote(Fact.Written written) -> {
+                if (launch != Events.NONE) {
+                    builder.set(Column.FACT, launch, builder.fact(written));
+                }
+            }
+            case DeviceRecord.Frame(long number, boolean endsLaunch, MemorySegment bytes) -> {
+                SavedLaunchBytes saved = new SavedLaunchBytes(
+                        images.getOrDefault(number, MemorySegment.NULL), bytes, latestFrames.get(number));
+                latestFrames.put(number, saved);
+                if (endsLaunch && launch != Events.NONE) {
+                    builder.saveLaunch(launch, saved);
                 }
             }
             case DeviceRecord.Saved(long number, MemorySegment state) -> {

@@ -14,6 +14,7 @@ import org.offscope.live.Session;
 import org.offscope.live.SessionState;
 import org.offscope.live.attach.Attacher;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -42,6 +43,9 @@ public final class AttachCommand implements Callable<Integer> {
             description = "How long to wait for the program's next launch (default: ${DEFAULT-VALUE}; 0: no limit).")
     long timeoutSeconds = 60;
 
+    @Mixin
+    ConsoleOption console = new ConsoleOption();
+
     @Parameters(paramLabel = "PID", description = "The program's process id.")
     long pid;
 
@@ -55,11 +59,12 @@ public final class AttachCommand implements Callable<Integer> {
         if (timeoutSeconds < 0) {
             throw new DebuggerException("--timeout takes a number of seconds, or 0 for no limit.");
         }
-        if (!batch) {
+        boolean prompts = batch ? console.console : console.isWanted(streams);
+        if (!batch && !prompts) {
             WindowLauncher.requireDisplay();
         }
         try (Session session = Attacher.attach(pid, this::keepWaiting)) {
-            return batch ? runBatch(session, checked) : openWindow(session, checked);
+            return batch || prompts ? runHere(session, checked, prompts) : openWindow(session, checked);
         }
     }
 
@@ -72,9 +77,10 @@ public final class AttachCommand implements Callable<Integer> {
         return 0;
     }
 
-    private int runBatch(Session session, BatchCommands checked) throws IOException, InterruptedException {
+    private int runHere(Session session, BatchCommands checked, boolean prompts)
+            throws IOException, InterruptedException {
         awaitFirstHold(session);
-        boolean succeeded = checked.run(session, streams);
+        boolean succeeded = prompts ? Prompt.run(session, checked, streams) : checked.run(session, streams);
         if (!(session.state() instanceof SessionState.Exited || session.state() instanceof SessionState.Detached)) {
             session.detach();
             BatchCommands.print(streams, session.state().describe());

@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "debug",
         description = "Start a program and hold it before its first image is loaded.",
-        customSynopsis = "offscope debug [OPTIONS] [--batch] [-x COMMAND]... -- PROGRAM [ARGS...]",
+        customSynopsis = "offscope debug [OPTIONS] [--batch|--console] [-x COMMAND]... -- PROGRAM [ARGS...]",
         footerHeading = "%nDebugger commands:%n",
         footer = org.offscope.live.console.Command.HELP)
 public final class DebugCommand implements Callable<Integer> {
@@ -45,6 +45,9 @@ public final class DebugCommand implements Callable<Integer> {
     Path output;
 
     @Mixin
+    ConsoleOption console = new ConsoleOption();
+
+    @Mixin
     RunOptions run = new RunOptions();
 
     public DebugCommand(Streams streams) {
@@ -55,7 +58,8 @@ public final class DebugCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         BatchCommands checked = new BatchCommands(commands);
         LaunchRequest request = run.request().withRecording(output).withSharedStreams(streams.areTheProcesses());
-        return batch ? runBatch(request, checked) : openWindow(request, checked);
+        boolean prompts = batch ? console.console : console.isWanted(streams);
+        return batch || prompts ? runHere(request, checked, prompts) : openWindow(request, checked);
     }
 
     private int openWindow(LaunchRequest request, BatchCommands checked) throws IOException, InterruptedException {
@@ -70,12 +74,14 @@ public final class DebugCommand implements Callable<Integer> {
         }
     }
 
-    private int runBatch(LaunchRequest request, BatchCommands checked) throws IOException, InterruptedException {
-        try (Session session =
-                streams.areTheProcesses() ? Session.startInForeground(request) : Session.start(request)) {
+    private int runHere(LaunchRequest request, BatchCommands checked, boolean prompts)
+            throws IOException, InterruptedException {
+        try (Session session = prompts
+                ? Session.startForPrompt(request, streams.areTheProcesses())
+                : streams.areTheProcesses() ? Session.startInForeground(request) : Session.start(request)) {
             BatchCommands.print(streams, session.awaitStop().describe());
             session.cautions(session.debugKindAsked()).forEach(caution -> streams.complain("warning: " + caution));
-            boolean succeeded = checked.run(session, streams);
+            boolean succeeded = prompts ? Prompt.run(session, checked, streams) : checked.run(session, streams);
             boolean endWasPrinted = session.state() instanceof SessionState.Exited;
             session.detach();
             SessionState end = session.await(SessionState.Exited.class::isInstance);

@@ -60,6 +60,9 @@ public final class ReplayCommand implements Callable<Integer> {
     @Option(names = "--batch", hidden = true, description = "Accepted as for 'debug'; a replay opens no window.")
     boolean batch;
 
+    @Option(names = "--console", description = "Then take commands at a prompt, or from standard input.")
+    boolean console;
+
     @Parameters(paramLabel = "FILE", description = "A recording made with --device virtual.")
     Path file = Path.of("");
 
@@ -71,12 +74,20 @@ public final class ReplayCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         BatchCommands checked = new BatchCommands(commands);
         Trace recorded = TraceFiles.load(List.of(file), streams);
-        try (DebugTarget replay = new ReplayTarget(recorded, chooseLaunches(recorded), streams.out())) {
+        List<Integer> chosen = chooseLaunches(recorded, launch, file);
+        int all = Replay.launchesOf(recorded).size();
+        if (launch == null && chosen.size() < all) {
+            streams.complain("only %d of %d launches were saved.".formatted(chosen.size(), all));
+        }
+        try (DebugTarget replay = new ReplayTarget(recorded, chosen, streams.out())) {
             replay.requireKernelDebugger().setCallTrace(callTrace);
             if (debugKind != null) {
                 replay.setDebugKind(debugKind);
             }
-            boolean succeeded = checked.run(replay, streams);
+            boolean succeeded = console ? Prompt.run(replay, checked, streams) : checked.run(replay, streams);
+            if (console && Prompt.isOnTerminal(streams)) {
+                return 0;
+            }
             replay.detach();
             SessionState end = replay.await(SessionState.Exited.class::isInstance);
             report(replay.trace());
@@ -88,17 +99,15 @@ public final class ReplayCommand implements Callable<Integer> {
         }
     }
 
-    private List<Integer> chooseLaunches(Trace recorded) throws InputException {
+    /** The events of all saved launches, or of the one with a number. */
+    static List<Integer> chooseLaunches(Trace recorded, @Nullable Integer launch, Path file) throws InputException {
         if (recorded.savedLaunches().isEmpty()) {
             throw new InputException(
                     file + " has no saved launches; make a recording with 'offscope record --device virtual'.");
         }
         List<Integer> all = Replay.launchesOf(recorded);
         if (launch == null) {
-            if (recorded.savedLaunches().size() < all.size()) {
-                streams.complain("only %d of %d launches were saved."
-                        .formatted(recorded.savedLaunches().size(), all.size()));
-            }
+
             return List.copyOf(recorded.savedLaunches().keySet());
         }
         if (launch < 1 || launch > all.size()) {

@@ -37,7 +37,11 @@ final class LifePane extends VBox {
         steps.column("Where", 150, step -> MemoryText.place(workspace.trace(), step.event()), null);
         steps.setPlaceholder(Controls.label("Pick a buffer to follow its life.", "muted"));
         setMinHeight(0);
-        getChildren().addAll(heading(model), steps);
+        Label writers = Controls.paragraph("");
+        writers.setId("memory-life-writers");
+        writers.textProperty().bind(model.writers());
+        getChildren()
+                .addAll(heading(model), Controls.onlyWhen(model.writers().isNotEmpty(), Controls.bar(writers)), steps);
         model.life().subscribe(life -> {
             steps.showRows(life == null ? List.of() : life.steps());
             markSelectedEvent();

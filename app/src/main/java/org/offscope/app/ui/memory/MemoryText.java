@@ -1,6 +1,7 @@
 package org.offscope.app.ui.memory;
 
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.offscope.app.shared.UserText;
@@ -9,6 +10,7 @@ import org.offscope.trace.Events;
 import org.offscope.trace.Lane;
 import org.offscope.trace.SourceLocation;
 import org.offscope.trace.Trace;
+import org.offscope.trace.TracedKernel;
 import org.offscope.trace.Units;
 import org.offscope.trace.memory.AddressMatch;
 import org.offscope.trace.memory.Buffer;
@@ -127,5 +129,14 @@ final class MemoryText {
 
     static String lanePart(int number) {
         return number == Lane.UNKNOWN ? "" : Integer.toString(number);
+    }
+
+    static String writers(Map<TracedKernel, List<Integer>> launches) {
+        return launches.isEmpty()
+                ? ""
+                : launches.entrySet().stream()
+                        .map(each -> UserText.printable(each.getKey().label()) + " ("
+                                + Units.count(each.getValue().size(), "launch", "launches") + ")")
+                        .collect(Collectors.joining(", ", "Written by ", ""));
     }
 }

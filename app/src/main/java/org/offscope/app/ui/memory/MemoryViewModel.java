@@ -7,6 +7,8 @@ import java.util.regex.Pattern;
 import javafx.beans.binding.Bindings;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
+import javafx.beans.property.ReadOnlyStringProperty;
+import javafx.beans.property.ReadOnlyStringWrapper;
 import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
 import org.offscope.app.ui.common.EmptyState;
@@ -15,12 +17,14 @@ import org.offscope.app.ui.workspace.Refresher;
 import org.offscope.app.ui.workspace.Selection;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.trace.Events;
+import org.offscope.trace.Trace;
 import org.offscope.trace.memory.AddressMatch;
 import org.offscope.trace.memory.Buffer;
 import org.offscope.trace.memory.Life;
 import org.offscope.trace.memory.MemoryIndex;
 import org.offscope.trace.memory.MemoryIndex.Overview;
 import org.offscope.trace.memory.TableEntry;
+import org.offscope.trace.memory.Writers;
 
 /** The mapping table at one moment, one buffer's life, and the buffers that held an address. */
 final class MemoryViewModel {
@@ -51,6 +55,8 @@ final class MemoryViewModel {
     private final ReadOnlyObjectWrapper<@Nullable Found> found = new ReadOnlyObjectWrapper<>();
     private final Refresher<Table> tables;
     private final Refresher<Life> lives;
+    private final ReadOnlyStringWrapper writers = new ReadOnlyStringWrapper("");
+    private final Refresher<String> findingWriters;
     private final ObservableValue<@Nullable EmptyState> emptiness;
     private Job search = Job.NONE;
     private @Nullable Buffer lifeOf;
@@ -62,6 +68,7 @@ final class MemoryViewModel {
         this.workspace = workspace;
         tables = new Refresher<>(workspace.jobs(), "Replaying the mappings", this::showTable);
         lives = new Refresher<>(workspace.jobs(), "Following the buffer", life::set);
+        findingWriters = new Refresher<>(workspace.jobs(), "Finding the kernels that wrote it", writers::set);
         emptiness = Bindings.<@Nullable EmptyState>createObjectBinding(
                 this::whyEmpty, workspace.memory(), workspace.revision());
         workspace.memory().subscribe(this::grow);
@@ -82,6 +89,11 @@ final class MemoryViewModel {
     /** Of the selected buffer, or else of the table's suggestion. */
     ReadOnlyObjectProperty<@Nullable Life> life() {
         return life.getReadOnlyProperty();
+    }
+
+    /** A sentence on the kernels that wrote that buffer; empty where the trace does not tell of any. */
+    ReadOnlyStringProperty writers() {
+        return writers.getReadOnlyProperty();
     }
 
     /** Null while no address is looked up. */
@@ -135,6 +147,8 @@ final class MemoryViewModel {
         memory = grown;
         if (another) {
             lives.stop();
+            findingWriters.stop();
+            writers.set("");
             lifeOf = null;
             life.set(null);
             table.set(Table.EMPTY);
@@ -143,6 +157,7 @@ final class MemoryViewModel {
         } else {
             tables.refresh();
             lives.refresh();
+            findingWriters.refresh();
         }
     }
 
@@ -201,6 +216,11 @@ final class MemoryViewModel {
     }
 
     private void loadLife(Buffer buffer, int around) {
+        if (!buffer.equals(lifeOf)) {
+            Trace trace = workspace.trace();
+            writers.set("");
+            findingWriters.restart(_ -> MemoryText.writers(Writers.of(trace, buffer)));
+        }
         lifeOf = buffer;
         lives.restart(progress -> memory.index().life(buffer, around, REACH, progress));
     }

@@ -46,6 +46,16 @@ public record StepActions(Debugger debugger, Replays replays) {
         return step("Step out", Feather.CORNER_LEFT_UP, "Shift+F8", "Run until this function returns.", Step.OUT);
     }
 
+    public Action back() {
+        return new Action(
+                "Step back",
+                Feather.ROTATE_CCW,
+                "Shift+F6",
+                "Undo the last step, for all threads and their memory.",
+                () -> debugger.give(target -> target.requireKernelDebugger().stepBack()),
+                debugger.stop().map(_ -> true).orElse(false));
+    }
+
     public Action instruction() {
         return step(
                 "Step by an instruction",

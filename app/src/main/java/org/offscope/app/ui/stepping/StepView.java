@@ -1,6 +1,5 @@
 package org.offscope.app.ui.stepping;
 
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.beans.binding.Bindings;
@@ -33,11 +32,12 @@ import org.offscope.virtual.KernelState;
 import org.offscope.virtual.KernelState.Value;
 import org.offscope.virtual.ThreadId;
 
-/** The Step tab: a stopped kernel's source, threads, call stack, registers and shared memory. */
+/** The Step tab: a stopped kernel's source, threads, call stack, variables, registers and shared memory. */
 public final class StepView extends BorderPane {
     private final Debugger debugger;
     private final Replays replays;
     private final StepViewModel model;
+    private final VariablesViewModel variables;
     private final ThreadGrid grid;
     private final Label status = Controls.paragraph("");
     private final Label details = Controls.label("", "muted", "small-text");
@@ -47,10 +47,13 @@ public final class StepView extends BorderPane {
     private final TableView<Value> shared =
             table("step-shared", "Shared memory", "This program has no shared variables.");
 
+    private boolean isShowingCalls;
+
     public StepView(Workspace workspace, Debugger debugger, Replays replays) {
         this.debugger = debugger;
         this.replays = replays;
         model = new StepViewModel(workspace, debugger);
+        variables = new VariablesViewModel(workspace, debugger);
         grid = new ThreadGrid(
                 thread -> debugger.give(target -> target.requireKernelDebugger().choose(thread)));
         setId("step");
@@ -61,10 +64,13 @@ public final class StepView extends BorderPane {
                 panes(debugger.breakpoints())));
         model.shown().subscribe(this::show);
         debugger.stop().subscribe(this::showStatus);
-        model.frame().subscribe((_, _) -> showRegisters());
-        stack.getSelectionModel()
-                .selectedIndexProperty()
-                .subscribe((_, index) -> model.frame().set(Math.max(index.intValue(), 0)));
+        model.registers().subscribe(all -> registers.getItems().setAll(all));
+        variables.shown().subscribe((_, _) -> showCalls());
+        stack.getSelectionModel().selectedIndexProperty().subscribe((_, index) -> {
+            if (!isShowingCalls && index.intValue() >= 0) {
+                variables.read(index.intValue());
+            }
+        });
     }
 
     private @Nullable EmptyState emptiness() {
@@ -90,6 +96,7 @@ public final class StepView extends BorderPane {
                         steps.line().titled("Step"),
                         steps.over().titled("Over"),
                         steps.out().titled("Out"),
+                        steps.back().titled("Back"),
                         steps.instruction().titled("Instruction"))
                 .forEach(action -> bar.getChildren().add(action.button("step")));
         traceCalls.setId("step-trace-calls");
@@ -116,14 +123,29 @@ public final class StepView extends BorderPane {
         stack.setId("step-stack");
         stack.setAccessibleText("Call stack");
         stack.setPlaceholder(Controls.label("This thread has no calls.", "muted"));
-        BorderPane calls = new BorderPane(stack);
-        calls.setTop(Controls.bar(Controls.label("Call stack", "strong")));
-        TabPane values = new TabPane(new Tab("Registers", registers), new Tab("Shared memory", shared));
+
+        Tab answer = new Tab("", new AnswerPane(variables));
+        TabPane below = new TabPane(new Tab("Call stack", stack));
+        below.setTabClosingPolicy(TabPane.TabClosingPolicy.UNAVAILABLE);
+        below.setAccessibleText("Call stack and answers");
+        below.getStyleClass().add("dense");
+        variables.table().subscribe(table -> {
+            below.getTabs().remove(answer);
+            if (table != null) {
+                answer.setText(table.isHistory() ? "History" : "Threads");
+                below.getTabs().add(answer);
+                below.getSelectionModel().select(answer);
+            }
+        });
+        TabPane values = new TabPane(
+                new Tab("Variables", new VariablesPane(variables)),
+                new Tab("Registers", registers),
+                new Tab("Shared memory", shared));
         values.setTabClosingPolicy(TabPane.TabClosingPolicy.UNAVAILABLE);
-        values.setAccessibleText("Registers and shared memory");
+        values.setAccessibleText("Variables, registers and shared memory");
         values.getStyleClass().add("dense");
         SplitPane columns = new SplitPane(
-                stacked(new SourceList(model, breakpoints), calls, 0.62), stacked(Controls.page(grid), values, 0.36));
+                stacked(new SourceList(model, breakpoints), below, 0.55), stacked(Controls.page(grid), values, 0.36));
         columns.setDividerPositions(0.55);
         BorderPane all = new BorderPane(columns);
         all.setTop(Controls.styled(new VBox(status, details), "step-heading"));
@@ -167,27 +189,29 @@ public final class StepView extends BorderPane {
                 : "";
         details.setText(level + Units.count(state.instructions(), "instruction", "instructions") + " so far");
         grid.show(state);
-        stack.getItems()
-                .setAll(state.stack().stream()
-                        .map(call -> call.place().describe() + "   —   "
-                                + call.place().instruction())
-                        .toList());
-        stack.getSelectionModel().selectFirst();
+
         shared.getItems().setAll(state.shared());
         traceCalls.setSelected(Optional.ofNullable(debugger.target().get())
                 .flatMap(DebugTarget::kernelDebugger)
                 .flatMap(KernelDebugger::callTrace)
                 .filter(state.chosen()::equals)
                 .isPresent());
-        showRegisters();
     }
 
-    private void showRegisters() {
-        registers
-                .getItems()
-                .setAll(model.calls()
-                        .findFirst()
-                        .map(KernelState.Call::registers)
-                        .orElse(List.of()));
+    private void showCalls() {
+        VariablesViewModel.Shown shown = variables.shown().get();
+        isShowingCalls = true;
+        stack.getItems()
+                .setAll(shown.frames().stream()
+                        .map(frame -> frame.description() + "   —   "
+                                + (frame.place() == null
+                                        ? "on the host"
+                                        : frame.place().instruction()))
+                        .toList());
+        stack.getSelectionModel().select(shown.selected());
+        isShowingCalls = false;
+        if (shown.selected() < shown.frames().size()) {
+            model.lookAt(shown.frames().subList(shown.selected(), shown.frames().size()));
+        }
     }
 }

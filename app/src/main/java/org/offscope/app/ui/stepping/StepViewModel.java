@@ -4,21 +4,21 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import javafx.beans.property.IntegerProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
-import javafx.beans.property.SimpleIntegerProperty;
 import org.jspecify.annotations.Nullable;
 import org.offscope.app.ui.live.Breakpoints;
 import org.offscope.app.ui.live.Debugger;
 import org.offscope.app.ui.workspace.Refresher;
 import org.offscope.app.ui.workspace.Workspace;
+import org.offscope.live.debug.Inspector;
 import org.offscope.live.virtual.KernelStop;
 import org.offscope.trace.SourceLocation;
 import org.offscope.trace.TracedKernel;
 import org.offscope.trace.source.SourceFile;
 import org.offscope.trace.source.SourceFinder;
 import org.offscope.virtual.KernelState;
+import org.offscope.virtual.Place;
 import org.offscope.virtual.source.SourceLine;
 
 /** The latest stop, the call that is looked at, and its source. */
@@ -29,7 +29,7 @@ final class StepViewModel {
     private final Workspace workspace;
     private final Breakpoints breakpoints;
     private final ReadOnlyObjectWrapper<@Nullable KernelStop> shown = new ReadOnlyObjectWrapper<>();
-    private final IntegerProperty frame = new SimpleIntegerProperty();
+    private final ReadOnlyObjectWrapper<List<KernelState.Value>> registers = new ReadOnlyObjectWrapper<>(List.of());
     private final ReadOnlyObjectWrapper<@Nullable SourceLine> line = new ReadOnlyObjectWrapper<>();
     private final ReadOnlyObjectWrapper<Source> source = new ReadOnlyObjectWrapper<>(new Source("", List.of()));
     private final Refresher<Source> reading;
@@ -46,21 +46,19 @@ final class StepViewModel {
         // The last stop stays in view while the kernel runs, so that a step does not make the panes flash.
         debugger.stop().subscribe(stop -> {
             if (stop != null) {
-                frame.set(0);
                 shown.set(stop);
-                findLine();
+                look(stop.state().stack().stream().map(KernelState.Call::place).toList(), null);
             }
         });
-        frame.subscribe((_, _) -> findLine());
     }
 
     ReadOnlyObjectProperty<@Nullable KernelStop> shown() {
         return shown.getReadOnlyProperty();
     }
 
-    /** The call of the stack that is looked at, from the innermost. */
-    IntegerProperty frame() {
-        return frame;
+    /** Those of the call that is looked at. */
+    ReadOnlyObjectProperty<List<KernelState.Value>> registers() {
+        return registers.getReadOnlyProperty();
     }
 
     /** That call's line, or that of the nearest caller that has one. */
@@ -72,10 +70,13 @@ final class StepViewModel {
         return source.getReadOnlyProperty();
     }
 
-    /** The calls from the one that is looked at outwards. */
-    Stream<KernelState.Call> calls() {
-        KernelStop stop = shown.get();
-        return stop == null ? Stream.empty() : stop.state().stack().stream().skip(Math.max(frame.get(), 0));
+    /** Looks at the first of some frames, which are innermost first. */
+    void lookAt(List<Inspector.Frame> frames) {
+        look(
+                frames.stream()
+                        .flatMap(frame -> Stream.ofNullable(frame.place()))
+                        .toList(),
+                frames.isEmpty() ? null : frames.getFirst().line());
     }
 
     boolean hasBreakpoint(int number) {
@@ -90,11 +91,21 @@ final class StepViewModel {
         return new TracedKernel(null, new SourceLocation(source.get().name(), number, 0));
     }
 
-    private void findLine() {
-        SourceLine found = calls().flatMap(
-                        call -> Stream.ofNullable(call.place().source()))
+    private void look(List<Place> places, @Nullable SourceLine own) {
+        KernelStop stop = shown.get();
+        List<KernelState.Call> stack =
+                stop == null || places.isEmpty() ? List.of() : stop.state().stack();
+        registers.set(stack.stream()
+                .filter(call -> call.place().ptxLine() == places.getFirst().ptxLine())
                 .findFirst()
-                .orElse(null);
+                .map(KernelState.Call::registers)
+                .orElse(List.of()));
+        SourceLine found = own != null
+                ? own
+                : places.stream()
+                        .flatMap(place -> Stream.ofNullable(place.source()))
+                        .findFirst()
+                        .orElse(null);
         line.set(found);
         if (found != null && !found.file().equals(wantedFile)) {
             wantedFile = found.file();

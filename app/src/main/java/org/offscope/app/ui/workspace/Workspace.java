@@ -1,6 +1,5 @@
 package org.offscope.app.ui.workspace;
 
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,6 +37,7 @@ import org.offscope.trace.query.EmbeddedImages;
 import org.offscope.trace.query.ImageKernel;
 import org.offscope.trace.query.KernelJoin;
 import org.offscope.trace.query.WrittenDebugKind;
+import org.offscope.trace.source.SourceFinder;
 import org.offscope.trace.summary.Summarizer;
 import org.offscope.trace.summary.Summary;
 
@@ -162,18 +162,7 @@ public final class Workspace {
 
     /** The folders in which the open program's source may be. */
     public List<Path> sourceFolders() {
-        List<Path> folders = new ArrayList<>();
-        trace().runs().forEach(run -> {
-            try {
-                folders.add(Path.of(run.directory()));
-                run.command().stream()
-                        .limit(1)
-                        .forEach(program -> folders.add(
-                                Path.of(run.directory()).resolve(program).resolveSibling("")));
-            } catch (InvalidPathException _) {
-                // Recorded on a system with other rules for names, so it is not here.
-            }
-        });
+        List<Path> folders = new ArrayList<>(SourceFinder.foldersOf(trace()));
         paths().forEach(path -> folders.add(path.toAbsolutePath().resolveSibling("")));
         folders.add(Path.of("").toAbsolutePath());
         return folders;

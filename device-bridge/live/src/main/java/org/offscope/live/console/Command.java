@@ -18,6 +18,8 @@ import org.offscope.live.Mapping;
 import org.offscope.live.SessionState;
 import org.offscope.live.ValueType;
 import org.offscope.live.virtual.KernelBreakpoints;
+import org.offscope.live.virtual.KernelDebugger;
+import org.offscope.live.virtual.Watchpoint;
 import org.offscope.trace.SourceLocation;
 import org.offscope.trace.TracedKernel;
 
@@ -29,26 +31,35 @@ public sealed interface Command
                 Command.Delete,
                 Command.Print,
                 Command.Set,
-                KernelCommand {
+                KernelCommand,
+                SourceCommand {
     /** The commands and what they do, one a line. */
     String HELP = """
             debug-kind [KINDS]                     set DebugKind, or show it
-            break [FUNCTION|FILE:LINE [launch N]]  hold at a kernel's launches, or list the breakpoints
+            break [PLACE [launch N] [if COND]]     hold at a FUNCTION's or FILE:LINE's launches, or list the breakpoints
             delete [N]                             delete breakpoint N, or all
             continue                               run to the next breakpoint
             next                                   run to the next launch
             finish                                 run this kernel and hold with its data still mapped
             args                                   show what the kernel receives
             maps                                   show what is mapped
-            print VARIABLE TYPE[COUNT]             show the device copy; TYPE is i8..i64, u8..u64, f32 or f64
-            set VARIABLE TYPE[INDEX] VALUE         change the device copy
+            print EXPRESSION                       show a value on the device, such as g.nx, y[i] or f->u[2:4]
+            print VARIABLE TYPE[COUNT]             the same by a TYPE of your choice: i8..i64, u8..u64, f32 or f64
+            set EXPRESSION = VALUE                 change a value on the device; also set VARIABLE TYPE[INDEX] VALUE
+            locals                                 show the frame's variables, or the kernel's at a launch
+            backtrace [all]                        show the calls, with the host's; 'all' adds the runtime's
+            up, down, frame N                      select one of those calls
+            list [[FILE:]LINE]                     show the source
             detach                                 let the program run on by itself
             kill                                   end the program
             With --device virtual, break also takes a line or function inside a kernel, and there are:
-            step [over|out|instruction]            step the chosen thread by a line, or enter the next kernel
+            step [over|out|instruction|back]       step the chosen thread by a line, or enter the next kernel
             thread BLOCK THREAD                    choose a thread
-            threads                                show who runs, waits and has exited
-            backtrace, registers, shared           show the chosen thread's calls, registers or shared memory
+            threads [EXPRESSION]                   show who runs, waits and has exited, or each thread's value
+            watch EXPRESSION [if COND]             stop after a write to it
+            history EXPRESSION                     list every write to it
+            goto N, launch N                       in a replay: go to a write of that list, or to a launch
+            registers, shared                      show the chosen thread's registers or shared memory
             call-trace BLOCK THREAD|off            record one thread's calls, as the interpreter sees them""";
 
     /** Runs it, and returns what to show. */
@@ -77,12 +88,13 @@ public sealed interface Command
                             + target.debugKindObserved()
                                     .map(kind -> "written to the device: " + kind.describe())
                                     .orElse("no write to a device was seen");
-                case LIST_BREAKPOINTS -> ConsoleText.breakpoints(target.breakpoints(), target::numberOf);
+                case LIST_BREAKPOINTS -> ConsoleText.breakpoints(target);
                 case ARGS -> ConsoleText.arguments(target.heldLaunch().arguments());
                 case MAPS -> ConsoleText.mappings(target.heldLaunch().mappings());
                 case CONTINUE, NEXT, FINISH -> move(target);
                 case DELETE_ALL -> {
                     target.setBreakpoints(List.of());
+                    target.kernelDebugger().ifPresent(device -> device.setWatchpoints(List.of()));
                     yield "Deleted all breakpoints";
                 }
                 case DETACH -> {
@@ -111,7 +123,9 @@ public sealed interface Command
             SourceLocation location = after instanceof SessionState.HeldInRegion held
                     ? held.kernel().location()
                     : null;
-            return location == null ? after.describe() : after.describe() + " (" + location.label() + ")";
+            return after.describe()
+                    + (location == null ? "" : " (" + location.label() + ")")
+                    + target.remark().map(remark -> "\n" + remark).orElse("");
         }
     }
 
@@ -157,19 +171,36 @@ public sealed interface Command
                     + (known.size() > KERNELS_NAMED ? ", ..." : "");
         }
 
-        private static Break parse(String rest) throws DebuggerException {
-            Matcher parts = FORM.matcher(rest);
-            if (!parts.matches() || parts.group(1).equals(rest)) {
-                return new Break(Breakpoint.at(Breakpoint.Place.parse(rest)));
+        private static Break parse(String rest, int column) throws DebuggerException {
+            SourceCommands.Conditional split = SourceCommands.Conditional.parse(rest, column);
+            if (rest.matches("if\\b.*")) {
+                throw new DebuggerException("the command's form is break PLACE [launch N] [if CONDITION].");
+            }
+            String condition =
+                    split.condition() == null ? null : split.condition().text();
+            Matcher parts = FORM.matcher(split.subject());
+            if (!parts.matches() || parts.group(1).equals(split.subject())) {
+                return new Break(
+                        new Breakpoint(Breakpoint.Place.parse(split.subject()), Breakpoint.EVERY_LAUNCH, condition));
             }
             long launch = positive(parts.group(2) == null ? "" : parts.group(2), "a launch number");
-            return new Break(new Breakpoint(Breakpoint.Place.parse(parts.group(1)), launch));
+            return new Break(new Breakpoint(Breakpoint.Place.parse(parts.group(1)), launch, condition));
         }
     }
 
     record Delete(long number) implements Command {
         @Override
         public String run(DebugTarget target) throws DebuggerException {
+            for (Watchpoint each :
+                    target.kernelDebugger().map(KernelDebugger::watchpoints).orElse(List.of())) {
+                if (target.numberOf(each) == number) {
+                    KernelDebugger device = target.requireKernelDebugger();
+                    device.setWatchpoints(device.watchpoints().stream()
+                            .filter(other -> !other.equals(each))
+                            .toList());
+                    return "Deleted the watchpoint on " + each.label();
+                }
+            }
             List<Breakpoint> all = new ArrayList<>(target.breakpoints());
             Breakpoint deleted = all.stream()
                     .filter(breakpoint -> target.numberOf(breakpoint) == number)
@@ -198,6 +229,11 @@ public sealed interface Command
                     + launch.caution().map(caution -> "\nNote: " + caution).orElse("");
         }
 
+        /** Whether its last word follows an operand, where an expression would need an operator. */
+        static boolean isTyped(String rest) {
+            return rest.matches(".*(?:[\\w\\]]\\s+[A-Za-z]\\w*|\\)\\s+[iuf]\\d+)(?:\\[\\d+])?");
+        }
+
         private static Print parse(String rest) throws DebuggerException {
             Matcher parts = match(FORM, rest, "print VARIABLE TYPE[COUNT], such as 'print y f32[8]'");
             long count = parts.group(3) == null ? 1 : positive(parts.group(3), "a count");
@@ -219,6 +255,10 @@ public sealed interface Command
             return variable + "[" + index + "] = " + type.format(bytes, 0);
         }
 
+        static boolean isTyped(String rest) {
+            return rest.matches("[^=]*(?:[\\w\\]]\\s+[A-Za-z]\\w*|\\)\\s+[iuf]\\d+)\\[\\d+]\\s.*");
+        }
+
         private static Set parse(String rest) throws DebuggerException {
             Matcher parts = match(FORM, rest, "set VARIABLE TYPE[INDEX] VALUE, such as 'set y f32[0] 1.5'");
             ValueType type = ValueType.parse(parts.group(2));
@@ -235,16 +275,21 @@ public sealed interface Command
         String[] words = line.strip().split("\\s+", 2);
         String verb = words[0];
         String rest = words.length > 1 ? words[1] : "";
-        return switch (verb) {
-            case "debug-kind" -> rest.isEmpty() ? Plain.SHOW_DEBUG_KIND : debugKind(rest);
-            case "break", "b" -> rest.isEmpty() ? Plain.LIST_BREAKPOINTS : Break.parse(rest);
-            case "delete" -> rest.isEmpty() ? Plain.DELETE_ALL : new Delete(positive(rest, "a breakpoint number"));
-            case "print", "p" -> Print.parse(rest);
-            case "set" -> Set.parse(rest);
-            case "step", "s", "thread", "threads", "backtrace", "bt", "registers", "shared", "call-trace" ->
-                KernelCommand.parse(verb, rest);
-            default -> plain(verb, rest);
-        };
+        int column = line.stripTrailing().length() - rest.length() + 1;
+        Command inSource = SourceCommands.parse(verb, rest, column);
+        return inSource != null
+                ? inSource
+                : switch (verb) {
+                    case "debug-kind" -> rest.isEmpty() ? Plain.SHOW_DEBUG_KIND : debugKind(rest);
+                    case "break", "b" -> rest.isEmpty() ? Plain.LIST_BREAKPOINTS : Break.parse(rest, column);
+                    case "delete" ->
+                        rest.isEmpty() ? Plain.DELETE_ALL : new Delete(positive(rest, "a breakpoint number"));
+                    case "print", "p" -> Print.parse(rest);
+                    case "set" -> Set.parse(rest);
+                    case "step", "s", "thread", "threads", "registers", "shared", "call-trace" ->
+                        KernelCommand.parse(verb, rest);
+                    default -> plain(verb, rest);
+                };
     }
 
     private static Plain plain(String verb, String rest) throws DebuggerException {

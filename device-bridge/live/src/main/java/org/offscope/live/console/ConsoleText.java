@@ -2,13 +2,16 @@ package org.offscope.live.console;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
-import java.util.function.ToIntFunction;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.offscope.live.Breakpoint;
+import org.offscope.live.DebugTarget;
 import org.offscope.live.LaunchArguments;
 import org.offscope.live.Mapping;
+import org.offscope.live.SessionState;
+import org.offscope.live.debug.Inspector;
 import org.offscope.live.virtual.KernelStop;
 import org.offscope.virtual.KernelState;
 import org.offscope.virtual.Place;
@@ -17,11 +20,17 @@ import org.offscope.virtual.Place;
 final class ConsoleText {
     private ConsoleText() {}
 
-    static String breakpoints(List<Breakpoint> breakpoints, ToIntFunction<Breakpoint> numbers) {
-        List<List<String>> rows = new ArrayList<>();
-        breakpoints.forEach(
-                breakpoint -> rows.add(List.of(String.valueOf(numbers.applyAsInt(breakpoint)), breakpoint.label())));
-        return rows.isEmpty() ? "No breakpoints" : align(rows);
+    static String breakpoints(DebugTarget target) {
+        Map<Integer, String> labels = new TreeMap<>();
+        target.breakpoints().forEach(each -> labels.put(target.numberOf(each), each.label()));
+        target.kernelDebugger()
+                .ifPresent(device -> device.watchpoints()
+                        .forEach(each -> labels.put(target.numberOf(each), "watch " + each.label())));
+        return labels.isEmpty()
+                ? "No breakpoints"
+                : align(labels.entrySet().stream()
+                        .map(each -> List.of(String.valueOf(each.getKey()), each.getValue()))
+                        .toList());
     }
 
     static String arguments(LaunchArguments launch) {
@@ -63,7 +72,7 @@ final class ConsoleText {
         return rows.isEmpty() ? "Nothing is mapped" : align(rows) + note;
     }
 
-    private static String align(List<List<String>> rows) {
+    static String align(List<List<String>> rows) {
         int[] widths = new int[rows.getFirst().size()];
         for (List<String> row : rows) {
             for (int i = 0; i < widths.length; i++) {
@@ -81,25 +90,52 @@ final class ConsoleText {
         return lines.toString();
     }
 
-    static String backtrace(KernelStop stop) {
-        StringJoiner lines = new StringJoiner("\n").add(stop.describeChosen());
-        List<KernelState.Call> stack = stop.state().stack();
-        for (int i = 0; i < stack.size(); i++) {
-            Place place = stack.get(i).place();
-            lines.add("#%d %s (PTX line %d: %s)".formatted(i, place.describe(), place.ptxLine(), place.instruction()));
+    static String backtrace(SessionState state, List<Inspector.Frame> frames) {
+        StringJoiner lines = new StringJoiner("\n")
+                .add(
+                        state instanceof SessionState.HeldInKernel(KernelStop stop)
+                                ? stop.describeChosen()
+                                : state.describe());
+        boolean isOnHost = false;
+        for (Inspector.Frame frame : frames) {
+            Place place = frame.place();
+            if (place == null && !isOnHost) {
+                isOnHost = true;
+                lines.add("Launched on the host by:");
+            }
+            lines.add((frame.number() < 0 ? "   " : "#" + frame.number() + " ")
+                    + frame.description()
+                    + (place == null
+                            ? ""
+                            : " (PTX line %d: %s)"
+                                    .formatted(
+                                            place.ptxLine(),
+                                            place.instruction().replaceFirst("^(call\\S*) .*", "$1"))));
         }
         return lines.toString();
     }
 
-    /** Neighbours that do the same share a line. */
+    static String acrossThreads(String expression, KernelState state, List<Inspector.ThreadValue> values) {
+        return byThread(
+                expression + " in block " + state.runningBlock() + ", by thread",
+                values.stream().map(Inspector.ThreadValue::text).toList());
+    }
+
     static String threads(KernelState state) {
-        StringJoiner lines = new StringJoiner("\n")
-                .add("Block %d of %d; earlier blocks have ended, and later ones are not shown"
-                        .formatted(state.runningBlock(), state.blocks()));
-        List<String> doings = state.threads().stream()
-                .map(thread -> thread.describe()
-                        + (thread.place() == null ? "" : " in " + thread.place().describe()))
-                .toList();
+        return byThread(
+                "Block %d of %d; earlier blocks have ended, and later ones are not shown"
+                        .formatted(state.runningBlock(), state.blocks()),
+                state.threads().stream()
+                        .map(thread -> thread.describe()
+                                + (thread.place() == null
+                                        ? ""
+                                        : " in " + thread.place().describe()))
+                        .toList());
+    }
+
+    /** Neighbours with the same text share a line. */
+    private static String byThread(String heading, List<String> doings) {
+        StringJoiner lines = new StringJoiner("\n").add(heading);
         int first = 0;
         for (int last = 0; last < doings.size(); last++) {
             if (last + 1 == doings.size() || !doings.get(last + 1).equals(doings.get(first))) {

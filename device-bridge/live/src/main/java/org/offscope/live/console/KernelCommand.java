@@ -1,5 +1,6 @@
 package org.offscope.live.console;
 
+import java.io.IOException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ public sealed interface KernelCommand extends Command {
             KernelStop stop = target.requireKernelDebugger().requireStop();
             KernelState state = stop.state();
             return switch (this) {
-                case BACKTRACE -> ConsoleText.backtrace(stop);
+                case BACKTRACE -> backtrace(target);
                 case THREADS -> ConsoleText.threads(state);
                 case REGISTERS ->
                     state.stack().isEmpty()
@@ -39,6 +40,14 @@ public sealed interface KernelCommand extends Command {
                             + ConsoleText.values(state.shared());
                 }
             };
+        }
+
+        private static String backtrace(DebugTarget target) throws DebuggerException {
+            try {
+                return new SourceCommand.Backtrace(true).run(target);
+            } catch (IOException failure) {
+                throw new DebuggerException(String.valueOf(failure.getMessage()), failure);
+            }
         }
     }
 
@@ -100,7 +109,7 @@ public sealed interface KernelCommand extends Command {
             case "over" -> Stops.Step.OVER;
             case "out" -> Stops.Step.OUT;
             case "instruction" -> Stops.Step.INSTRUCTION;
-            default -> throw new DebuggerException("the command's form is step [over|out|instruction].");
+            default -> throw new DebuggerException("the command's form is step [over|out|instruction|back].");
         };
     }
 

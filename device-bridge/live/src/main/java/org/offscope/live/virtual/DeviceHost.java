@@ -24,4 +24,7 @@ interface DeviceHost {
 
     /** Whether no earlier launch had such a hazard at that place. */
     boolean isFirstOfItsKind(Fault hazard);
+
+    /** The return addresses of the thread that launched. Any thread may ask while the kernel stands still. */
+    long[] stack() throws IOException;
 }

@@ -35,6 +35,7 @@ import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -66,7 +67,7 @@ final class DriverConnection implements DeviceHost, AutoCloseable {
     private final DriverChannel channel;
     private final VirtualDevice device;
     private final Memory memory = new Memory();
-    private final LaunchSaver saver = new LaunchSaver(this);
+    private final LaunchSaver saver = new LaunchSaver(this, memory);
     private final SharedHostMemory hostMemory;
     // A handle is an index plus one.
     private final List<Program> programs = new ArrayList<>();
@@ -228,7 +229,9 @@ final class DriverConnection implements DeviceHost, AutoCloseable {
         }
         long number = launchCounts.merge(kernel.symbol(), 1L, Long::sum);
         Optional<Fault> fault = new Execution(launch, number, device.debugger(), this).complete();
-        saver.afterRun(launch);
+        if (device.isRecorded()) {
+            saver.afterRun(launch);
+        }
         channel.answer(fault.map(DriverConnection::statusOf).orElse(SUCCESS));
     }
 
@@ -280,8 +283,18 @@ final class DriverConnection implements DeviceHost, AutoCloseable {
 
     @Override
     public void catchUp() throws IOException {
-        channel.send(ANSWER_CATCH_UP, new byte[0]);
-        channel.receive();
+        synchronized (channel) {
+            channel.send(ANSWER_CATCH_UP, new byte[0]);
+            channel.receive();
+        }
+    }
+
+    @Override
+    public long[] stack() throws IOException {
+        synchronized (channel) {
+            channel.send(DriverProtocol.ANSWER_HOST_STACK, new byte[0]);
+            return MemorySegment.ofArray(channel.payloadOf(channel.receive())).toArray(ValueLayout.JAVA_LONG_UNALIGNED);
+        }
     }
 
     @Override

@@ -7,15 +7,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.offscope.live.Breakpoint;
 import org.offscope.live.DebuggerException;
 import org.offscope.live.HeldLaunch;
+import org.offscope.live.scope.LaunchScope;
 import org.offscope.live.virtual.KernelStop.Reason;
 import org.offscope.trace.Failure;
-import org.offscope.trace.LaneSource;
 import org.offscope.trace.recording.DeviceRecord;
 import org.offscope.trace.recording.OpenLaunch;
 import org.offscope.virtual.Fault;
@@ -27,6 +27,7 @@ import org.offscope.virtual.Place;
 import org.offscope.virtual.Stops;
 import org.offscope.virtual.ThreadId;
 import org.offscope.virtual.ThreadStatus;
+import org.offscope.virtual.inspect.Watch;
 import org.offscope.virtual.source.SourceLine;
 
 /** Runs one launch in slices. Between them it passes on output and records, and obeys the debugger. */
@@ -45,6 +46,15 @@ final class Execution implements KernelListener {
     private final List<DeviceRecord> records = new ArrayList<>();
     private final Map<String, String> labels = new HashMap<>();
     private List<Breakpoint> breakpoints = List.of();
+    private List<Watchpoint> watchpoints = List.of();
+    private @Nullable Watch destination;
+    private @Nullable LaunchScope scope;
+
+    /** What to say at the next stop. */
+    private @Nullable String remark;
+
+    private boolean isToStepBack;
+    private boolean hasReportedFault;
     private @Nullable LaunchContext context;
     private volatile @Nullable HeldLaunch heldLaunch;
     private int calls;
@@ -73,8 +83,34 @@ final class Execution implements KernelListener {
         return heldLaunch;
     }
 
-    boolean hasUnifiedMemory() {
-        return host.hasUnifiedMemory();
+    long number() {
+        return number;
+    }
+
+    /** Has a replay stop where a watch says. */
+    void runTo(Watch watch) {
+        destination = watch;
+        run.stops().setWatches(List.of(watch));
+    }
+
+    /** Has a replay stop at its entry if a breakpoint names this launch. */
+    void stopIfNamed() throws IOException {
+        try {
+            if (KernelBreakpoints.atLaunch(debugger.breakpoints(), launch().kernel(), number, true, this::scope)) {
+                debugger.stopAtNextEntry();
+            }
+        } catch (IOException failure) {
+            debugger.stopAtNextEntry();
+            remark = KernelBreakpoints.explain(failure);
+        }
+    }
+
+    void stepBack() throws DebuggerException {
+        if (!run.stops().canStepBack()) {
+            throw new DebuggerException(
+                    "there is no step to undo. 'step back' undoes the steps since the last 'continue', unless one ended its block or used the device's malloc.");
+        }
+        isToStepBack = true;
     }
 
     void finish() {
@@ -123,18 +159,20 @@ final class Execution implements KernelListener {
 
     /** Returns whether there is more to run. */
     private boolean slice() throws IOException {
-        List<Breakpoint> wanted = finishing ? List.of() : debugger.breakpoints();
-        if (!wanted.equals(breakpoints)) {
-            breakpoints = wanted;
-            run.stops().setBreakpoints(KernelBreakpoints.within(wanted, launch().kernel(), number));
+        if (isToStepBack) {
+            isToStepBack = false;
+            run.stepBack();
+            hold(Reason.STEP, null);
+            return true;
         }
+        arm();
         KernelRun.Progress progress = run.advance(SLICE_INSTRUCTIONS);
         if (progress == KernelRun.Progress.ENDED) {
             addHazards();
         }
         flush();
         switch (progress) {
-            case AT_BREAKPOINT -> hold(Reason.BREAKPOINT, null);
+            case AT_BREAKPOINT -> hold(destination == null ? Reason.BREAKPOINT : Reason.STEP, null);
             case STEPPED -> hold(Reason.STEP, null);
             case FAULTED -> report(run.fault().orElseThrow());
             case ENDED -> {
@@ -149,7 +187,45 @@ final class Execution implements KernelListener {
                 }
             }
         }
-        return progress != KernelRun.Progress.ENDED && progress != KernelRun.Progress.FAULTED;
+        return isToStepBack || (progress != KernelRun.Progress.ENDED && progress != KernelRun.Progress.FAULTED);
+    }
+
+    /** Follows changes of the debugger's breakpoints and watchpoints. */
+    private void arm() throws IOException {
+        boolean isDeaf = finishing || destination != null;
+        List<Breakpoint> wanted = isDeaf ? List.of() : debugger.breakpoints();
+        if (!wanted.equals(breakpoints)) {
+            breakpoints = wanted;
+            run.stops()
+                    .setTripwires(KernelBreakpoints.within(
+                            wanted, launch().kernel(), number, run.launch().kernel(), this::scope));
+        }
+        List<Watchpoint> watched = isDeaf ? List.of() : debugger.armedWatchpoints();
+        if (!watched.equals(watchpoints)) {
+            watchpoints = watched;
+            context();
+            List<Watch> watches = new ArrayList<>();
+            for (Watchpoint each : watched) {
+                Optional.ofNullable(each.in(run, scope(), said -> remark = said))
+                        .ifPresent(watches::add);
+            }
+            run.stops().setWatches(watches);
+        }
+    }
+
+    /** The launch's variables for the device's own threads, once its context is known. */
+    private synchronized LaunchScope scope() {
+        LaunchContext known = Objects.requireNonNull(context);
+        scope = scope != null
+                ? scope
+                : new LaunchScope(
+                        memory(known, new KernelMemory.Access() {}), debugger.symbolsOf(known.trace()), () -> number);
+        return scope;
+    }
+
+    private HeldLaunch memory(LaunchContext known, KernelMemory.Access access) {
+        return new KernelMemory(run.launch(), known, debugger.mappings, host.isLive() ? host : null, access)
+                .heldLaunch();
     }
 
     private LaunchContext context() throws IOException {
@@ -175,7 +251,10 @@ final class Execution implements KernelListener {
 
     private void report(Fault fault) throws IOException {
         Failure failure = FaultReport.of(fault, run.launch().kernel().symbol(), context(), host.hasUnifiedMemory());
-        host.record(new DeviceRecord.Failed(failure));
+        if (!hasReportedFault) {
+            hasReportedFault = true;
+            host.record(new DeviceRecord.Failed(failure));
+        }
         hold(Reason.FAULT, failure.report());
     }
 
@@ -184,12 +263,20 @@ final class Execution implements KernelListener {
         stopsAtEnd = false;
         finishing = false;
         host.catchUp();
-        if (heldLaunch == null) {
-            LaneSource source = host.isLive() ? context().source() : null;
-            OptionalLong pid = source == null ? OptionalLong.empty() : OptionalLong.of(source.pid());
-            heldLaunch = new HeldLaunch(launch(), new KernelMemory(debugger, this, context(), launch(), pid));
+        if (destination != null) {
+            destination = null;
+            run.stops().setWatches(List.of());
         }
-        debugger.hold(this, new KernelStop(reason, run.state(), fault), host);
+        if (heldLaunch == null) {
+            heldLaunch = memory(context(), debugger.accessTo(this));
+        }
+        KernelStop plain = new KernelStop(reason, run.state(), fault);
+        String failure = run.stops().failure().map(KernelBreakpoints::explain).orElse(null);
+        String said = failure != null
+                ? plain.describe() + "\n" + failure
+                : remark == null || reason == Reason.BREAKPOINT ? remark : plain.describe() + "\n" + remark;
+        remark = null;
+        debugger.hold(this, new KernelStop(reason, plain.state(), fault, said), host);
     }
 
     private void flush() throws IOException {

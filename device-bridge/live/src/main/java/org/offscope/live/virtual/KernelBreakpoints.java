@@ -2,19 +2,28 @@ package org.offscope.live.virtual;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 import org.offscope.image.DeviceImage;
 import org.offscope.image.ImageReader;
 import org.offscope.image.KernelName;
 import org.offscope.image.MalformedImageException;
 import org.offscope.live.Breakpoint;
+import org.offscope.live.DebuggerException;
+import org.offscope.live.expression.Expression;
+import org.offscope.live.expression.Term;
+import org.offscope.live.scope.LaunchScope;
+import org.offscope.live.scope.ThreadScope;
 import org.offscope.trace.EmbeddedImage;
 import org.offscope.trace.SourceLocation;
 import org.offscope.trace.TracedKernel;
+import org.offscope.virtual.Kernel;
 import org.offscope.virtual.Memory;
 import org.offscope.virtual.Program;
-import org.offscope.virtual.Stops;
+import org.offscope.virtual.inspect.Condition;
+import org.offscope.virtual.inspect.Tripwires;
 import org.offscope.virtual.source.SourceLine;
 
 /** What the debugger's breakpoints mean inside a kernel: device functions, and lines other than a directive's. */
@@ -40,27 +49,60 @@ public final class KernelBreakpoints {
         });
     }
 
-    /** The breakpoints within the {@code number}th launch of a kernel, or null for none. */
-    static Stops.@Nullable Breakpoints within(List<Breakpoint> all, TracedKernel kernel, long number) {
-        List<Breakpoint.Place> places = placesFor(all, number).stream()
-                .filter(place -> !place.matches(kernel))
-                .toList();
-        return places.isEmpty()
-                ? null
-                : new Stops.Breakpoints(
-                        symbol -> places.stream().anyMatch(place -> isFunction(place, symbol)),
-                        line -> places.stream().anyMatch(place -> isLine(place, line)));
+    /** Those within the {@code number}th launch of a kernel. A condition about threads on the launch itself is asked at the kernel's entry. */
+    static List<Tripwires.Breakpoint> within(
+            List<Breakpoint> all, TracedKernel kernel, long number, Kernel code, Supplier<LaunchScope> scope)
+            throws DebuggerException {
+        List<Tripwires.Breakpoint> tripwires = new ArrayList<>();
+        for (Breakpoint each : forLaunch(all, number)) {
+            Expression expression = each.condition() == null ? null : Expression.parse(each.condition());
+            Condition condition = expression == null
+                    ? null
+                    : frame -> {
+                        Term.Computation truth = expression.asCondition(
+                                new ThreadScope(frame, code.program().sourceMap(), scope.get()));
+                        return () -> truth.get() != 0;
+                    };
+            if (!each.place().matches(kernel)) {
+                tripwires.add(new Tripwires.Breakpoint(
+                        symbol -> !symbol.equals(code.symbol()) && isFunction(each.place(), symbol),
+                        line -> isLine(each.place(), line),
+                        condition));
+            } else if (expression != null && expression.isAboutThreads()) {
+                tripwires.add(new Tripwires.Breakpoint(code.symbol()::equals, _ -> false, condition));
+            }
+        }
+        return tripwires;
     }
 
-    /** Whether a breakpoint names the launch itself. */
-    static boolean atLaunch(List<Breakpoint> all, TracedKernel kernel, long number) {
-        return placesFor(all, number).stream().anyMatch(place -> place.matches(kernel));
+    /**
+     * Whether a breakpoint holds a launch itself. With {@code hasThreads}, one about threads is left to the kernel.
+     *
+     * @throws IOException if a condition cannot be evaluated
+     */
+    public static boolean atLaunch(
+            List<Breakpoint> all, TracedKernel kernel, long number, boolean hasThreads, Supplier<LaunchScope> scope)
+            throws IOException {
+        for (Breakpoint each : forLaunch(all, number)) {
+            Expression condition = each.condition() == null ? null : Expression.parse(each.condition());
+            if (each.place().matches(kernel)
+                    && (condition == null
+                            || (!(hasThreads && condition.isAboutThreads())
+                                    && condition.asCondition(scope.get()).get() != 0))) {
+                return true;
+            }
+        }
+        return false;
     }
 
-    private static List<Breakpoint.Place> placesFor(List<Breakpoint> all, long number) {
+    /** What is said at a stop that was made because its condition failed. */
+    public static String explain(IOException failure) {
+        return "The breakpoint's condition cannot be evaluated: " + failure.getMessage();
+    }
+
+    private static List<Breakpoint> forLaunch(List<Breakpoint> all, long number) {
         return all.stream()
                 .filter(breakpoint -> breakpoint.launch() == Breakpoint.EVERY_LAUNCH || breakpoint.launch() == number)
-                .map(Breakpoint::place)
                 .toList();
     }
 

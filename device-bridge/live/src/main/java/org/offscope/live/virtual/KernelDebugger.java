@@ -2,6 +2,7 @@ package org.offscope.live.virtual;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -15,7 +16,9 @@ import org.offscope.live.Breakpoint;
 import org.offscope.live.DebuggerException;
 import org.offscope.live.HeldLaunch;
 import org.offscope.live.Mapping;
+import org.offscope.live.scope.Symbols;
 import org.offscope.live.virtual.KernelStop.Reason;
+import org.offscope.trace.Trace;
 import org.offscope.virtual.KernelRun;
 import org.offscope.virtual.Stops;
 import org.offscope.virtual.ThreadId;
@@ -24,11 +27,15 @@ import org.offscope.virtual.ThreadId;
 public final class KernelDebugger {
     private static final long CHECK_HOST_MILLIS = 100;
 
+    final MappingCursor mappings = new MappingCursor();
+
     private final List<Consumer<Optional<KernelStop>>> listeners = new CopyOnWriteArrayList<>();
     private final AtomicInteger running = new AtomicInteger();
     private final AtomicBoolean pauseWanted = new AtomicBoolean();
     private final AtomicBoolean entryWanted = new AtomicBoolean();
     private volatile List<Breakpoint> breakpoints = List.of();
+    private volatile List<Watchpoint> watchpoints = List.of();
+    private volatile @Nullable Symbols symbols;
     private volatile @Nullable DebugKind debugKind;
     private volatile @Nullable ThreadId callTrace;
     private volatile boolean released;
@@ -67,6 +74,16 @@ public final class KernelDebugger {
     /** Replaces the breakpoints, also in a kernel that is running. */
     public void setBreakpoints(List<Breakpoint> all) {
         breakpoints = List.copyOf(all);
+    }
+
+    /** Internal: the watchpoints, in the order they were set. */
+    public List<Watchpoint> watchpoints() {
+        return watchpoints;
+    }
+
+    /** Internal: replaces the watchpoints, also in a kernel that is running. */
+    public void setWatchpoints(List<Watchpoint> all) {
+        watchpoints = List.copyOf(all);
     }
 
     /** Stops the next launch before its first instruction. */
@@ -113,6 +130,30 @@ public final class KernelDebugger {
         enter(null);
     }
 
+    /** Undoes the latest step, for all threads and their memory. */
+    public synchronized void stepBack() throws DebuggerException {
+        requireHeld().execution().stepBack();
+        enter(null);
+    }
+
+    /** Internal: something done with a kernel that stands still, which is the {@code number}th launch of it. */
+    @FunctionalInterface
+    public interface Inspection<T> {
+        T of(KernelRun run, long number) throws IOException;
+    }
+
+    /** Internal: the kernel cannot move on meanwhile. */
+    public synchronized <T> T inspect(Inspection<T> inspection) throws IOException {
+        Execution execution = requireHeld().execution();
+        try {
+            T result = inspection.of(execution.run(), execution.number());
+            execution.run().flush();
+            return result;
+        } catch (UncheckedIOException hostGone) {
+            throw new DebuggerException("the program is no longer held.", hostGone);
+        }
+    }
+
     /** Chooses the thread that is shown and stepped. */
     public synchronized KernelStop choose(ThreadId thread) throws DebuggerException {
         Held now = requireHeld();
@@ -125,7 +166,7 @@ public final class KernelDebugger {
         }
         KernelRun run = now.execution().run();
         run.stops().choose(thread);
-        KernelStop after = new KernelStop(before.reason(), run.state(), before.fault());
+        KernelStop after = new KernelStop(before.reason(), run.state(), before.fault(), before.remark());
         enter(new Held(now.execution(), after));
         return after;
     }
@@ -147,10 +188,27 @@ public final class KernelDebugger {
         return Objects.requireNonNull(requireHeld().execution().heldLaunch());
     }
 
-    void requireHeld(Execution execution) throws DebuggerException {
-        if (!isHeld(execution)) {
-            throw new DebuggerException("the program is no longer held.");
-        }
+    KernelMemory.Access accessTo(Execution execution) {
+        return new KernelMemory.Access() {
+            @Override
+            public Object lock() {
+                return KernelDebugger.this;
+            }
+
+            @Override
+            public void check() throws DebuggerException {
+                if (!isHeld(execution)) {
+                    throw new DebuggerException("the program is no longer held.");
+                }
+            }
+        };
+    }
+
+    Symbols symbolsOf(Trace recording) {
+        Symbols known = symbols;
+        known = known != null && known.trace().equals(recording) ? known : new Symbols(recording);
+        symbols = known;
+        return known;
     }
 
     /** As {@link #stop()}, but a refusal if no kernel stands still. */
@@ -180,6 +238,10 @@ public final class KernelDebugger {
 
     List<Breakpoint> breakpoints() {
         return released ? List.of() : breakpoints;
+    }
+
+    List<Watchpoint> armedWatchpoints() {
+        return released ? List.of() : watchpoints;
     }
 
     /** Returns whether the launch is to stop at its entry. */

@@ -14,6 +14,7 @@ import java.util.OptionalLong;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.offscope.live.DebuggerException;
+import org.offscope.live.HeldLaunch;
 import org.offscope.live.LaunchMemory;
 import org.offscope.live.LaunchMemory.Sharing;
 import org.offscope.live.Mapping;
@@ -22,38 +23,71 @@ import org.offscope.trace.Events;
 import org.offscope.trace.LaneSource;
 import org.offscope.trace.MapType;
 import org.offscope.trace.memory.Buffer;
-import org.offscope.trace.memory.MappingReplay;
 import org.offscope.trace.recording.HostRange;
 import org.offscope.trace.recording.OpenLaunch;
 import org.offscope.trace.recording.VariableNames;
+import org.offscope.virtual.Launch;
 import org.offscope.virtual.Program;
 import org.offscope.virtual.Region;
 
 /** The memory of a kernel that stands still on the virtual device. The recording tells what is mapped where. */
 final class KernelMemory implements LaunchMemory {
-    private final KernelDebugger debugger;
-    private final Execution execution;
+    /** Who may use the memory, and when. */
+    interface Access {
+        /** What is held while the memory is used. */
+        default Object lock() {
+            return this;
+        }
+
+        /** Fails if the kernel has moved on. */
+        default void check() throws DebuggerException {}
+    }
+
+    private final Access access;
+    private final Launch running;
+    private final MappingCursor cursor;
+    private final @Nullable DeviceHost host;
     private final LaunchContext context;
     private final OpenLaunch launch;
     private final Program program;
     private final OptionalLong pid;
 
     /** The device copies, by host address; null until they are asked for. */
-    private @Nullable NavigableMap<Long, Mapping> copies;
+    private volatile @Nullable NavigableMap<Long, Mapping> copies;
 
+    /** {@code host} is null where there is no program. */
     KernelMemory(
-            KernelDebugger debugger, Execution execution, LaunchContext context, OpenLaunch launch, OptionalLong pid) {
-        this.debugger = debugger;
-        this.execution = execution;
+            Launch running, LaunchContext context, MappingCursor cursor, @Nullable DeviceHost host, Access access) {
+        this.running = running;
         this.context = context;
-        this.launch = launch;
-        this.pid = pid;
-        program = execution.run().launch().kernel().program();
+        this.cursor = cursor;
+        this.host = host;
+        this.access = access;
+        launch = context.launch(running.kernel().symbol());
+        program = running.kernel().program();
+        LaneSource source = host == null ? null : context.source();
+        pid = source == null ? OptionalLong.empty() : OptionalLong.of(source.pid());
+    }
+
+    HeldLaunch heldLaunch() {
+        return new HeldLaunch(launch, this);
+    }
+
+    @Override
+    public long[] hostStack() throws DebuggerException {
+        synchronized (access.lock()) {
+            access.check();
+            try {
+                return host == null ? new long[0] : host.stack();
+            } catch (IOException gone) {
+                throw new DebuggerException("the program is no longer held.", gone);
+            }
+        }
     }
 
     @Override
     public Sharing sharing() {
-        return execution.hasUnifiedMemory() ? Sharing.ALWAYS : Sharing.NEVER;
+        return host != null && host.hasUnifiedMemory() ? Sharing.ALWAYS : Sharing.NEVER;
     }
 
     @Override
@@ -89,7 +123,7 @@ final class KernelMemory implements LaunchMemory {
                 .toArray();
     }
 
-    private synchronized NavigableMap<Long, Mapping> copies() throws DebuggerException {
+    private NavigableMap<Long, Mapping> copies() throws DebuggerException {
         if (copies == null) {
             NavigableMap<Long, Mapping> found = new TreeMap<>();
             LaneSource source = context.source();
@@ -115,10 +149,9 @@ final class KernelMemory implements LaunchMemory {
     }
 
     private void addMappings(NavigableMap<Long, Mapping> found) throws DebuggerException {
-        MappingReplay replay = MappingReplay.withoutCounts(context.trace(), _ -> {});
-        replay.advanceTo(context.event() + 1);
+
         NavigableMap<Long, Long> passed = passedInTable();
-        for (var mapping : replay.mappingsBeside(context.event())) {
+        for (var mapping : cursor.at(context)) {
             Buffer buffer = mapping.buffer();
             Map.Entry<Long, Long> item = passed.ceilingEntry(buffer.hostAddress());
             long inTable = item != null && buffer.holds(item.getKey())
@@ -146,7 +179,7 @@ final class KernelMemory implements LaunchMemory {
                     Side.DEVICE,
                     false,
                     launch.device(),
-                    execution.run().launch().arguments().get(ValueLayout.JAVA_LONG_UNALIGNED, 0),
+                    running.arguments().get(ValueLayout.JAVA_LONG_UNALIGNED, 0),
                     MemorySegment.ofArray(table));
         }
         for (int i = 0; i < table.length; i++) {
@@ -160,8 +193,8 @@ final class KernelMemory implements LaunchMemory {
 
     @Override
     public long allocatedFrom(int device, long address) throws DebuggerException {
-        synchronized (debugger) {
-            debugger.requireHeld(execution);
+        synchronized (access.lock()) {
+            access.check();
             Region region = program.memory().regionNear(address);
             return region == null || !program.memory().holds(address, 1)
                     ? 0
@@ -186,7 +219,7 @@ final class KernelMemory implements LaunchMemory {
             copyOnHost(write, address, bytes);
             return;
         }
-        synchronized (debugger) {
+        synchronized (access.lock()) {
             if (allocatedFrom(device, address) < bytes.byteSize()) {
                 throw new DebuggerException("the device has no memory at 0x%x.".formatted(address));
             } else if (write) {

@@ -1,31 +1,28 @@
 package org.offscope.live.virtual;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.offscope.image.DebugKind;
-import org.offscope.live.DebuggerException;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Progress;
-import org.offscope.trace.SavedLaunchBytes;
 import org.offscope.trace.Trace;
 import org.offscope.trace.input.Input;
-import org.offscope.trace.query.EventSearch;
 import org.offscope.trace.recording.DeviceRecord;
-import org.offscope.trace.recording.OpenLaunch;
 import org.offscope.trace.recording.ReplayTrace;
 import org.offscope.trace.report.Subject;
 import org.offscope.virtual.Fault;
 import org.offscope.virtual.Launch;
-import org.offscope.virtual.Memory;
 import org.offscope.virtual.Program;
-import org.offscope.virtual.SavedLaunch;
+import org.offscope.virtual.inspect.Watch;
 
 /** Runs saved launches of a recording again, each from its own saved memory, with no program or runtime. */
 public final class Replay {
@@ -33,7 +30,10 @@ public final class Replay {
     private final List<Integer> launches;
     private final ReplayTrace result;
     private final KernelDebugger debugger = new KernelDebugger();
+    private final AtomicReference<@Nullable Destination> wanted = new AtomicReference<>();
     private volatile boolean cancelled;
+
+    private record Destination(int event, @Nullable Watch watch) {}
 
     /** {@code launches} are keys of the original's {@link Trace#savedLaunches()}. */
     public Replay(Trace original, List<Integer> launches) {
@@ -73,9 +73,22 @@ public final class Replay {
     /** Runs the launches and copies what they print to {@code output}. Returns whether none faulted. */
     public boolean run(OutputStream output) throws IOException {
         boolean succeeded = true;
-        try {
-            for (int event : launches) {
-                succeeded &= runOne(event, new Host(event, output));
+        try (SavedLaunches saved = new SavedLaunches(original)) {
+            Deque<Integer> left = new ArrayDeque<>(launches);
+            while (!left.isEmpty() || wanted.get() != null) {
+                Destination destination = wanted.getAndSet(null);
+                if (destination != null) {
+                    left = new ArrayDeque<>(
+                            original.savedLaunches().tailMap(destination.event).keySet());
+                    succeeded = true;
+                }
+                try {
+                    succeeded &= runOne(saved, left.remove(), destination, output);
+                } catch (InterruptedIOException stopped) {
+                    if (cancelled || wanted.get() == null) {
+                        throw stopped;
+                    }
+                }
             }
         } catch (InterruptedIOException _) {
             result.add(new DeviceRecord.Notice("The replay was stopped before its end."));
@@ -85,40 +98,43 @@ public final class Replay {
         return succeeded;
     }
 
-    private boolean runOne(int event, Host host) throws IOException {
-        Launch launch = restore(event);
+    /** Internal: leaves what is running for a saved launch, and stops there: at its entry, or where a watch says. {@link #run} may be called again for it. */
+    public void goTo(int event, @Nullable Watch watch) {
+        wanted.set(new Destination(event, watch));
+    }
+
+    /** Internal: whether {@link #goTo} has yet to be obeyed. */
+    public boolean hasDestination() {
+        return wanted.get() != null;
+    }
+
+    private boolean runOne(SavedLaunches saved, int event, @Nullable Destination destination, OutputStream output)
+            throws IOException {
+        Launch launch = saved.restore(event);
         Program program = launch.kernel().program();
-        DebugKind wanted = debugger.debugKind();
-        if (wanted != null) {
-            program.setDebugKind(wanted);
+        DebugKind kind = debugger.debugKind();
+        if (kind != null) {
+            program.setDebugKind(kind);
         }
-        long number = EventSearch.launchNumber(original, event);
-        if (KernelBreakpoints.atLaunch(
-                debugger.breakpoints(), OpenLaunch.of(original, event).kernel(), number)) {
-            debugger.stopAtNextEntry();
-        }
+        Host host = new Host(event, output);
+        Execution execution = new Execution(launch, saved.numberOf(event), debugger, host);
         result.beginLaunch(event);
-        program.debugKind().ifPresent(kind -> result.add(new DeviceRecord.DebugKindSeen(kind.bits())));
         boolean succeeded;
-        try (Memory _ = program.memory()) {
-            succeeded = new Execution(launch, number, debugger, host).complete().isEmpty();
+        try {
+            program.debugKind().ifPresent(actual -> result.add(new DeviceRecord.DebugKindSeen(actual.bits())));
+            if (destination == null) {
+                execution.stopIfNamed();
+            } else {
+                debugger.stopAtNextEntry(destination.watch == null);
+                Optional.ofNullable(destination.watch).ifPresent(execution::runTo);
+            }
+            succeeded = execution.complete().isEmpty();
         } finally {
             // Left open, a launch that the user stopped would be reported as a crash.
             result.endLaunch();
         }
         host.catchUp();
         return succeeded;
-    }
-
-    private Launch restore(int event) throws DebuggerException {
-        SavedLaunchBytes saved = Objects.requireNonNull(original.savedLaunches().get(event));
-        try {
-            return SavedLaunch.restore(
-                    saved.image().toArray(JAVA_BYTE), saved.state().toArray(JAVA_BYTE));
-        } catch (IOException failure) {
-            throw new DebuggerException(
-                    "a saved launch is damaged or from a newer Offscope; record the program again.", failure);
-        }
     }
 
     private final class Host implements DeviceHost {
@@ -144,9 +160,14 @@ public final class Replay {
         @Override
         public void catchUp() throws IOException {
             result.publish();
-            if (cancelled) {
+            if (cancelled || hasDestination()) {
                 throw new InterruptedIOException();
             }
+        }
+
+        @Override
+        public long[] stack() {
+            return new long[0];
         }
 
         @Override

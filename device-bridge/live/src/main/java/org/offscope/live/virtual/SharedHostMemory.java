@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.offscope.virtual.HostMemory;
 import org.offscope.virtual.Region;
 
-/** The memory of a program that its kernels may use, reached through the driver while a launch lasts. */
+/** The memory of a program that its kernels may use, reached through the driver while a launch lasts. A debugger's thread may use it too. */
 final class SharedHostMemory implements HostMemory {
     /** All addresses that Linux gives a process. */
     private static final Region EVERYTHING = region(1 << 16, (1L << 48) - (1 << 16));
@@ -65,14 +65,18 @@ final class SharedHostMemory implements HostMemory {
 
     @Override
     public int read(long address, MemorySegment into) throws IOException {
-        channel.send(ANSWER_READ_HOST, address, into.byteSize());
-        int bytes = channel.receive().payloadBytes();
-        channel.receivePayload(into.asSlice(0, bytes));
-        return bytes;
+        synchronized (channel) {
+            channel.send(ANSWER_READ_HOST, address, into.byteSize());
+            int bytes = channel.receive().payloadBytes();
+            channel.receivePayload(into.asSlice(0, bytes));
+            return bytes;
+        }
     }
 
     @Override
     public void merge(long address, MemorySegment before, MemorySegment after) throws IOException {
-        channel.send(ANSWER_MERGE_HOST, address, 0, before, after);
+        synchronized (channel) {
+            channel.send(ANSWER_MERGE_HOST, address, 0, before, after);
+        }
     }
 }

@@ -140,7 +140,13 @@ class ConsoleTest {
             continue 5            | takes no arguments
             break main launch 0   | not a launch number
             break main launch     | not a launch number
-            print y               | print VARIABLE TYPE[COUNT]
+            print                 | print VARIABLE TYPE[COUNT]
+            print y[i             | column 10: ']' is expected
+            break a.c:6 if j=15   | column 17: '=' has no meaning here; compare with '=='
+            break a.c:6 if        | column 15: a value is expected
+            watch y[1] if y[1] >  | column 21: a value is expected
+            set y[0]              | set EXPRESSION = VALUE
+            goto 0                | goto N
             print y f16[1]        | not a type
             print y f32[0]        | not a count
             print y u8[99999999]  | at most

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.offscope.live.testing.Debugging.run;
 import static org.offscope.live.testing.VirtualPrograms.any;
 import static org.offscope.live.testing.VirtualPrograms.request;
 
@@ -24,7 +25,6 @@ import org.offscope.image.DebugKind;
 import org.offscope.live.LaunchRequest;
 import org.offscope.live.Session;
 import org.offscope.live.SessionState;
-import org.offscope.live.console.Console;
 import org.offscope.live.testing.Processes;
 import org.offscope.live.testing.Toolchain;
 import org.offscope.live.testing.Traces;
@@ -176,14 +176,6 @@ class VirtualProgramsTest {
                     .containsExactly(
                             Traces.events(session.trace(), EventKind.LAUNCH).get(1));
         }
-    }
-
-    private static String run(Session session, String... commands) throws Exception {
-        String result = "";
-        for (String command : commands) {
-            result = new Console(session).execute(command);
-        }
-        return result;
     }
 
     @ParameterizedTest

@@ -47,7 +47,7 @@ public final class Accesses {
             Wave wave, long[] addresses, long offset, int size, long kept, boolean mayHangOver, long[] into) {
         observe(wave, Access.LOAD, addresses, offset, size);
         long first = addresses[wave.firstLane()] + offset;
-        Allocation in = find(wave, first);
+        Allocation in = find(wave.block, first);
         if (in != null && fitsAlone(wave, in, first, size)) {
             into[wave.firstLane()] = NativeMemory.load(first + in.toNative, size) & kept;
         } else if (in != null && allFit(wave, in, addresses, offset, size)) {
@@ -108,14 +108,18 @@ public final class Accesses {
     public static void store(Wave wave, long[] addresses, long offset, int size, long[] values) {
         observe(wave, Access.STORE, addresses, offset, size);
         long first = addresses[wave.firstLane()] + offset;
-        Allocation in = find(wave, first);
-        if (in != null && fitsAlone(wave, in, first, size)) {
-            in.willChange();
+        Allocation in = find(wave.block, first);
+        if (wave.block.observer != null) {
+            storeApart(wave, addresses, offset, size, values);
+        } else if (in != null && fitsAlone(wave, in, first, size)) {
+            in.willChange(first);
             NativeMemory.store(first + in.toNative, size, values[wave.firstLane()]);
         } else if (in != null && allFit(wave, in, addresses, offset, size)) {
             long toNative = offset + in.toNative;
-            in.willChange();
-            Lanes.forEach(wave, i -> NativeMemory.store(addresses[i] + toNative, size, values[i]));
+            Lanes.forEach(wave, i -> {
+                in.willChange(addresses[i] + offset);
+                NativeMemory.store(addresses[i] + toNative, size, values[i]);
+            });
         } else if (in == null && isOneLocalPlace(wave, addresses, first, size)) {
             wave.local.storeEach(wave, localOffset(wave, first), size, values);
         } else {
@@ -167,7 +171,7 @@ public final class Accesses {
     public static void checkVector(Wave wave, long[] addresses, int bytes, boolean write) {
         for (long rest = wave.mask; rest != 0; rest &= rest - 1) {
             int lane = Long.numberOfTrailingZeros(rest);
-            Allocation in = find(wave, addresses[lane]);
+            Allocation in = find(wave.block, addresses[lane]);
             if ((addresses[lane] & (bytes - 1)) != 0 || (in != null && !in.holds(addresses[lane], bytes))) {
                 throw trap(wave, lane, addresses[lane], bytes, write ? "write" : "read");
             }
@@ -180,7 +184,7 @@ public final class Accesses {
     }
 
     private static long loadOne(Wave wave, int lane, long address, int size, boolean mayHangOver, String verb) {
-        Allocation in = find(wave, address);
+        Allocation in = find(wave.block, address);
         if (in == null) {
             Wave owner = localOwner(wave, lane, address, size, verb);
             int ownerLane = (int) ownerOf(address) % wave.lanes;
@@ -195,15 +199,17 @@ public final class Accesses {
     }
 
     private static void storeOne(Wave wave, int lane, long address, int size, boolean mayHangOver, long value) {
-        Allocation in = find(wave, address);
+        Allocation in = find(wave.block, address);
         if (in == null) {
             Wave owner = localOwner(wave, lane, address, size, "write");
             int ownerLane = (int) ownerOf(address) % wave.lanes;
+            observeStore(wave, lane, address, size, value);
             owner.local.store(ownerLane, (int) (address - localAddress(owner, ownerLane)), size, value);
         } else if (bytesThere(in, address, size, mayHangOver) == 0) {
             throw trap(wave, lane, address, size, "write");
         } else {
-            in.willChange();
+            observeStore(wave, lane, address, size, value);
+            in.willChange(address);
             NativeMemory.store(
                     address + in.toNative, size, value); // What hangs over lands in padding, and reads as zeros.
         }
@@ -245,16 +251,22 @@ public final class Accesses {
     }
 
     /** The shared or global memory that has a byte. */
-    private static @Nullable Allocation find(Wave wave, long address) {
+    static @Nullable Allocation find(Block block, long address) {
         if (ownerOf(address) >= -1) {
-            return wave.block.shared.holds(address, 1) ? wave.block.shared : null;
+            return block.shared.holds(address, 1) ? block.shared : null;
         }
-        return wave.block.grid.memory().find(address);
+        return block.grid.memory().find(address);
     }
 
     private static void observe(Wave wave, Access access, long[] addresses, long offset, int size) {
         if (wave.block.observer != null) {
             wave.block.observer.accessed(wave, access, addresses, offset, size);
+        }
+    }
+
+    private static void observeStore(Wave wave, int lane, long address, int size, long value) {
+        if (wave.block.observer != null) {
+            wave.block.observer.storing(wave, lane, address, size, value);
         }
     }
 
@@ -269,7 +281,7 @@ public final class Accesses {
                     : 0;
             near = new Region(Region.Kind.LOCAL, "", AddressSpace.LOCAL + owner * AddressSpace.SPACING, size, false);
         }
-        boolean exists = near == null && find(wave, address) != null;
+        boolean exists = near == null && find(wave.block, address) != null;
         return new Trap(
                 exists
                         ? ((address & (bytes - 1)) != 0 ? Fault.Kind.MISALIGNED : Fault.Kind.OUT_OF_BOUNDS)

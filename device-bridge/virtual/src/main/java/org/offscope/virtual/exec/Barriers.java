@@ -79,4 +79,15 @@ public final class Barriers {
         arrivedWaves[barrier] = 0;
         outcomes[barrier] = 0;
     }
+
+    void save(Snapshot into) {
+        int savedInUse = inUse;
+        int[] savedExpected = expected.clone();
+        into.keep(arrivedLanes);
+        into.keep(arrivedWaves, outcomes);
+        into.onRestore(() -> {
+            inUse = savedInUse;
+            System.arraycopy(savedExpected, 0, expected, 0, COUNT);
+        });
+    }
 }

@@ -1,5 +1,7 @@
 package org.offscope.virtual.exec;
 
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,7 +27,7 @@ public final class Block {
     public final Allocation shared;
 
     /** Null for none. */
-    public final @Nullable Observer observer;
+    public @Nullable Observer observer;
 
     /** Its place in the grid, and the sizes of both, along x, y and z, as registers that nothing writes. */
     public final long[][] ids = new long[3][];
@@ -44,7 +46,6 @@ public final class Block {
     long liveWaves;
     long runnable;
     long waitedNanos;
-    boolean isWatched;
 
     @Nullable
     Fault fault;
@@ -52,6 +53,7 @@ public final class Block {
     private long index;
     private long ticks;
     private boolean isOldest;
+    private boolean isToStop;
     private int hazards;
 
     /** The waves that are yet to have their turn in this round. */
@@ -60,10 +62,10 @@ public final class Block {
     /** While it is watched, the first wave that may have the next instruction. */
     private int cursor;
 
-    Block(Scheduler scheduler, Grid grid, @Nullable Observer observer) {
+    Block(Scheduler scheduler, Grid grid) {
         this.scheduler = scheduler;
         this.grid = grid;
-        this.observer = observer;
+
         shared = grid.memory().newSharedMemory(grid.sharedBytes());
         waves = new Wave[(int) Math.ceilDiv(grid.threads().count(), grid.lanes())];
         Arrays.setAll(waves, wave -> new Wave(this, wave));
@@ -115,7 +117,7 @@ public final class Block {
         scheduler.tell(news);
     }
 
-    boolean hasEnded() {
+    public boolean hasEnded() {
         return liveWaves == 0;
     }
 
@@ -151,12 +153,12 @@ public final class Block {
         }
     }
 
-    /** Runs about so many instructions. Returns true if the watcher, which is asked before each, stopped it. */
+    /** Runs about so many instructions. Returns true if a tripwire stopped it, or the watcher, which is asked before each. */
     boolean run(long budget, @Nullable Predicate<Wave> watcher) {
         long limit = instructions + budget;
         Wave wave = waves[0];
         try {
-            while (instructions < limit && (pending != 0 || beginRound())) {
+            while (instructions < limit && !isToStop && (pending != 0 || beginRound())) {
                 if (watcher == null) {
                     wave = waves[Long.numberOfTrailingZeros(pending)];
                     wave.takeTurn();
@@ -172,12 +174,57 @@ public final class Block {
             }
         } catch (Trap trap) {
             fault = faultOf(wave, trap);
-            wave.pc--;
-        } catch (Scheduler.Paused _) {
-            wave.pc--;
-            instructions -= Long.bitCount(wave.mask);
+            wave.rewind();
+        } catch (Interruption interruption) {
+            wave.rewind();
+            return interruption.isStop();
         }
-        return false;
+        boolean stopped = isToStop && fault == null;
+        isToStop = false;
+        return stopped;
+    }
+
+    /** For an observer: stops once the present instruction is complete, if that is a visible one or a watcher is asked. */
+    public void stopAfterInstruction() {
+        isToStop = true;
+    }
+
+    /** Lets the other waves catch up with a stopped one, as far as nobody can tell that they went ahead of their turn. */
+    public void gatherAt(Wave stopped) {
+        for (Wave wave : waves) {
+            try {
+                while ((pending >>> wave.index & 1) != 0 && isOnItsWay(wave, stopped)) {
+                    pending &= wave.step() ? ~(1L << wave.index) : -1;
+                }
+            } catch (Trap | Interruption _) {
+                wave.rewind(); // It happens again in the wave's turn.
+            }
+        }
+    }
+
+    private static boolean isOnItsWay(Wave wave, Wave stopped) {
+        wave.prepare();
+        return !wave.standsWith(stopped) && !wave.isAtVisibleInstruction();
+    }
+
+    void save(Snapshot into) {
+        long[] numbers = {instructions, liveWaves, runnable, ticks, pending, cursor};
+        byte[] sharedBytes = shared.contents().toArray(ValueLayout.JAVA_BYTE);
+        barriers.save(into);
+        for (Wave wave : waves) {
+            wave.save(into);
+        }
+        into.onRestore(() -> {
+            instructions = numbers[0];
+            liveWaves = numbers[1];
+            runnable = numbers[2];
+            ticks = numbers[3];
+            pending = numbers[4];
+            cursor = (int) numbers[5];
+            fault = null;
+            shared.contents().copyFrom(MemorySegment.ofArray(sharedBytes));
+            calls.forgetUnused();
+        });
     }
 
     private boolean beginRound() {

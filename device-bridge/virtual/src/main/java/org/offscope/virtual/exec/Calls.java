@@ -3,6 +3,7 @@ package org.offscope.virtual.exec;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.IdentityHashMap;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.offscope.virtual.Fault;
 import org.offscope.virtual.ThreadId;
@@ -16,7 +17,10 @@ public final class Calls {
     private static final int CALL_BYTES = 16;
 
     private final Block block;
-    private final IdentityHashMap<Code, Deque<Frame>> unused = new IdentityHashMap<>();
+    private final IdentityHashMap<Code, Called> called = new IdentityHashMap<>();
+
+    /** The block's own copy of a function's operations, and the frames that are free. */
+    private record Called(Operation[] operations, Deque<Frame> unused) {}
 
     Calls(Block block) {
         this.block = block;
@@ -26,15 +30,13 @@ public final class Calls {
         if (caller != null && caller.depth >= MAX_DEPTH) {
             throw new Trap(Fault.Kind.STACK_OVERFLOW, "calls are nested more than " + MAX_DEPTH + " deep");
         }
-        // A debugger is not to show what an earlier call left in the registers.
-        Frame frame = block.isWatched ? null : unusedOf(code).poll();
-        frame = frame != null ? frame : new Frame(code);
+        Called function = called.computeIfAbsent(code, this::firstCall);
+        Frame frame = function.unused.isEmpty() ? new Frame(code, function.operations) : function.unused.pop();
         frame.caller = caller;
         frame.returnTo = wave.pc;
         frame.depth = caller == null ? 0 : caller.depth + 1;
         frame.lanes = wave.mask;
-        frame.linesSeen = null;
-        frame.entriesSeen = 0;
+
         frame.localTop = caller == null ? 0 : caller.localTop;
         frame.localBase = take(wave, frame, code.localBytes(), code.localAlignment());
         frame.unplannedBytes = caller == null ? 0 : caller.unplannedBytes;
@@ -59,13 +61,27 @@ public final class Calls {
 
     void close(Frame frame, long lanes) {
         frame.lanes &= ~lanes;
-        if (frame.lanes == 0 && !block.isWatched) {
-            unusedOf(frame.code).push(frame);
+        if (frame.lanes == 0) {
+            Objects.requireNonNull(called.get(frame.code)).unused.push(frame);
         }
     }
 
-    private Deque<Frame> unusedOf(Code code) {
-        return unused.computeIfAbsent(code, _ -> new ArrayDeque<>());
+    private Called firstCall(Code code) {
+        Operation[] operations = code.operations.clone();
+        block.scheduler.tripwires.accept(code, operations);
+        return new Called(operations, new ArrayDeque<>());
+    }
+
+    void renewTripwires() {
+        called.forEach((code, function) -> {
+            System.arraycopy(code.operations, 0, function.operations, 0, function.operations.length);
+            block.scheduler.tripwires.accept(code, function.operations);
+        });
+    }
+
+    /** For when frames that were free may be in use again. */
+    void forgetUnused() {
+        called.values().forEach(function -> function.unused.clear());
     }
 
     private static boolean isRecursion(Frame frame) {

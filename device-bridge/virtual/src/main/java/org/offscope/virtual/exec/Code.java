@@ -22,6 +22,9 @@ public abstract class Code {
     }
 
     final Operation[] operations;
+
+    private final int[][] successors;
+
     final boolean[] visible;
     /** Lanes that have diverged go on in this order, and so meet again. */
     final int[] ranks;
@@ -39,6 +42,7 @@ public abstract class Code {
      */
     protected Code(Operation[] operations, Effect[] effects, int[][] successors) {
         this.operations = operations;
+        this.successors = successors;
         ranks = ControlFlow.ranks(successors);
         visible = new boolean[operations.length];
         stretchEnds = new int[operations.length];
@@ -52,6 +56,16 @@ public abstract class Code {
                     ? at
                     : soloEnds[at + 1];
         }
+    }
+
+    /** How many instructions it has. */
+    public int length() {
+        return operations.length;
+    }
+
+    /** Where lanes can go from an instruction. */
+    public int[] successors(int index) {
+        return successors[index].clone();
     }
 
     public abstract String symbol();

@@ -7,14 +7,11 @@ public final class Frame {
     public final Code code;
     public final long[][] registers;
 
+    /** The code's, with a debugger's tripwires. */
+    final Operation[] operations;
+
     /** The caller's registers that take the results. */
     public int[] results = {};
-
-    /** The lanes that a debugger has seen enter it. */
-    public long entriesSeen;
-
-    @Nullable
-    LinesSeen linesSeen;
 
     @Nullable
     Frame caller;
@@ -31,14 +28,27 @@ public final class Frame {
     /** The part of the stack, up to here, whose size no linker can know: recursion and dynamic arrays. */
     long unplannedBytes;
 
-    Frame(Code code) {
+    Frame(Code code, Operation[] operations) {
         this.code = code;
+        this.operations = operations;
         registers = code.newRegisters();
     }
 
-    public LinesSeen linesSeen() {
-        linesSeen = linesSeen != null ? linesSeen : new LinesSeen();
-        return linesSeen;
+    void save(Snapshot into) {
+        Frame savedCaller = caller;
+        int[] savedResults = results;
+        long[] numbers = {returnTo, depth, lanes, localBase, localTop, unplannedBytes};
+        into.keep(registers);
+        into.onRestore(() -> {
+            caller = savedCaller;
+            results = savedResults;
+            returnTo = (int) numbers[0];
+            depth = (int) numbers[1];
+            lanes = numbers[2];
+            localBase = (int) numbers[3];
+            localTop = (int) numbers[4];
+            unplannedBytes = numbers[5];
+        });
     }
 
     public @Nullable Frame caller() {

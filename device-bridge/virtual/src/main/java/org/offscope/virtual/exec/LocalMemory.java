@@ -83,4 +83,10 @@ public final class LocalMemory {
             Lanes.forEach(wave, i -> word[i] ^= (word[i] ^ values[i] << shift) & changed);
         }
     }
+
+    void save(Snapshot into) {
+        int saved = bytes;
+        into.keep(Arrays.copyOf(words, bytes / Long.BYTES));
+        into.onRestore(() -> bytes = saved);
+    }
 }

@@ -14,6 +14,9 @@ public interface Observer {
     /** Each active lane is about to access {@code bytes} at its entry of {@code addresses} plus {@code offset}. */
     default void accessed(Wave wave, Access access, long[] addresses, long offset, int bytes) {}
 
+    /** One lane of a store or an atomic is about to write, and its access is known to be valid. */
+    default void storing(Wave wave, int lane, long address, int bytes, long value) {}
+
     /** The active lanes order their accesses, for their block alone or for the whole device. */
     default void fenced(Wave wave, boolean wholeDevice) {}
 
@@ -24,4 +27,9 @@ public interface Observer {
     default void passedBarrier(Block block, int barrier, long waves) {}
 
     default void exited(Wave wave, long lanes) {}
+
+    /** One that tells this, and then the other. */
+    default Observer andThen(Observer other) {
+        return new BothObservers(this, other);
+    }
 }

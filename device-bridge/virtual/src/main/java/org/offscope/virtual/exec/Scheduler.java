@@ -14,6 +14,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -34,15 +35,6 @@ public final class Scheduler {
         STOPPED,
         FAULTED,
         ENDED
-    }
-
-    /** Leaves an instruction that waits for earlier blocks, to try it again after a pause. */
-    static final class Paused extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-
-        Paused() {
-            super(null, null, false, false);
-        }
     }
 
     /** Instructions between two looks at the budget. So many also run before a second worker is worth waking. */
@@ -71,6 +63,9 @@ public final class Scheduler {
 
     final @Nullable ThreadId traced;
 
+    /** Puts a debugger's operations in the place of some of a function's. Any worker may call it. */
+    BiConsumer<Code, Operation[]> tripwires = (_, _) -> {};
+
     private final Grid grid;
     private final int cores;
     private final List<Worker> workers = new ArrayList<>();
@@ -80,21 +75,38 @@ public final class Scheduler {
     private final Map<Fault.Kind, Fault> hazards = new EnumMap<>(Fault.Kind.class);
     private volatile boolean pausing;
     private volatile boolean anyFaulted;
+    private volatile @Nullable Block stopped;
     private Block shown;
+    private boolean usesOneCore;
+    private @Nullable Observer observer;
 
     /** The count of instructions up to which one worker runs alone. */
     private long aloneUntil = QUOTA;
 
     /** Begins the first block. {@code traced} is the thread whose calls the listener hears, or null. */
-    public Scheduler(Grid grid, int cores, @Nullable Observer observer, @Nullable ThreadId traced) {
+    public Scheduler(Grid grid, int cores, @Nullable ThreadId traced) {
         this.grid = grid;
         this.traced = traced;
-        this.cores = observer != null || traced != null || grid.independentLanes()
+        this.cores = traced != null || grid.independentLanes()
                 ? 1
                 : (int) Math.min(cores, grid.blocks().count());
-        shown = new Block(this, grid, observer);
+        shown = new Block(this, grid);
         workers.add(new Worker(shown));
         claim(workers.getFirst());
+    }
+
+    /** With {@code oneCore}, no later block runs ahead of one that a tripwire stops. */
+    public void setTripwires(BiConsumer<Code, Operation[]> wanted, boolean oneCore) {
+        tripwires = wanted;
+        usesOneCore = oneCore;
+        for (Worker worker : workers) {
+            worker.block.calls.renewTripwires();
+        }
+    }
+
+    /** Null for none. */
+    public void setObserver(@Nullable Observer wanted) {
+        observer = wanted;
     }
 
     /** The earliest block that has not ended, or else the last. */
@@ -140,12 +152,20 @@ public final class Scheduler {
             if (shown.fault != null || done >= limit) {
                 return shown.fault != null ? Outcome.FAULTED : Outcome.PAUSED;
             }
-            shown.isWatched = watcher != null;
+            shown.observer = observer;
             if (watcher == null
+                    && observer == null
+                    && !usesOneCore
                     && cores > 1
                     && done >= aloneUntil
                     && shown.index() + 1 < grid.blocks().count()) {
                 runOnAllCores(limit - done);
+                Block tripped = stopped;
+                if (tripped != null) {
+                    shown = tripped;
+                    stopped = null;
+                    return Outcome.STOPPED;
+                }
             } else if (shown.run(Math.min(QUOTA, limit - done), watcher)) {
                 return Outcome.STOPPED;
             } else if (shown.hasEnded()) {
@@ -182,7 +202,7 @@ public final class Scheduler {
 
     private void runOnAllCores(long budget) {
         while (workers.size() < cores) {
-            workers.add(new Worker(new Block(this, grid, null)));
+            workers.add(new Worker(new Block(this, grid)));
         }
         budgetLeft.set(budget);
         long start = System.nanoTime();
@@ -214,7 +234,7 @@ public final class Scheduler {
 
     private void work(Worker worker) {
         Block block = worker.block;
-        block.isWatched = false;
+        block.observer = null;
         worker.block.waitedNanos = 0;
         long counted = block.instructions;
         try {
@@ -224,7 +244,10 @@ public final class Scheduler {
                     awaitEarlierThan(block);
                     break;
                 }
-                block.run(QUOTA, null);
+                if (block.run(QUOTA, null)) {
+                    stopped = block;
+                    break;
+                }
                 if (block.instructions - counted >= QUOTA) {
                     if (budgetLeft.addAndGet(counted - block.instructions) <= 0) {
                         break;
@@ -232,7 +255,7 @@ public final class Scheduler {
                     counted = block.instructions;
                 }
             }
-        } catch (Paused _) { // Its fault counts only if no earlier block has one.
+        } catch (Interruption _) { // Its fault counts only if no earlier block has one.
         } finally { // One that has run out of blocks lets the others finish theirs.
             if (worker.position != IDLE) {
                 pausing = true;
@@ -247,7 +270,7 @@ public final class Scheduler {
         for (int tries = 0; isBehindAnother(block); tries++) {
             start = tries == 0 ? System.nanoTime() : start;
             if (pausing) {
-                throw new Paused();
+                throw Interruption.PAUSE;
             } else if (tries < SPINS) {
                 Thread.onSpinWait();
             } else {

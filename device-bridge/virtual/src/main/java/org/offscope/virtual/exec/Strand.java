@@ -18,7 +18,7 @@ public final class Strand {
     /** Whether it lets the others go first for now. */
     boolean yielded;
 
-    Strand(Frame frame, int pc, long lanes) {
+    public Strand(Frame frame, int pc, long lanes) {
         this.frame = frame;
         this.pc = pc;
         this.lanes = lanes;
@@ -26,6 +26,10 @@ public final class Strand {
 
     public Frame frame() {
         return frame;
+    }
+
+    public boolean has(int lane) {
+        return (lanes >>> lane & 1) != 0;
     }
 
     public ThreadStatus status() {
@@ -59,5 +63,14 @@ public final class Strand {
     void complete(long outcome) {
         meeting.complete(frame.registers, lanes, outcome);
         status = ThreadStatus.RUNNING;
+    }
+
+    Strand copy() {
+        Strand copy = new Strand(frame, pc, lanes);
+        copy.status = status;
+        copy.waitsFor = waitsFor;
+        copy.meeting = meeting;
+        copy.yielded = yielded;
+        return copy;
     }
 }

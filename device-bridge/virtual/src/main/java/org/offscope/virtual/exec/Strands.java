@@ -185,4 +185,20 @@ final class Strands {
             }
         }
     }
+
+    void save(Snapshot into) {
+        List<Strand> saved = all().stream().map(Strand::copy).toList();
+        saved.forEach(strand -> into.keep(strand.frame));
+        long[] numbers = {yieldTurns, yieldTurnsLeft, turnsAlone, lastPoll, pollBefore, repeatedPolls};
+        into.onRestore(() -> {
+            count = 0;
+            saved.forEach(this::add);
+            yieldTurns = (int) numbers[0];
+            yieldTurnsLeft = (int) numbers[1];
+            turnsAlone = (int) numbers[2];
+            lastPoll = numbers[3];
+            pollBefore = numbers[4];
+            repeatedPolls = (int) numbers[5];
+        });
+    }
 }

@@ -30,6 +30,9 @@ public final class Wave {
     /** The active lanes. */
     public long mask;
 
+    /** Whether a debugger has stopped the active lanes at their next instruction already, so that its tripwire lets them pass. */
+    public boolean isExcused;
+
     final long everyLane;
     long live;
     int pc;
@@ -44,6 +47,10 @@ public final class Wave {
     private int limit;
 
     private int turnLeft;
+
+    /** The last of the instructions that are being executed in one go, and are counted already. */
+    private int stretchEnd;
+
     private boolean hasContributions;
 
     Wave(Block block, int index) {
@@ -82,13 +89,23 @@ public final class Wave {
         return pc;
     }
 
+    /** Whether the active lanes of both are at one instruction. */
+    public boolean standsWith(Wave other) {
+        return mask != 0 && pc == other.pc && frame.code.equals(other.frame.code);
+    }
+
+    /** Whether a tripwire lies before the active lanes. */
+    public boolean isAtTripwire() {
+        return !frame.operations[pc].equals(frame.code.operations[pc]);
+    }
+
     /** Where a lane stands; null once it has exited. */
     public @Nullable Strand strandOf(int lane) {
         if ((mask >>> lane & 1) != 0) {
             return new Strand(frame, pc, mask);
         }
         return strands.all().stream()
-                .filter(strand -> (strand.lanes >>> lane & 1) != 0)
+                .filter(strand -> strand.has(lane))
                 .findFirst()
                 .orElse(null);
     }
@@ -131,7 +148,7 @@ public final class Wave {
     private void runAlone() {
         for (int left = TURN_STRETCHES; left > 0; left--) {
             Code code = frame.code;
-            int last = code.soloEnds[pc];
+            int last = block.observer == null ? code.soloEnds[pc] : code.stretchEnds[pc];
             turnLeft = TURN_STRETCHES;
             if (runTo(code, last) || !strands.isEmpty()) {
                 return;
@@ -140,14 +157,21 @@ public final class Wave {
     }
 
     private boolean runTo(Code code, int last) {
-        Operation[] operations = code.operations;
+        Operation[] operations = frame.operations;
         int at = pc;
+        stretchEnd = last;
         block.instructions += (last + 1L - at) * Long.bitCount(mask);
         do {
             pc = at + 1;
             operations[at].execute(this);
         } while (at++ != last);
         return endStretch(code.visible[last]);
+    }
+
+    /** Goes back to before the instruction that has thrown. */
+    void rewind() {
+        pc--;
+        block.instructions -= (stretchEnd + 1L - pc) * Long.bitCount(mask);
     }
 
     /** Makes lanes active, if a barrier has left none. */
@@ -166,8 +190,9 @@ public final class Wave {
         Code code = frame.code;
         turnLeft = isAlone() ? TURN_STRETCHES : turnLeft;
         int at = pc++;
+        stretchEnd = at;
         block.instructions += Long.bitCount(mask);
-        code.operations[at].execute(this);
+        frame.operations[at].execute(this);
         return independentLanes ? nextInRound() : code.stretchEnds[at] == at && endStretch(code.visible[at]);
     }
 
@@ -328,5 +353,24 @@ public final class Wave {
     /** The active lanes have read a value that another thread may change. If it stays the same, they are spinning. */
     public void polled(long value) {
         strands.polled(pc, value);
+    }
+
+    void save(Snapshot into) {
+        Frame savedFrame = frame;
+        long[] numbers = {mask, live, pc, limit, turnLeft};
+        into.keep(frame);
+        into.keep(contributions);
+        local.save(into);
+        strands.save(into);
+        into.onRestore(() -> {
+            frame = savedFrame;
+            registers = frame.registers;
+            isExcused = false;
+            mask = numbers[0];
+            live = numbers[1];
+            pc = (int) numbers[2];
+            limit = (int) numbers[3];
+            turnLeft = (int) numbers[4];
+        });
     }
 }

@@ -3,13 +3,17 @@ package org.offscope.virtual.memory;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Cleaner;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +53,8 @@ public final class AddressSpace implements AutoCloseable {
     /** A cache that workers share without a lock, since an entry is checked before it is used. */
     private final @Nullable Allocation[] recent = new Allocation[RECENT_SLOTS];
 
+    private final Queue<Allocation> journal = new ConcurrentLinkedQueue<>();
+    private boolean isJournaled;
     private @Nullable HostPages host;
     private volatile boolean hostIsPolled;
     private long nextAddress = FIRST_FREE;
@@ -69,7 +75,8 @@ public final class AddressSpace implements AutoCloseable {
         if (zeros == null) {
             return null;
         }
-        Allocation placed = new Allocation(new Region(kind, name, address, bytes, false), zeros);
+        Allocation placed = new Allocation(new Region(kind, name, address, bytes, false), zeros, this::note);
+        note(placed);
         live.put(address, placed);
         released.remove(address);
         heapUsed += kind == Region.Kind.HEAP ? bytes : 0;
@@ -86,12 +93,37 @@ public final class AddressSpace implements AutoCloseable {
         heapUsed -= kind == Region.Kind.HEAP ? found.region().bytes() : 0;
         live.remove(address);
         discard(found);
-        released.put(address, found.region());
-        releaseOrder.add(address);
+        note(found);
+        markReleased(found.region());
+        return true;
+    }
+
+    /** Keeps a region that is gone, to tell what a dangling pointer came from. */
+    public synchronized void markReleased(Region region) {
+        released.put(region.address(), region);
+        releaseOrder.add(region.address());
         if (releaseOrder.size() > RELEASES_KEPT) {
             released.remove(releaseOrder.remove());
         }
-        return true;
+    }
+
+    private void note(Allocation changed) {
+        if (isJournaled) {
+            journal.add(changed);
+        }
+    }
+
+    /** The regions that were placed, written or released since the last call, with the written pages. The first call begins the journal. */
+    public synchronized Map<Allocation, BitSet> takeChanges() {
+        if (!isJournaled) {
+            isJournaled = true;
+            journal.addAll(live.values());
+        }
+        Map<Allocation, BitSet> changes = new LinkedHashMap<>();
+        while (!journal.isEmpty()) {
+            changes.computeIfAbsent(journal.remove(), Allocation::takeWrittenPages);
+        }
+        return changes;
     }
 
     /** One block's shared memory, which no other sees. {@link #discard} ends it. */
@@ -100,7 +132,7 @@ public final class AddressSpace implements AutoCloseable {
         if (zeros == null) {
             throw new OutOfMemoryError("no room for a block's shared memory");
         }
-        return new Allocation(new Region(Region.Kind.SHARED, "", SHARED, bytes, false), zeros);
+        return new Allocation(new Region(Region.Kind.SHARED, "", SHARED, bytes, false), zeros, _ -> {});
     }
 
     public void discard(Allocation allocation) {
@@ -159,6 +191,14 @@ public final class AddressSpace implements AutoCloseable {
     /** Leaves the addresses before this one unused. */
     public synchronized void skipTo(long address) {
         nextAddress = Math.max(nextAddress, address);
+    }
+
+    public synchronized void setNextAddress(long address) {
+        nextAddress = address;
+    }
+
+    public synchronized long heapUsed() {
+        return heapUsed;
     }
 
     public synchronized long heapLimit() {

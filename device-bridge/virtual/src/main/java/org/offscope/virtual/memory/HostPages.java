@@ -55,7 +55,7 @@ final class HostPages {
             storage.giveBack(bytes);
             return null;
         }
-        Allocation copy = new Allocation(new Region(Region.Kind.BUFFER, "", start, size, false), bytes);
+        Allocation copy = new Allocation(new Region(Region.Kind.BUFFER, "", start, size, false), bytes, _ -> {});
         byte[] fetched = copy.contents().toArray(JAVA_BYTE);
         runs.put(start, new Run(copy, MemorySegment.ofArray(fetched)));
         remember(start, fetched);

@@ -140,6 +140,14 @@ final class FrameLayout {
         });
     }
 
+    int depotOffset() {
+        return localOffsets.entrySet().stream()
+                .filter(each -> each.getKey().name().startsWith("__local_depot"))
+                .mapToInt(Map.Entry::getValue)
+                .findFirst()
+                .orElse(0);
+    }
+
     int localBytes() {
         return localBytes;
     }

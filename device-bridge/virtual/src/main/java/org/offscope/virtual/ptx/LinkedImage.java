@@ -213,6 +213,26 @@ public final class LinkedImage {
                                 .anyMatch(lines));
     }
 
+    /** The addresses of variables in memory, also of those that functions declare. */
+    public List<Long> variablesNamed(Predicate<String> symbols) {
+        return addresses.entrySet().stream()
+                .filter(each -> symbols.test(each.getKey().name()))
+                .map(Map.Entry::getValue)
+                .toList();
+    }
+
+    /** The symbols of the functions that call one by name. */
+    public List<String> callersOf(String symbol) {
+        Operand callee = new Operand.Name(symbol, 0);
+        return routines.stream()
+                .map(routine -> routine.function)
+                .filter(function -> function.body().stream()
+                        .anyMatch(each -> each.opcode().startsWith("call")
+                                && each.operands().contains(callee)))
+                .map(Function::name)
+                .toList();
+    }
+
     /** A block's shared variables, for people. */
     public List<Value> sharedValues(Block block) {
         List<Value> values = new ArrayList<>();

@@ -4,6 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.offscope.image.ptx.Declaration;
 import org.offscope.image.ptx.Function;
 import org.offscope.image.ptx.Instruction;
+import org.offscope.image.ptx.Operand;
 import org.offscope.image.ptx.Type;
 import org.offscope.virtual.KernelState.Value;
 import org.offscope.virtual.Place;
@@ -154,5 +156,30 @@ public final class PtxCode extends Code {
     @Override
     protected int localAlignment() {
         return layout.localAlignment();
+    }
+
+    public List<Instruction> instructions() {
+        return function.body();
+    }
+
+    /** Where the compiler's frame starts in a call's local memory. */
+    public int depotOffset() {
+        return layout.depotOffset();
+    }
+
+    /** Which of a frame's registers has a name; empty unless an instruction before {@code index} sets it. */
+    public OptionalInt register(String name, int index) {
+        boolean isSet = function.body().stream()
+                .limit(index)
+                .anyMatch(each -> each.operands().indexOf(new Operand.Name(name, 0)) == 0);
+        return layout.named.entrySet().stream()
+                .filter(slots -> isSet && slots.getKey().name().equals(name))
+                .mapToInt(slots -> slots.getValue()[0])
+                .filter(slot -> !layout.isPredicate(slot))
+                .findFirst();
+    }
+
+    public boolean isKernel() {
+        return function.kernel();
     }
 }

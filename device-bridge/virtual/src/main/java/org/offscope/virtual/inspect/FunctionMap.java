@@ -1,0 +1,273 @@
+package org.offscope.virtual.inspect;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.offscope.image.dwarf.DataType;
+import org.offscope.image.dwarf.Die;
+import org.offscope.image.dwarf.Dwarf;
+import org.offscope.image.dwarf.DwarfExpression;
+import org.offscope.image.openmp.Captures;
+import org.offscope.image.ptx.Instruction;
+import org.offscope.virtual.ptx.FrameUses;
+import org.offscope.virtual.ptx.PtxCode;
+import org.offscope.virtual.source.SourceLine;
+
+/** One function's scopes and variables by instruction. */
+public final class FunctionMap {
+
+    private final SourceMap image;
+    private final PtxCode code;
+    private final @Nullable Die function;
+    private final NavigableMap<Integer, Long> addresses;
+    private final FrameUses uses;
+    private final Map<Die, Long> loopIndexes;
+
+    /** The parameters that are described as pointers, and that the source has as the variables that they point to. */
+    private final Map<String, Integer> captured = new HashMap<>();
+
+    private final List<Globalised.Moved> globalised;
+    private final boolean isOptimised;
+    private final int entry;
+
+    FunctionMap(SourceMap image, PtxCode code, @Nullable Die function, NavigableMap<Integer, Long> addresses) {
+        this.image = image;
+        this.code = code;
+        this.function = function;
+        this.addresses = addresses;
+        uses = new FrameUses(function == null ? List.of() : code.instructions());
+        List<Die> parameters = function == null
+                ? List.of()
+                : function.children().stream()
+                        .filter(die -> die.tag() == Dwarf.TAG_PARAMETER)
+                        .toList();
+        isOptimised = function == null
+                || (!function.isFortran()
+                        && !parameters.isEmpty()
+                        && parameters.stream().allMatch(die -> die.frameOffset() < 0));
+        loopIndexes = function == null || function.isFortran() ? Map.of() : LoopIndexes.of(function, uses);
+        entry = endOfPrologue(parameters);
+        globalised = function == null || isOptimised
+                ? List.of()
+                : Globalised.of(function, code.instructions(), image.info());
+        if (isRegionBody()) {
+            image.callersOf(code).forEach(wrapper -> captured.putAll(Captures.byReference(wrapper)));
+        }
+    }
+
+    private int endOfPrologue(List<Die> parameters) {
+        int straight = 0;
+        while (Arrays.equals(code.successors(straight), new int[] {straight + 1})) {
+            straight++;
+        }
+        int limit = straight;
+        return parameters.stream()
+                .filter(die -> die.frameOffset() >= 0)
+                .flatMap(die -> uses.firstUses(die.frameOffset(), die.type().bytes()).stream())
+                .filter(index -> index < limit)
+                .mapToInt(index -> index + 1)
+                .max()
+                .orElse(0);
+    }
+
+    /** Whether its image tells of its variables. */
+    public boolean isDescribed() {
+        return !isOptimised;
+    }
+
+    /** Clang puts the code of a region in such a function, which a wrapper calls. */
+    boolean isRegionBody() {
+        return code.symbol().matches(".*" + Captures.BODY + "(_?\\$?_?\\d+)?");
+    }
+
+    /** Whether it is the function through which the runtime calls a parallel region. */
+    boolean isWrapper() {
+        return code.symbol().endsWith("_wrapper") && code.symbol().contains("omp_outlined");
+    }
+
+    /** The first instruction at which the parameters are in their places. */
+    public int entry() {
+        return entry;
+    }
+
+    /** The function, and the blocks and inlined functions around an instruction, outermost first. */
+    List<Die> scopesAt(int index) {
+        int line = code.placeAt(index).ptxLine();
+        // An instruction that became no machine code lies before the next that did.
+        Map.Entry<Integer, Long> address =
+                Optional.ofNullable(addresses.ceilingEntry(line)).orElseGet(addresses::lastEntry);
+        return function == null
+                ? List.of()
+                : address == null ? List.of(function) : function.scopesAt(address.getValue());
+    }
+
+    /** How many inlined calls an instruction is in. */
+    public int inlinedDepth(int index) {
+        return (int) scopesAt(index).stream()
+                .filter(scope -> scope.tag() == Dwarf.TAG_INLINED)
+                .count();
+    }
+
+    Variable variable(Die die, StackFrame at) {
+        DwarfExpression location = die.expression(Dwarf.LOCATION);
+        DataType type = typeOf(die, at);
+        long slot = loopIndexes.getOrDefault(die, die.frameOffset());
+        Optional<Globalised.Moved> moved =
+                globalised.stream().filter(each -> each.die().equals(die)).findFirst();
+        if (moved.isPresent()) {
+            return variable(moved.get(), at);
+        }
+        if (location != null && location.isStatic() && die.tag() == Dwarf.TAG_VARIABLE) {
+            return image.ofStatic(die);
+        } else if (location == null || isOptimised) {
+            return Variable.absent(die.name(), type, isOptimised ? Variable.OPTIMISED_OUT : "optimised out");
+        } else if (loopIndexes.containsKey(die) && slot == LoopIndexes.NOWHERE) {
+            return Variable.absent(die.name(), type, "the compiler keeps no value for it here");
+        } else if (slot < 0) {
+            return computed(die.name(), type, location, at);
+        } else if (!isSet(die, slot, at)) {
+            return Variable.absent(die.name(), type, Variable.NOT_YET_SET);
+        }
+        long offset = code.depotOffset() + slot;
+        return Variable.at(die.name(), type, () -> at.localAddress() + offset);
+    }
+
+    /** The variables that were moved out of the frame, and that the function does not describe. */
+    List<Variable> undescribed(StackFrame at) {
+        return globalised.stream()
+                .filter(each -> each.die().tag() == Dwarf.TAG_PARAMETER
+                        && at.index() >= each.index()
+                        && lineOf(at.index()) >= each.die().declaration().line())
+                .map(each -> variable(each, at))
+                .toList();
+    }
+
+    private Variable variable(Globalised.Moved moved, StackFrame at) {
+        OptionalInt register = code.register(moved.register(), at.index());
+        return register.isEmpty()
+                        || lineOf(at.index()) <= moved.die().declaration().line()
+                ? Variable.absent(moved.die().name(), moved.type(), Variable.NOT_YET_SET)
+                : Variable.at(moved.die().name(), moved.type(), () -> at.register(register.getAsInt()));
+    }
+
+    /** Whether the code that begins here only ends a region. The compiler gives that the line of the region's last statement. */
+    public boolean endsRegion(int index) {
+        List<Instruction> body = code.instructions();
+        if (function == null
+                || !function.isArtificial()
+                || IntStream.range(0, body.size())
+                        .anyMatch(other -> lineOf(other) > lineOf(index) && !isInlined(other))) {
+            return false;
+        }
+        Set<Long> users = function.descendants()
+                .filter(die -> die.isVariable() && !die.name().startsWith("."))
+                .map(die -> loopIndexes.getOrDefault(die, die.frameOffset()))
+                .collect(Collectors.toSet());
+        for (int at = index; at < body.size() && lineOf(at) == lineOf(index); at++) {
+            Instruction each = body.get(at);
+            boolean isUsersEffect = each.opcode().startsWith("call")
+                    ? !each.text().contains("__kmpc_")
+                    : each.opcode().matches("(st|atom|red)\\.(?!param).*")
+                            && uses.usedBy(each).findAny().isEmpty();
+            if (isUsersEffect || uses.usedBy(each).anyMatch(users::contains)) {
+                return false;
+            }
+            if (code.successors(at).length != 1 || code.successors(at)[0] != at + 1) {
+                break;
+            }
+        }
+        return true;
+    }
+
+    private boolean isInlined(int index) {
+        return inlinedDepth(index) > 0;
+    }
+
+    private DataType typeOf(Die die, StackFrame at) {
+        int position = function == null ? -1 : function.parameters().indexOf(die);
+        if (function == null
+                || position < 0
+                || !captured.containsKey(die.name())
+                || !(die.type() instanceof DataType.Pointer pointer)) {
+            return die.type();
+        }
+        long[] lengths = new long[Math.min(position, captured.getOrDefault(die.name(), 0))];
+        try {
+            for (int i = 0; i < lengths.length; i++) {
+                lengths[i] = at.load(
+                        at.localAddress()
+                                + code.depotOffset()
+                                + function.parameters()
+                                        .get(position - lengths.length + i)
+                                        .frameOffset(),
+                        Long.BYTES);
+            }
+        } catch (IOException _) {
+            return die.type();
+        }
+        return new DataType.Pointer(() -> Captures.arrayOf(pointer.target().get(), lengths), true);
+    }
+
+    /** Until its declaration has run, a slot holds what an earlier call or turn of a loop left there. */
+    private boolean isSet(Die die, long slot, StackFrame at) {
+        int first = uses.firstUses(slot, die.type().bytes()).stream()
+                .min(Integer::compare)
+                .orElse(Integer.MAX_VALUE);
+        int declared = die.declaration().line();
+        if (at.index() > first || (at.index() == first && at.hasExecuted())) {
+            return true;
+        }
+        return die.tag() == Dwarf.TAG_VARIABLE
+                && declared > 0
+                && lineOf(at.index()) > declared
+                && (first == Integer.MAX_VALUE || lineOf(first) > declared);
+    }
+
+    private int lineOf(int index) {
+        SourceLine line = code.placeAt(index).source();
+        return line == null ? 0 : line.line();
+    }
+
+    private Variable computed(String name, DataType type, DwarfExpression location, StackFrame at) {
+        DwarfExpression.Machine machine = new DwarfExpression.Machine() {
+            @Override
+            public long load(long address) throws IOException {
+                return at.load(address, Long.BYTES);
+            }
+
+            @Override
+            public long frame() {
+                return at.localAddress() + code.depotOffset();
+            }
+
+            @Override
+            public long register(String register) throws IOException {
+                return register.equals("%SP")
+                        ? frame()
+                        : at.register(code.register(register, at.index())
+                                .orElseThrow(() -> new IOException(Variable.NOT_YET_SET)));
+            }
+        };
+        try {
+            Variable.Computed number = () -> location.evaluate(machine, 0).number();
+            return new Variable(
+                    name,
+                    type,
+                    location.evaluate(machine, 0).isValue()
+                            ? new Variable.InRegister(number)
+                            : new Variable.InMemory(number),
+                    "");
+        } catch (IOException unknown) {
+            return Variable.absent(name, type, String.valueOf(unknown.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package org.offscope.virtual.inspect;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.offscope.image.dwarf.DataType;
+import org.offscope.image.dwarf.DebugInfo;
+import org.offscope.image.dwarf.Die;
+import org.offscope.image.dwarf.Dwarf;
+import org.offscope.image.dwarf.FileLine;
+import org.offscope.image.ptx.Instruction;
+import org.offscope.image.ptx.Operand;
+
+/**
+ * The variables that clang moves out of a function's frame, so that other threads can reach them. It describes no place for them, but
+ * the call that allocates each has the position of its declaration. Its name and type are those of the variable declared there, or of the
+ * parameter through which a parallel region gets it.
+ */
+final class Globalised {
+    /** From instruction {@code index} on, a register holds its address. */
+    record Moved(Die die, DataType type, int index, String register) {}
+
+    private record Allocation(FileLine declared, long bytes, int index, String register) {}
+
+    private Globalised() {}
+
+    static List<Moved> of(Die function, List<Instruction> body, DebugInfo image) {
+        List<Moved> moved = new ArrayList<>();
+        IntStream.range(1, body.size() - 1)
+                .mapToObj(index -> allocationAt(body, index))
+                .flatMap(Optional::stream)
+                .collect(Collectors.groupingBy(each -> lineOf(each.declared)))
+                .forEach((line, allocations) -> pair(function, line, allocations, image, moved));
+        return moved;
+    }
+
+    private static FileLine lineOf(FileLine place) {
+        return new FileLine(place.file(), place.line(), 0);
+    }
+
+    private static Optional<Allocation> allocationAt(List<Instruction> body, int index) {
+        Instruction call = body.get(index);
+        if (call.source() == null
+                || !call.operands().contains(new Operand.Name("__kmpc_alloc_shared", 0))
+                || body.get(index + 1).operands().isEmpty()
+                || !(body.get(index + 1).operands().getFirst() instanceof Operand.Name result)) {
+            return Optional.empty();
+        }
+        // The size is stored as a parameter, or moved to a register first.
+        return body.subList(Math.max(0, index - 2), index).reversed().stream()
+                .flatMap(each -> each.operands().stream())
+                .filter(Operand.Whole.class::isInstance)
+                .findFirst()
+                .map(size -> new Allocation(call.source(), ((Operand.Whole) size).value(), index + 2, result.name()));
+    }
+
+    /** Of several on a line, those of one size are told apart only if the function has their entries, which come in their order. */
+    private static void pair(
+            Die function, FileLine line, List<Allocation> allocations, DebugInfo image, List<Moved> into) {
+        List<Die> own = function.descendants()
+                .filter(die -> die.isVariable() && die.declaration().equals(line))
+                .toList();
+        List<Moved> candidates = new ArrayList<>(own.stream()
+                .filter(die -> !die.has(Dwarf.LOCATION))
+                .map(die -> new Moved(die, die.type(), 0, ""))
+                .toList());
+        int ordered = candidates.size();
+        image.functions()
+                .filter(Die::isArtificial)
+                .flatMap(region -> region.parameters().stream())
+                .filter(die -> die.declaration().equals(line))
+                .forEach(die -> {
+                    if (die.type() instanceof DataType.Pointer pointer
+                            && candidates.stream()
+                                    .noneMatch(each -> each.die.name().equals(die.name()))
+                            && own.stream()
+                                    .noneMatch(each -> each.name().equals(die.name())
+                                            && !each.type()
+                                                    .name()
+                                                    .equals(pointer.target()
+                                                            .get()
+                                                            .name()))) {
+                        candidates.add(new Moved(die, pointer.target().get(), 0, ""));
+                    }
+                });
+        allocations.stream()
+                .sorted(Comparator.comparingInt(each -> each.declared.column()))
+                .collect(Collectors.groupingBy(Allocation::bytes))
+                .forEach((bytes, made) -> {
+                    List<Moved> fitting = candidates.stream()
+                            .filter(each -> each.type.bytes() == bytes)
+                            .toList();
+                    for (int i = 0;
+                            fitting.size() == made.size()
+                                    && (made.size() == 1 || candidates.indexOf(fitting.getLast()) < ordered)
+                                    && i < made.size();
+                            i++) {
+                        into.add(new Moved(
+                                fitting.get(i).die, fitting.get(i).type, made.get(i).index, made.get(i).register));
+                    }
+                });
+    }
+}
