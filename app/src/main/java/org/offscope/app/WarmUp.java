@@ -60,6 +60,20 @@ final class WarmUp {
         SavedLaunch.save(launch);
     }
 
+    private static void record(PrintStream nowhere) throws IOException {
+        Path file = Files.createTempFile("offscope-", ".offscope");
+        Cli.run(
+                new Streams(InputStream.nullInputStream(), nowhere, nowhere),
+                "record",
+                "--device",
+                "virtual",
+                "-o",
+                file.toString(),
+                "--",
+                "true");
+        Files.deleteIfExists(file);
+    }
+
     /** The arguments are {@code headless} or {@code window}, and the folder {@code packaging/training}. */
     static void main(String[] args) throws IOException {
         String binary = Path.of(args[1], "pipeline").toString();
@@ -84,6 +98,9 @@ final class WarmUp {
             }
         }
         replay(Replay.read(Path.of(recording)), nowhere);
+        if (Files.exists(Path.of(System.getProperty("offscope.native"), "offscope-relay"))) {
+            record(nowhere);
+        }
         if (args[0].equals("window")) {
             WindowLauncher.rehearse(Path.of(log));
         }

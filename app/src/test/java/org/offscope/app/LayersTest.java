@@ -3,6 +3,7 @@ package org.offscope.app;
 import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -152,7 +153,7 @@ class LayersTest {
 
     /**
      * Released classes cannot move. Four entry points lie in one package with the types that their helpers need, the virtual device's entry points with its results, and the signatures of {@code live}
-     * and {@code live.virtual} name each other's.
+     * and its debugger's packages name each other's.
      */
     @Test
     void packagesFormNoCycles() {
@@ -163,7 +164,10 @@ class LayersTest {
                         belongToAnyOf(Cli.class, ImageReader.class, Findings.class, LogFollower.class), alwaysTrue())
                 .ignoreDependency(resideInAPackage("org.offscope.virtual"), resideInAPackage("org.offscope.virtual.*"))
                 .ignoreDependency(belongToAnyOf(ImageCopy.class), resideInAPackage("org.offscope.image.io"))
-                .ignoreDependency(resideInAPackage("org.offscope.live"), resideInAPackage("org.offscope.live.virtual"))
+                .ignoreDependency(
+                        resideInAPackage("org.offscope.live"),
+                        resideInAnyPackage(
+                                "org.offscope.live.virtual", "org.offscope.live.debug", "org.offscope.live.scope"))
                 .check(PRODUCT);
     }
 }

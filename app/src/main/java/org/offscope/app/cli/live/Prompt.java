@@ -3,6 +3,7 @@ package org.offscope.app.cli.live;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
+import java.io.Console;
 import java.io.IOError;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -11,6 +12,7 @@ import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
@@ -45,7 +47,10 @@ final class Prompt {
     }
 
     static boolean isOnTerminal(Streams streams) {
-        return streams.areTheProcesses() && System.console() != null;
+        return streams.areTheProcesses()
+                && Optional.ofNullable(System.console())
+                        .filter(Console::isTerminal)
+                        .isPresent();
     }
 
     /** Runs some commands first. Returns whether all succeeded; a mistake that was typed and answered does not count. */

@@ -206,7 +206,7 @@ public final class StepView extends BorderPane {
                         .map(frame -> frame.description() + "   —   "
                                 + (frame.place() == null
                                         ? "on the host"
-                                        : frame.place().instruction()))
+                                        : frame.place().instruction().replaceFirst("^(call\\S*) .*", "$1")))
                         .toList());
         stack.getSelectionModel().select(shown.selected());
         isShowingCalls = false;

@@ -19,8 +19,7 @@ import org.offscope.live.debug.Inspector;
 
 /** The selected frame's variables, under a field for an expression and what can be asked about it. */
 final class VariablesPane extends VBox {
-    private final TextField expression =
-            Controls.styled(Controls.field("step-expression", "An expression, such as y[i]; Enter adds it"), "mono");
+    private final TextField expression = Controls.styled(Controls.field("step-expression", "Expression"), "mono");
 
     VariablesPane(VariablesViewModel model) {
         TableView<Inspector.Value> values = new TableView<>();
@@ -56,7 +55,9 @@ final class VariablesPane extends VBox {
         getChildren()
                 .addAll(
                         Controls.bar(
-                                expression,
+                                Hover.explained(
+                                        expression,
+                                        "Such as y[i]. Enter adds it to the list, and Delete there removes it."),
                                 button("Watch", Feather.EYE, "Stop after each write to it.", model::watch),
                                 button(
                                         "Threads",

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.offscope.app.Fixtures;
 import org.offscope.app.cli.Outcome;
+import org.offscope.live.LaunchRequest;
 import org.offscope.live.Recorder;
 import org.offscope.live.testing.VirtualPrograms;
 
@@ -88,5 +89,23 @@ class ReplayCommandTest {
         assertThat(Outcome.of("replay", "--launch", "2", "-x", "break main launch 1", "-x", "continue", file)
                         .out())
                 .contains("Exited with status 0");
+    }
+
+    @Test
+    void theHistoryOfAnElementIsATableOrJson(@TempDir Path folder) throws IOException {
+        Path file = folder.resolve("run.offscope");
+        LaunchRequest request = VirtualPrograms.request(VirtualPrograms.any("steps-O0"));
+        Recorder.run(request.withRecording(file));
+
+        assertThat(Outcome.of("history", "state->u[33]", file).out().lines())
+                .hasSize(6)
+                .last()
+                .asString()
+                .matches("4 +5 +advance:11 +block 1 thread 1 +steps.c:13 +99 +198");
+        assertThat(Outcome.of("history", "--json", "state->u[33]", file).out()).contains("""
+       "writes":[{"launch":null,"kernel":null,"block":null,"thread":null,"location":"steps.c:30","old":null,"value":0},\
+       {"launch":1,"kernel":"advance:11","block":1,"thread":1,"location":"steps.c:13","old":0,"value":33},""");
+        assertThat(Outcome.of("history", "state->u", RECORDING).err()).contains("no launch has a variable 'state'");
+        assertThat(Outcome.of("inspect", request.command().getFirst()).out()).contains("arg 1 state", "arg 2 step");
     }
 }

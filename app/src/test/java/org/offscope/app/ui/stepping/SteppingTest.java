@@ -2,12 +2,19 @@ package org.offscope.app.ui.stepping;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.offscope.app.ui.Startup;
 import org.offscope.app.ui.WindowTest;
 import org.offscope.app.ui.workspace.View;
+import org.offscope.live.Recorder;
+import org.offscope.live.testing.VirtualPrograms;
 import org.offscope.trace.Aspect;
+import org.offscope.trace.input.Input;
 
 class SteppingTest extends WindowTest {
     @Test
@@ -66,5 +73,24 @@ class SteppingTest extends WindowTest {
 
         clickOn(inside("#replay-bar", "Back to the recording"));
         awaitText("#step", "No kernel is stopped");
+    }
+
+    @Test
+    void aWriteOfAHistoryIsDebuggedWithItsVariables(@TempDir Path folder) throws IOException {
+        Path file = folder.resolve("run.offscope");
+        Recorder.run(VirtualPrograms.request(VirtualPrograms.any("steps-O0")).withRecording(file));
+        begin(new Startup.Open(List.of(Input.of(file))));
+        awaitText("#replay-bar", "These launches can run again");
+        clickOn("#replay-step");
+        awaitText("#step-variables", "state");
+
+        clickOn("#step-expression").write("state->u[33]").push(KeyCode.ENTER).clickOn("#step-expression-history");
+        awaitText("#step-answer", "block 1 thread 1");
+        doubleClickOn(inside("#step-answer", "3"));
+        awaitText("#step-status", "block 1 thread 1 ");
+        clickOn("#step-step");
+        awaitText("#step-variables", "99");
+        clickOn("#step-back");
+        awaitText("#step-status", "steps.c:13");
     }
 }

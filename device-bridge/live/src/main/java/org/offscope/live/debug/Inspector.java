@@ -221,6 +221,9 @@ public final class Inspector {
                                     .equals(run.launch().kernel().symbol())
                             && terms.keySet().stream().allMatch("this"::equals))) {
                 terms.putAll(launch.parameters());
+                for (String name : terms.isEmpty() ? launch.names() : List.<String>of()) {
+                    launch.find(name).ifPresent(term -> terms.put(name, term));
+                }
             }
             return terms.entrySet().stream()
                     .map(each -> new Value(
@@ -234,9 +237,9 @@ public final class Inspector {
     /** The names that an expression can begin with here. */
     public List<String> names() throws IOException {
         return inScope((_, launch, frame, _) -> Stream.concat(
-                        Stream.ofNullable(frame)
-                                .flatMap(each -> each.variables().stream())
-                                .map(Variable::name),
+                        frame == null
+                                ? Stream.empty()
+                                : frame.variables().stream().map(Variable::name),
                         launch.names().stream())
                 .distinct()
                 .toList());

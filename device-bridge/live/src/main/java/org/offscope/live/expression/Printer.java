@@ -50,7 +50,8 @@ final class Printer {
         for (DataType.Member member : struct.members().get()) {
             text.append(joint).append(member.name().isEmpty() ? "" : member.name() + " = ");
             try {
-                append(Selector.placeOf(term, member));
+                Term field = Selector.placeOf(term, member);
+                append(member.type() instanceof DataType.Described ? selector.settle(field) : field);
             } catch (Term.Absent absent) {
                 text.append('<').append(absent.why).append('>');
             }

@@ -1,6 +1,8 @@
 package org.offscope.live.scope;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -17,6 +19,7 @@ public final class ThreadScope implements Scope {
     private final StackFrame frame;
     private final SourceMap image;
     private final LaunchScope launch;
+    private final List<Variable> valueless = new ArrayList<>();
     private final Set<String> borrowed = new TreeSet<>();
 
     public ThreadScope(StackFrame frame, SourceMap image, LaunchScope launch) {
@@ -36,6 +39,9 @@ public final class ThreadScope implements Scope {
     @Override
     public Optional<Term> find(String name) throws IOException {
         Optional<Term> found = own(name);
+        frame.variables().stream()
+                .filter(variable -> variable.name().equals(name) && variable.location() == null)
+                .forEach(valueless::add);
         Optional<Term> object = own("this");
         found = found.isPresent() || object.isEmpty() ? found : Expression.memberOf(object.get(), name, this);
         found = found.or(() -> image.global(name).map(ThreadScope::termOf));
@@ -65,6 +71,13 @@ public final class ThreadScope implements Scope {
                     case "thread", "$thread" -> Term.value(DataType.INT, frame::thread);
                     default -> null;
                 });
+    }
+
+    /** Fails if a variable that was looked up has no value. */
+    public void requireValues() throws IOException {
+        for (Variable each : valueless) {
+            termOf(each).number().get();
+        }
     }
 
     /** A sentence if a name was taken for the launch's where the function may well have its own. */

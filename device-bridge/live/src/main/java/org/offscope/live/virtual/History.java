@@ -177,7 +177,10 @@ public final class History {
                 long done = i;
                 Runnable report = () -> progress.report(done, launches.size());
                 report.run();
-                if (trace.addressSpaceOf(event) != process) {
+                boolean isYetToRun = i == launches.size() - 1
+                        && !trace.savedLaunches().containsKey(event)
+                        && trace.events().get(Column.ENDED, event) != 1;
+                if (trace.addressSpaceOf(event) != process || isYetToRun) {
                     continue;
                 }
                 if (!trace.savedLaunches().containsKey(event)) {

@@ -58,11 +58,8 @@ public final class KernelBreakpoints {
             Expression expression = each.condition() == null ? null : Expression.parse(each.condition());
             Condition condition = expression == null
                     ? null
-                    : frame -> {
-                        Term.Computation truth = expression.asCondition(
-                                new ThreadScope(frame, code.program().sourceMap(), scope.get()));
-                        return () -> truth.get() != 0;
-                    };
+                    : frame -> testOf(
+                            expression, new ThreadScope(frame, code.program().sourceMap(), scope.get()));
             if (!each.place().matches(kernel)) {
                 tripwires.add(new Tripwires.Breakpoint(
                         symbol -> !symbol.equals(code.symbol()) && isFunction(each.place(), symbol),
@@ -93,6 +90,17 @@ public final class KernelBreakpoints {
             }
         }
         return false;
+    }
+
+    /** Whether a variable has a value is the same for all threads at one place. */
+    private static Condition.Test testOf(Expression condition, ThreadScope scope) throws IOException {
+        try {
+            Term.Computation truth = condition.asCondition(scope);
+            scope.requireValues();
+            return () -> truth.get() != 0;
+        } catch (Term.Unknown | Term.Absent missing) {
+            throw new Condition.OutOfScope(missing);
+        }
     }
 
     /** What is said at a stop that was made because its condition failed. */

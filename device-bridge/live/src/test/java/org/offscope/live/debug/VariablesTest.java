@@ -3,6 +3,7 @@ package org.offscope.live.debug;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.offscope.live.testing.Debugging.line;
 import static org.offscope.live.testing.Debugging.run;
 import static org.offscope.live.testing.Debugging.start;
@@ -76,6 +77,14 @@ class VariablesTest {
             assertThat(localsAt(session, "simd", "r == 1 && c == 3"))
                     .contains("rows = 2\n", "{{0.0, 0.25, 0.5, 0.75}, {1.0, 1.25, 1.5, 0.0}}")
                     .endsWith("r = 1\nc = 3");
+            assertThat(localsAt(session, "brief", "a == 70")).isEqualTo("n = 100\na = 70");
+            assertThat(run(
+                            session,
+                            "break " + line("variables.cpp", "serial") + " if b == 8",
+                            "continue",
+                            "print out[b - 1:2]"))
+                    .endsWith("{-7, 8}");
+            assertThat(run(session, "continue")).isEqualTo("Exited with status 0");
         }
     }
 
@@ -207,5 +216,16 @@ class VariablesTest {
                                             die.parameters())
                                     .forEach(Objects::requireNonNull);
                         }));
+    }
+
+    @Test
+    void fortranArraysHaveTheirOwnBounds() throws Exception {
+        assumeTrue(Files.exists(Toolchain.LLVM22.program("heat-O0")), "flang-22 is not installed on this machine");
+        try (Session session = start(Toolchain.LLVM22.request("heat-O0"))) {
+            assertThat(run(session, "next", "finish", "print U(2:3)")).isEqualTo("U(2:3) = {5.0, 6.0}");
+            assertThatThrownBy(() -> run(session, "print source(5, 4)")).hasMessageContaining("which has 1 to 4");
+            assertThat(run(session, "break heat.f90:42", "continue", "print b%values(8)"))
+                    .isEqualTo("b%values(8) = 5.0");
+        }
     }
 }

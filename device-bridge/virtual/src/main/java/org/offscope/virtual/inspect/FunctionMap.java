@@ -11,6 +11,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.dwarf.DataType;
 import org.offscope.image.dwarf.Die;
@@ -159,16 +160,39 @@ public final class FunctionMap {
                 : Variable.at(moved.die().name(), moved.type(), () -> at.register(register.getAsInt()));
     }
 
-    /** Whether the code that begins here only ends a region. The compiler gives that the line of the region's last statement. */
-    public boolean endsRegion(int index) {
+    /** Whether the compiler made it for a region. */
+    boolean isOutlined() {
+        return function != null && function.isArtificial();
+    }
+
+    /** By line, the instruction that completes a turn's indexes of an OpenMP loop. */
+    Map<SourceLine, Integer> indexStores() {
+        Map<SourceLine, Integer> stores = new HashMap<>();
+        List<Die> own = function == null
+                ? List.of()
+                : function.descendants()
+                        .filter(die -> die.isVariable() && die.name().startsWith("."))
+                        .toList();
+        own.stream()
+                .filter(die -> die.name().equals(LoopIndexes.COUNTER))
+                .flatMap(die -> uses.fedBy(die.frameOffset()).stream())
+                .filter(slot -> own.stream().noneMatch(die -> die.frameOffset() == slot))
+                .flatMap(slot -> uses.firstUses(slot, 1).stream())
+                .forEach(index -> Optional.ofNullable(code.placeAt(index).source())
+                        .ifPresent(line -> stores.merge(line, index, Math::max)));
+        return stores;
+    }
+
+    boolean isOnLastLine(int index) {
+        return IntStream.range(0, code.length())
+                .noneMatch(other -> lineOf(other) > lineOf(index) && inlinedDepth(other) == 0);
+    }
+
+    /** Whether the code from here to the next branch or line has to do with the user's variables, memory or functions. */
+    boolean isUsersCode(int index) {
         List<Instruction> body = code.instructions();
-        if (function == null
-                || !function.isArtificial()
-                || IntStream.range(0, body.size())
-                        .anyMatch(other -> lineOf(other) > lineOf(index) && !isInlined(other))) {
-            return false;
-        }
-        Set<Long> users = function.descendants()
+        Set<Long> users = Stream.ofNullable(function)
+                .flatMap(Die::descendants)
                 .filter(die -> die.isVariable() && !die.name().startsWith("."))
                 .map(die -> loopIndexes.getOrDefault(die, die.frameOffset()))
                 .collect(Collectors.toSet());
@@ -179,17 +203,13 @@ public final class FunctionMap {
                     : each.opcode().matches("(st|atom|red)\\.(?!param).*")
                             && uses.usedBy(each).findAny().isEmpty();
             if (isUsersEffect || uses.usedBy(each).anyMatch(users::contains)) {
-                return false;
+                return true;
             }
-            if (code.successors(at).length != 1 || code.successors(at)[0] != at + 1) {
+            if (!Arrays.equals(code.successors(at), new int[] {at + 1})) {
                 break;
             }
         }
-        return true;
-    }
-
-    private boolean isInlined(int index) {
-        return inlinedDepth(index) > 0;
+        return false;
     }
 
     private DataType typeOf(Die die, StackFrame at) {

@@ -23,7 +23,7 @@ import org.offscope.virtual.ptx.FrameUses;
 final class LoopIndexes {
     static final long NOWHERE = -1;
 
-    private static final String COUNTER = ".omp.iv";
+    static final String COUNTER = ".omp.iv";
     private static final Set<String> LOWER_BOUNDS = Set.of(".omp.lb", ".omp.comb.lb");
 
     private final FrameUses uses;

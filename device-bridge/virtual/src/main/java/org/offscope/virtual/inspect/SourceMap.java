@@ -25,6 +25,7 @@ public final class SourceMap {
     private final byte[] image;
     private final LinkedImage linked;
     private final Map<Code, FunctionMap> functions = new HashMap<>();
+    private final Map<SourceLine, Boolean> loopLines = new HashMap<>();
     private @Nullable Index index;
 
     private record Index(
@@ -73,6 +74,13 @@ public final class SourceMap {
                         || (first != null && die.declaration().file().equals(first.file())))
                 .findFirst()
                 .orElse(null);
+    }
+
+    /** Whether an OpenMP loop of any function sets its index on a line. */
+    synchronized boolean startsLoop(SourceLine line) {
+        return loopLines.computeIfAbsent(
+                line,
+                _ -> linked.codeOn(line).anyMatch(code -> of(code).indexStores().containsKey(line)));
     }
 
     /** The described functions that call one. */

@@ -4,8 +4,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -47,9 +50,11 @@ public final class Tripwires implements BiConsumer<Code, Operation[]> {
     public void accept(Code code, Operation[] operations) {
         Map<Integer, List<Site>> sites = new HashMap<>();
         for (Breakpoint each : breakpoints) {
-            placesOf(each, code).stream()
-                    .forEach(index ->
-                            sites.computeIfAbsent(index, _ -> new ArrayList<>()).add(new Site(each.condition)));
+            BitSet places = placesOf(each, code);
+            Set<Optional<SourceLine>> answered = new HashSet<>();
+            places.stream()
+                    .forEach(index -> sites.computeIfAbsent(index, _ -> new ArrayList<>())
+                            .add(new Site(each.condition, code, places, index, answered)));
         }
         sites.forEach((index, here) -> operations[index] = before(operations[index], here.toArray(Site[]::new)));
     }
@@ -65,14 +70,13 @@ public final class Tripwires implements BiConsumer<Code, Operation[]> {
                 && breakpoint.functions.test(code.symbol());
         if (atEntry || !places.isEmpty()) {
             int entry = image.of(code).entry();
-            atEntry |= !places.get(0, entry).isEmpty();
-            places.and(breakpoint.condition == null ? LineStarts.all(code, entry) : LineStarts.oncePerRun(code, entry));
-            places.stream()
-                    .filter(index ->
-                            breakpoint.condition != null && image.of(code).endsRegion(index))
-                    .boxed()
-                    .toList()
-                    .forEach(places::clear);
+            atEntry |= !places.get(0, entry).isEmpty()
+                    && (breakpoint.condition == null || !image.of(code).isOutlined());
+            if (breakpoint.condition == null) {
+                places.and(LineStarts.all(code, entry));
+            } else {
+                places = LineStarts.forConditions(image, code, places);
+            }
             places.set(entry, atEntry || places.get(entry));
         }
         return places;
@@ -97,8 +101,21 @@ public final class Tripwires implements BiConsumer<Code, Operation[]> {
         private @Nullable StackFrame frame;
         private Condition.@Nullable Test test;
 
-        Site(@Nullable Condition condition) {
+        /** Whether its line is asked about again, as a loop on one line is once its index is set. */
+        private final boolean hasLater;
+
+        /** The lines of this function on which the condition has had a value. */
+        private final Set<Optional<SourceLine>> answered;
+
+        private final Optional<SourceLine> line;
+
+        Site(@Nullable Condition condition, Code code, BitSet places, int index, Set<Optional<SourceLine>> answered) {
             this.condition = condition;
+            this.answered = answered;
+            line = Optional.ofNullable(code.placeAt(index).source());
+            hasLater = places.stream()
+                    .anyMatch(other -> other > index
+                            && Optional.ofNullable(code.placeAt(other).source()).equals(line));
         }
 
         void check(Wave wave, int lane) {
@@ -108,6 +125,10 @@ public final class Tripwires implements BiConsumer<Code, Operation[]> {
                     return;
                 }
             } catch (IOException cause) {
+                if (cause instanceof Condition.OutOfScope && (hasLater || answered.contains(line))) {
+                    test = () -> false;
+                    return;
+                }
                 failure = cause;
             }
             wave.block.awaitEarlierBlocks();
@@ -120,6 +141,7 @@ public final class Tripwires implements BiConsumer<Code, Operation[]> {
                 frame = StackFrame.stack(image, wave, lane, wave.frame(), wave.pc() - 1, false)
                         .getFirst();
                 test = wanted.at(frame);
+                answered.add(line);
             }
             frame.moveTo(wave, lane);
             return test.holds();

@@ -213,6 +213,14 @@ public final class LinkedImage {
                                 .anyMatch(lines));
     }
 
+    /** The functions that have an instruction on a line. */
+    public Stream<PtxCode> codeOn(SourceLine line) {
+        return routines.stream()
+                .filter(routine ->
+                        routine.function.body().stream().anyMatch(each -> line.equals(Routine.sourceOf(each))))
+                .map(Routine::code);
+    }
+
     /** The addresses of variables in memory, also of those that functions declare. */
     public List<Long> variablesNamed(Predicate<String> symbols) {
         return addresses.entrySet().stream()
