@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.LongBinaryOperator;
 import org.offscope.image.MalformedImageException;
 import org.offscope.image.io.Bytes;
 
@@ -89,11 +90,11 @@ public final class DwarfExpression {
             switch (operation) {
                 case 0x06 -> stack.push(machine.load(pop(stack)));
                 case 0x10, 0x11 -> stack.push(in.leb128(operation == 0x11));
-                case 0x1c -> stack.push(-pop(stack) + pop(stack));
-                case 0x1e -> stack.push(pop(stack) * pop(stack));
-                case 0x22 -> stack.push(pop(stack) + pop(stack));
+                case 0x1c -> combine(stack, (a, b) -> a - b);
+                case 0x1e -> combine(stack, (a, b) -> a * b);
+                case 0x22 -> combine(stack, Long::sum);
                 case PLUS_CONSTANT -> stack.push(pop(stack) + in.leb128(false));
-                case 0x2e -> stack.push(pop(stack) - pop(stack) != 0 ? 1L : 0);
+                case 0x2e -> combine(stack, (a, b) -> a != b ? 1 : 0);
                 case 0x90 -> {
                     stack.push(machine.register(registerName(in)));
                     isValue = true;
@@ -116,6 +117,11 @@ public final class DwarfExpression {
             }
         }
         return new Result(pop(stack), isValue);
+    }
+
+    private static void combine(Deque<Long> stack, LongBinaryOperator operator) throws MalformedImageException {
+        long top = pop(stack);
+        stack.push(operator.applyAsLong(pop(stack), top));
     }
 
     private static long pop(Deque<Long> stack) throws MalformedImageException {

@@ -20,7 +20,14 @@ public final class Calls {
     private final IdentityHashMap<Code, Called> called = new IdentityHashMap<>();
 
     /** The block's own copy of a function's operations, and the frames that are free. */
-    private record Called(Operation[] operations, Deque<Frame> unused) {}
+    private static final class Called {
+        final Operation[] operations;
+        final Deque<Frame> unused = new ArrayDeque<>();
+
+        Called(Operation[] operations) {
+            this.operations = operations;
+        }
+    }
 
     Calls(Block block) {
         this.block = block;
@@ -69,7 +76,7 @@ public final class Calls {
     private Called firstCall(Code code) {
         Operation[] operations = code.operations.clone();
         block.scheduler.tripwires.accept(code, operations);
-        return new Called(operations, new ArrayDeque<>());
+        return new Called(operations);
     }
 
     void renewTripwires() {

@@ -4,17 +4,24 @@ package org.offscope.virtual.exec;
 public final class Interruption extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
+    private final boolean isStop;
+
+    private Interruption(boolean isStop) {
+        super(null, null, false, false);
+        this.isStop = isStop;
+    }
+
     /** For a debugger. Whoever throws it has {@linkplain Block#awaitEarlierBlocks waited for the earlier blocks}. */
-    public static final Interruption STOP = new Interruption();
+    public static Interruption stop() {
+        return new Interruption(true);
+    }
 
     /** The run pauses while the instruction waits for earlier blocks. */
-    static final Interruption PAUSE = new Interruption();
-
-    private Interruption() {
-        super(null, null, false, false);
+    static Interruption pause() {
+        return new Interruption(false);
     }
 
     boolean isStop() {
-        return equals(STOP);
+        return isStop;
     }
 }

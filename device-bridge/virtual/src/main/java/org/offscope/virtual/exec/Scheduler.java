@@ -270,7 +270,7 @@ public final class Scheduler {
         for (int tries = 0; isBehindAnother(block); tries++) {
             start = tries == 0 ? System.nanoTime() : start;
             if (pausing) {
-                throw Interruption.PAUSE;
+                throw Interruption.pause();
             } else if (tries < SPINS) {
                 Thread.onSpinWait();
             } else {

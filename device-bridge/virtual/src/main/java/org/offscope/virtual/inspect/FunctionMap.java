@@ -191,8 +191,7 @@ public final class FunctionMap {
     /** Whether the code from here to the next branch or line has to do with the user's variables, memory or functions. */
     boolean isUsersCode(int index) {
         List<Instruction> body = code.instructions();
-        Set<Long> users = Stream.ofNullable(function)
-                .flatMap(Die::descendants)
+        Set<Long> users = (function == null ? Stream.<Die>empty() : function.descendants())
                 .filter(die -> die.isVariable() && !die.name().startsWith("."))
                 .map(die -> loopIndexes.getOrDefault(die, die.frameOffset()))
                 .collect(Collectors.toSet());

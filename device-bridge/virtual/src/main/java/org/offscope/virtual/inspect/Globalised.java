@@ -43,7 +43,8 @@ final class Globalised {
 
     private static Optional<Allocation> allocationAt(List<Instruction> body, int index) {
         Instruction call = body.get(index);
-        if (call.source() == null
+        FileLine declared = call.source();
+        if (declared == null
                 || !call.operands().contains(new Operand.Name("__kmpc_alloc_shared", 0))
                 || body.get(index + 1).operands().isEmpty()
                 || !(body.get(index + 1).operands().getFirst() instanceof Operand.Name result)) {
@@ -54,7 +55,7 @@ final class Globalised {
                 .flatMap(each -> each.operands().stream())
                 .filter(Operand.Whole.class::isInstance)
                 .findFirst()
-                .map(size -> new Allocation(call.source(), ((Operand.Whole) size).value(), index + 2, result.name()));
+                .map(size -> new Allocation(declared, ((Operand.Whole) size).value(), index + 2, result.name()));
     }
 
     /** Of several on a line, those of one size are told apart only if the function has their entries, which come in their order. */

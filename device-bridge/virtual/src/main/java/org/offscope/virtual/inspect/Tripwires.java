@@ -133,7 +133,7 @@ public final class Tripwires implements BiConsumer<Code, Operation[]> {
             }
             wave.block.awaitEarlierBlocks();
             listener.tripped(wave, lane, condition != null, failure);
-            throw Interruption.STOP;
+            throw Interruption.stop();
         }
 
         private boolean holds(Condition wanted, Wave wave, int lane) throws IOException {

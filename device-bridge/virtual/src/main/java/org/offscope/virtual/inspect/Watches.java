@@ -63,7 +63,7 @@ public final class Watches implements Observer {
                         && all.get(i).stopsBefore()) {
                     excused = wave;
                     stopping.accept(wave, lane);
-                    throw Interruption.STOP;
+                    throw Interruption.stop();
                 }
             }
         }
