@@ -153,6 +153,10 @@ void record_sample(uint32_t thread, enum sample_kind kind, int64_t item, const v
          put(to, value), put(to, offset));
 }
 
+void record_task(uint32_t thread, enum task_step step, uint64_t task) {
+  RECORD(RECORD_TASK, put(to, thread), put(to, step), put(to, task));
+}
+
 void record_grid(uint32_t thread, uint64_t blocks, uint64_t threads, int mode_flags) {
   RECORD(RECORD_GRID, put(to, thread), put(to, blocks), put(to, threads), put_signed(to, mode_flags));
 }

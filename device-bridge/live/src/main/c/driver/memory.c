@@ -76,28 +76,35 @@ EXPORT int cuMemGetAddressRange_v2(uint64_t *start, uint64_t *bytes, uint64_t ad
   return connection_ask((struct call){.request = DRIVER_RANGE, .first = address}, start, bytes);
 }
 
-static int copy_piece(uint64_t to, uint64_t from, size_t bytes) {
+/* `mapped` is the host's side of a construct's copy, which is not the source if that was staged. Otherwise it is 0. */
+static int copy_piece(uint64_t to, uint64_t from, size_t bytes, uint64_t mapped) {
   if (is_on_device(to) && is_on_device(from)) {
     char *between = malloc(bytes);
-    int status = between ? copy_piece((uintptr_t)between, from, bytes) : OUT_OF_MEMORY;
-    status = status ?: copy_piece(to, (uintptr_t)between, bytes);
+    int status = between ? copy_piece((uintptr_t)between, from, bytes, 0) : OUT_OF_MEMORY;
+    status = status ?: copy_piece(to, (uintptr_t)between, bytes, 0);
     free(between);
     return status;
   }
   if (is_on_device(to))
-    return connection_call(&(struct call){DRIVER_WRITE, to, bytes, on_host(from), bytes, NULL, 0});
+    return connection_call(&(struct call){DRIVER_WRITE, to, mapped, on_host(from), bytes, NULL, 0});
   if (is_on_device(from))
-    return connection_call(&(struct call){DRIVER_READ, from, bytes, NULL, 0, on_host(to), bytes});
+    return connection_call(&(struct call){DRIVER_READ, from, bytes, &mapped, sizeof mapped, on_host(to), bytes});
   memmove(on_host(to), on_host(from), bytes);
   return SUCCESS;
 }
 
+static uint64_t mapped_side(uint64_t to, uint64_t from) {
+  bool in_construct = connection_describe_caller() & CALLER_IN_CONSTRUCT;
+  return !in_construct || is_on_device(to) == is_on_device(from) ? 0 : is_on_device(to) ? from : to;
+}
+
 /* With `repeated`, the source is one piece long. */
-static int copy(uint64_t to, uint64_t from, size_t bytes, bool repeated) {
+static int copy(uint64_t to, uint64_t from, size_t bytes, bool repeated, uint64_t mapped) {
   int status = bytes && !(to && from) ? INVALID_VALUE : SUCCESS;
   /* What a failed kernel left half done is not copied back. */
   for (size_t done = 0; done < bytes && status == SUCCESS && !queue_fault(); done += PIECE_BYTES)
-    status = copy_piece(to + done, repeated ? from : from + done, bytes - done < PIECE_BYTES ? bytes - done : PIECE_BYTES);
+    status = copy_piece(to + done, repeated ? from : from + done, bytes - done < PIECE_BYTES ? bytes - done : PIECE_BYTES,
+                        mapped ? mapped + done : 0);
   return status;
 }
 
@@ -106,18 +113,19 @@ struct transfer {
   uint64_t to, from;
   size_t bytes;
   bool repeated;
+  uint64_t mapped;
   char staged[];
 };
 
 static int perform_transfer(struct work *work) {
   struct transfer *transfer = (struct transfer *)work;
-  return copy(transfer->to, transfer->from, transfer->bytes, transfer->repeated);
+  return copy(transfer->to, transfer->from, transfer->bytes, transfer->repeated, transfer->mapped);
 }
 
 static struct transfer *new_transfer(uint64_t to, size_t bytes, size_t staged_bytes) {
   struct transfer *transfer = malloc(sizeof *transfer + staged_bytes);
   if (transfer)
-    *transfer = (struct transfer){{.perform = perform_transfer}, to, (uintptr_t)transfer->staged, bytes, false};
+    *transfer = (struct transfer){{.perform = perform_transfer}, to, (uintptr_t)transfer->staged, bytes, false, 0};
   return transfer;
 }
 
@@ -126,13 +134,15 @@ EXPORT int cuMemcpyAsync(uint64_t to, uint64_t from, size_t bytes, struct stream
   bool stages = from && !is_on_device(from) && bytes <= PIECE_BYTES && !shares_blocks && !host_memory_is_unified();
   if (queue_is_done(queue_ticket(NULL)) || !is_on_device(to) || !(stages || is_on_device(from))) {
     queue_await(queue_ticket(NULL));
-    return copy(to, from, bytes, false);
+    return copy(to, from, bytes, false, mapped_side(to, from));
   }
   struct transfer *transfer = new_transfer(to, bytes, stages ? bytes : 0);
   if (transfer && stages)
     memcpy(transfer->staged, on_host(from), bytes);
   else if (transfer)
     transfer->from = from;
+  if (transfer)
+    transfer->mapped = mapped_side(to, from);
   return queue_add(stream, (struct work *)transfer);
 }
 SAME_AS(cuMemcpyAsync, cuMemcpyHtoDAsync_v2)
@@ -140,7 +150,7 @@ SAME_AS(cuMemcpyAsync, cuMemcpyDtoHAsync_v2)
 SAME_AS(cuMemcpyAsync, cuMemcpyDtoDAsync_v2)
 
 EXPORT int cuMemcpy(uint64_t to, uint64_t from, size_t bytes) {
-  return queue_synchronize(queue_ticket(NULL)) ?: copy(to, from, bytes, false);
+  return queue_synchronize(queue_ticket(NULL)) ?: copy(to, from, bytes, false, mapped_side(to, from));
 }
 SAME_AS(cuMemcpy, cuMemcpyHtoD_v2)
 SAME_AS(cuMemcpy, cuMemcpyDtoH_v2)

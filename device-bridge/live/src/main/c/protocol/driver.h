@@ -18,6 +18,7 @@ struct message {
   uint64_t payload_bytes;
 };
 
+/* The second number of DRIVER_WRITE is the host address of a construct's copy, or 0. DRIVER_READ has that as its payload. */
 enum driver_request {
   DRIVER_ALLOCATE,
   DRIVER_RELEASE,
@@ -35,9 +36,9 @@ enum driver_request {
   DRIVER_STACK_LIMIT,
 };
 
-/* A launch's second number: the id of its thread in the recording, above two flags. A launch that is being recorded
+/* A launch's second number: the id of its thread in the recording, above three flags. A launch that is being recorded
  * ends before its call returns, so that what the device tells of it lies within it. */
-enum { CALLER_UNIFIED_MEMORY = 1, CALLER_IS_RECORDED = 2, CALLER_THREAD_SHIFT = 2 };
+enum { CALLER_UNIFIED_MEMORY = 1, CALLER_IS_RECORDED = 2, CALLER_IN_CONSTRUCT = 4, CALLER_THREAD_SHIFT = 3 };
 
 /* Any number of the others may come before a request's result. */
 enum {

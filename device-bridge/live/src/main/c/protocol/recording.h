@@ -54,6 +54,7 @@ enum record_type {
   RECORD_CRASH,
 
   RECORD_SAMPLE = 24,
+  RECORD_TASK,
   RECORD_REGION_BEGIN = 32,
   RECORD_REGION_END,
   RECORD_LAUNCH_BEGIN,
@@ -67,7 +68,7 @@ enum record_type {
 
 enum construct { CONSTRUCT_TARGET, CONSTRUCT_DATA_BEGIN, CONSTRUCT_DATA_END, CONSTRUCT_UPDATE };
 
-enum { PROCESS_ATTACHED_LATE = 1, PROCESS_VIRTUAL_DEVICE = 2 };
+enum { PROCESS_ATTACHED_LATE = 1, PROCESS_VIRTUAL_DEVICE = 2, PROCESS_CONTENTS = 4 };
 
 enum { SITE_GCC = 1, SITE_HIDDEN_FIRST = 2, SITE_NOWAIT = 4, SITE_HIDDEN_LAST = 8 };
 
@@ -94,7 +95,11 @@ enum sample_kind {
   SAMPLE_RECEIVED_UNCHANGED,
   SAMPLE_STALE,
   SAMPLE_LOST,
+  SAMPLE_OVERRUN,
 };
+
+/* What a thread does with the task of a nowait construct. A serial one is made outside all parallel regions. */
+enum task_step { TASK_CREATED, TASK_CREATED_SERIAL, TASK_RUNS, TASK_WAITS, TASK_EXITS };
 
 enum operation_kind {
   OPERATION_ALLOCATE = 1,

@@ -1,8 +1,10 @@
 #include "device/contents.h"
 
+#include "device/host_blocks.h"
 #include "device/info_flags.h"
 #include "device/memory.h"
 #include "device/shadows.h"
+#include "device/tasks.h"
 #include "host/map_types.h"
 
 #include <errno.h>
@@ -32,7 +34,6 @@ struct watch {
   struct clause clauses[];
 };
 
-static bool wanted;
 static lock table_lock;
 static _Atomic uint64_t kernels_run, devices_used;
 
@@ -53,7 +54,15 @@ static void give_up(void) {
 
 void contents_start(void) {
   const char *value = getenv(CONTENTS_VARIABLE);
-  wanted = value && strcmp(value, "1") == 0;
+  agent.compares_contents = value && strcmp(value, "1") == 0;
+  contents_follow_libraries();
+}
+
+void contents_follow_libraries(void) {
+  if (agent.compares_contents) {
+    host_blocks_follow();
+    tasks_follow();
+  }
 }
 
 static size_t size_of(const struct clause *clause) {
@@ -200,11 +209,23 @@ static struct clause clause_of(const struct site_description *site, size_t index
   return (struct clause){.host = host, .end = host + item->bytes, .type = type, .has_mapper = has_mapper};
 }
 
+/* It is recorded before the runtime sees the construct, whose copy may end the program. */
+static void check_bounds(const struct site_description *site, const struct item *items) {
+  for (size_t i = 0; i < site->count; i++) {
+    struct clause clause = clause_of(site, i, &items[i], false);
+    uintptr_t start = (uintptr_t)clause.host, end = (uintptr_t)clause.end;
+    struct host_block block = start < end ? host_blocks_find(start, end, start - items[i].base_offset) : (struct host_block){0};
+    if (block.start && (start < block.start || end > block.start + block.bytes))
+      record_sample(self.id, SAMPLE_OVERRUN, (int64_t)i, (void *)block.start, block.bytes, block.is_variable, 0);
+  }
+}
+
 RARE static void begin_watch(struct region *region, const struct site_description *site, const struct item *items,
                              void *const *mappers) {
   if (!region->site || region->device < 0 || region->device >= KNOWN_DEVICES)
     return;
   int program_errno = errno;
+  check_bounds(site, items);
   struct watch *watch = malloc(sizeof *watch + site->count * sizeof *watch->clauses);
   if (!watch || !lock_take(&table_lock)) {
     free(watch);
@@ -236,7 +257,7 @@ RARE static void begin_watch(struct region *region, const struct site_descriptio
 
 void contents_enter(struct region *region, const struct site_description *site, const struct item *items,
                     void *const *mappers) {
-  if (wanted)
+  if (agent.compares_contents)
     begin_watch(region, site, items, mappers);
 }
 
@@ -379,7 +400,7 @@ void contents_leave(struct region *region, bool fell_back) {
 }
 
 void contents_add_global(const void *host, size_t bytes) {
-  if (!wanted || !bytes || !lock_take(&table_lock))
+  if (!agent.compares_contents || !bytes || !lock_take(&table_lock))
     return;
   bool known = shadows_first(ANY_DEVICE, host, (const char *)host + bytes);
   struct shadow *shadow = known ? NULL : shadow_take(RUNTIME_LLVM, ANY_DEVICE, (char *)host, bytes);
@@ -391,7 +412,8 @@ void contents_add_global(const void *host, size_t bytes) {
 }
 
 void contents_forget(void) {
-  if (wanted && lock_take(&table_lock)) {
+  host_blocks_forget_variables();
+  if (agent.compares_contents && lock_take(&table_lock)) {
     for (struct shadow *shadow; (shadow = shadows_take_out());)
       shadow_free(shadow);
     devices_used = 0;
@@ -401,5 +423,7 @@ void contents_forget(void) {
 
 void contents_after_fork(void) {
   shadows_abandon();
+  host_blocks_after_fork();
+  tasks_after_fork();
   lock_release(&table_lock);
 }

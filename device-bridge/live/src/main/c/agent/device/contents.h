@@ -8,6 +8,9 @@
 
 void contents_start(void);
 
+/* More libraries may have been loaded. */
+void contents_follow_libraries(void);
+
 /* After region_begin, and before the runtime sees the construct. `mappers` may be null. */
 void contents_enter(struct region *region, const struct site_description *site, const struct item *items,
                     void *const *mappers);

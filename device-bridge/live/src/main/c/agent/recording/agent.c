@@ -41,7 +41,8 @@ uint32_t agent_process(void) {
                         read_command(command, sizeof command)};
       uint32_t id = writer_new_id();
       unsigned flags = (agent.attached_late ? PROCESS_ATTACHED_LATE : 0) |
-                       (agent_has_virtual_device() ? PROCESS_VIRTUAL_DEVICE : 0);
+                       (agent_has_virtual_device() ? PROCESS_VIRTUAL_DEVICE : 0) |
+                       (agent.compares_contents ? PROCESS_CONTENTS : 0);
       record_process(id, parent_id, flags, &run);
       process_id = id;
     }

@@ -18,6 +18,7 @@ struct agent {
   /* The program requires unified shared memory, so its kernels use host addresses. */
   _Atomic bool unified_memory;
   bool attached_late;
+  bool compares_contents;
 };
 
 extern struct agent agent;

@@ -144,6 +144,7 @@ struct control *channel_create(const char *pattern) {
   control->private_recording = !pattern;
   control->debug_kind = mask_in_environment(ASKED_DEBUG_KIND_VARIABLE);
   control->debug_kind_version = pattern && getenv(ASKED_DEBUG_KIND_VARIABLE);
+  atomic_thread_fence(memory_order_release);
   control->layout_version = CONTROL_VERSION;
   return control;
 }

@@ -67,6 +67,8 @@ EXPORT void __tgt_register_lib(struct llvm_descriptor *descriptor) {
     debug_kind_before_load();
   }
   original(descriptor);
+  if (recording)
+    contents_follow_libraries();
   if (first) {
     grid_start();
     cuda_wrap_linked("libomptarget");

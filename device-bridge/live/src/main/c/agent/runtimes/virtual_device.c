@@ -5,7 +5,8 @@
 
 EXPORT uint64_t offscope_describe_caller(void) {
   bool is_recorded = agent_has_virtual_device() && (self.region || self.launch.kernel || self.constructors);
-  return (uint64_t)self.id << CALLER_THREAD_SHIFT | (is_recorded ? CALLER_IS_RECORDED : 0);
+  return (uint64_t)self.id << CALLER_THREAD_SHIFT | (is_recorded ? CALLER_IS_RECORDED : 0) |
+         (self.region && !self.masked ? CALLER_IN_CONSTRUCT : 0);
 }
 
 /* Appends a record of the device after what was printed so far. With no bytes, it only waits for that output. */

@@ -7,5 +7,9 @@ public enum Aspect {
     MAPPINGS,
     FALLBACKS,
     CALLS,
-    TIMES
+    TIMES,
+/** Buffers were compared, as {@code --contents} has them. */
+CONTENTS,
+/** Every access of the kernels was checked, as {@code --sanitize} has it. */
+ACCESSES
 }

@@ -1,4 +1,5 @@
 package org.offscope.app.cli;
+import org.offscope.app.cli.live.SanitizeCommand;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -33,7 +34,7 @@ public final class Cli {
     public static final int BAD_INPUT = 2;
 
     static final List<String> COMMANDS = List.of(
-            "demo", "inspect", "extract", "summary", "check", "diff", "export", "record", "run", "debug", "replay",
+            "demo", "inspect", "extract", "summary", "check", "diff", "export", "record", "sanitize", "run", "debug", "replay",
             "history", "attach", "doctor");
 
     private static final int HELP_WIDTH = 110;
@@ -51,7 +52,8 @@ public final class Cli {
             case "summary" -> new SummaryCommand(streams);
             case "export" -> new ExportCommand(streams);
             case "record" -> new RecordCommand(streams);
-            case "run" -> new RunCommand(streams);
+            case "sanitize" -> new SanitizeCommand(streams);
+case "run" -> new RunCommand(streams);
             case "replay" -> new ReplayCommand(streams);
             case "history" -> new HistoryCommand(streams);
             case "debug" -> new DebugCommand(streams);
@@ -69,7 +71,7 @@ public final class Cli {
         }
         for (CommandLine command : line.getSubcommands().values()) {
             // What follows a program's name is the program's, also without a "--" before it.
-            command.setStopAtPositional(command.getCommandName().equals("run")
+            command.setStopAtPositional(List.of("run", "sanitize").contains(command.getCommandName())
                     || command.getCommandSpec().mixins().containsKey("run"));
         }
         return line.setExpandAtFiles(false)

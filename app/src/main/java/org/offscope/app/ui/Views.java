@@ -40,7 +40,7 @@ record Views(Workspace workspace, Debugger debugger, Replays replays) {
             case LOG -> LogView.logs(workspace);
             case COMPARE -> new DiffView(workspace);
             case EVENTS -> new EventsView(workspace);
-            case FINDINGS -> new FindingsView(workspace);
+            case FINDINGS -> new FindingsView(workspace, replays::debugging);
             case OUTPUT -> LogView.programOutput(workspace);
             case CONSOLE -> new ConsoleView(workspace, debugger);
         };

@@ -1,4 +1,5 @@
 package org.offscope.live;
+import java.nio.ByteBuffer;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -57,7 +58,16 @@ final class ControlBlock implements Closeable {
         return control;
     }
 
-    /** Opens the block of a running agent. */
+    /** An agent makes its block some time before it has filled it, and writes the version last. */
+static boolean isReady(Path path) throws IOException {
+ try (FileChannel channel = FileChannel.open(path)) {
+  ByteBuffer version = ByteBuffer.allocate(Integer.BYTES);
+  channel.read(version, Control.LAYOUT_VERSION.offset);
+  return version.getInt(0) != 0;
+ }
+}
+
+/** Opens the block of a running agent. */
     static ControlBlock open(Path path) throws IOException {
         ControlBlock control = new ControlBlock(Libc.open(path));
         if (control.get(Control.LAYOUT_VERSION) != CONTROL_VERSION) {

@@ -31,7 +31,9 @@ public record LaunchRequest(
         boolean sharesStreams,
         DeviceChoice device) {
 
-    public LaunchRequest {
+    private static final String SANITIZE_VARIABLE = "OFFSCOPE_SANITIZE";
+
+public LaunchRequest {
         if (command.isEmpty()) {
             throw new IllegalArgumentException("a launch needs a program");
         }
@@ -92,7 +94,18 @@ public record LaunchRequest(
         return withEnvironment(changed);
     }
 
-    /** With a DebugKind, or with null, the environment's. */
+    /** Whether the virtual device checks every access. It is kept in the environment. */
+public boolean sanitizes() { return "1".equals(environment.get(SANITIZE_VARIABLE)); }
+
+/** See {@link #sanitizes}. It brings the virtual device and the comparison of contents with it. */
+public LaunchRequest withSanitizer(boolean value) {
+ Map<String, String> changed = new HashMap<>(environment);
+ changed.compute(SANITIZE_VARIABLE, (_, _) -> value ? "1" : null);
+ LaunchRequest plain = withEnvironment(changed);
+ return value ? plain.withContents(true).withDevice(device instanceof DeviceChoice.Virtual ? device : DeviceChoice.VIRTUAL) : plain;
+}
+
+/** With a DebugKind, or with null, the environment's. */
     public LaunchRequest withDebugKind(@Nullable DebugKind value) {
         return new LaunchRequest(
                 command, directory, environment, value, recording, holdBeforeLoad, breakpoints, sharesStreams, device);

@@ -1,4 +1,7 @@
 package org.offscope.live;
+import org.jspecify.annotations.Nullable;
+import org.offscope.trace.Trace;
+import java.util.function.Consumer;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -25,7 +28,7 @@ public final class Recorder {
 
     /** Starts the program and waits for its end. Holds and breakpoints of the request do not apply. */
     public static Result run(LaunchRequest request) throws IOException {
-        return run(request, false);
+        return run(request, false, null);
     }
 
     /**
@@ -33,19 +36,21 @@ public final class Recorder {
      * SIGTERM do not end this process, and go to the program.
      */
     public static Result runInForeground(LaunchRequest request) throws IOException {
-        return run(request, true);
+        return run(request, true, null);
     }
 
-    private static Result run(LaunchRequest request, boolean foreground) throws IOException {
+    /** As {@link #run} or {@link #runInForeground}, and then gives the trace to {@code reader}. */
+public static Result runAndRead(LaunchRequest request, boolean foreground, Consumer<Trace> reader) throws IOException { return run(request, foreground, reader); }
+
+private static Result run(LaunchRequest request, boolean foreground, @Nullable Consumer<Trace> reader) throws IOException {
         try (VirtualDevice device = VirtualDevice.openFor(request);
                 AgentLink target =
                         Launcher.start(device == null ? request : device.request(), Launcher.Use.RECORD, foreground)) {
-            if (device != null) {
-                device.debugger().release();
-                device.serve(new RecordingFollower(
-                        target.recording(), request.command().getFirst())::current);
-            }
-            awaitEnd(target);
+            RecordingFollower follower = device == null && reader == null ? null : new RecordingFollower(target.recording(), request.command().getFirst());
+if (device != null && follower != null) { device.debugger().release();
+device.serve(follower::current); }
+awaitEnd(target);
+if (reader != null && follower != null) { follower.finish(); reader.accept(follower.trace()); }
             List<String> notices = new ArrayList<>(noticesAtEnd(target.control()));
             if (target.control().isSet(Control.SILENT)) {
                 notices.add(RecordingReader.SILENT_LAYER);

@@ -1,4 +1,6 @@
 package org.offscope.virtual;
+import org.offscope.virtual.check.Sanitizer;
+import org.offscope.virtual.check.Reporter;
 
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -46,7 +48,7 @@ public final class KernelRun implements AutoCloseable {
     private final AddressSpace memory;
     private final Stops stops;
     private @Nullable ThreadId traced;
-    private @Nullable Observer observer;
+    private @Nullable Observer observer; private @Nullable Sanitizer sanitizer;
     private int cores = Runtime.getRuntime().availableProcessors();
     private @Nullable Scheduler scheduler;
     private boolean closed;
@@ -79,7 +81,10 @@ public final class KernelRun implements AutoCloseable {
         cores = most;
     }
 
-    void observe(Observer wanted) {
+    /** Internal: has every access checked. */
+  public void sanitize(Sanitizer sanitizer, Reporter reporter) { this.sanitizer = sanitizer; observer = sanitizer.observe(launch, launch.kernel().program().linked, reporter, stops::stopBefore); }
+
+  void observe(Observer wanted) {
         observer = wanted;
     }
 
@@ -183,7 +188,7 @@ public final class KernelRun implements AutoCloseable {
 
     /** Undoes the latest step for all threads, if it {@linkplain Stops#canStepBack can}. What was printed stays printed. */
     public void stepBack() {
-        stops.stepBack(scheduler().block());
+        stops.stepBack(scheduler().block()); if (sanitizer != null) { sanitizer.forgetAccesses(); }
         flush();
     }
 
@@ -226,7 +231,7 @@ public final class KernelRun implements AutoCloseable {
                     memory,
                     kernel.program().memory().stackLimit(),
                     kernel.independentLanes);
-            scheduler = new Scheduler(grid, cores, traced);
+            scheduler = new Scheduler(grid, cores, observer, traced);
         }
         return scheduler;
     }

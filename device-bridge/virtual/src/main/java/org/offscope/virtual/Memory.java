@@ -1,4 +1,5 @@
 package org.offscope.virtual;
+import org.offscope.virtual.check.Sanitizer;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -44,7 +45,10 @@ public final class Memory implements AutoCloseable {
         return stackLimit;
     }
 
-    /** Lets kernels use some of the host's memory. */
+    /** Internal: what keeps track of its bytes for launches that are checked. */
+public Sanitizer newSanitizer() { return new Sanitizer(space); }
+
+/** Lets kernels use some of the host's memory. */
     public void share(HostMemory host) {
         space.share(host);
     }

@@ -39,7 +39,7 @@ public final class Stops {
     public record Breakpoints(Predicate<String> functions, Predicate<SourceLine> lines) {}
 
     private final SourceMap image;
-    private final Watches watches = new Watches(this::stopBeforeWrite);
+    private final Watches watches = new Watches(this::stopBefore);
     private final StepLog log = new StepLog();
     private final Listener listener = new Listener();
     private List<Tripwires.Breakpoint> breakpoints = List.of();
@@ -123,10 +123,7 @@ public final class Stops {
     /** Runs about so many instructions. {@code other} is an observer besides the debugger's, or null. */
     Progress advance(Scheduler scheduler, long budget, @Nullable Observer other) {
         prepare(scheduler);
-        scheduler.setObserver(Stream.of(watches.isEmpty() ? null : watches, step == null ? null : log, other)
-                .filter(Objects::nonNull)
-                .reduce(Observer::andThen)
-                .orElse(null));
+        scheduler.setObserver(Observer.of(Stream.of(watches.isEmpty() ? null : watches, step == null ? null : log, other).filter(Objects::nonNull).toList()));
         reason = Progress.RUNNING;
         return switch (scheduler.advance(budget, step != null || watches.needsSteps() ? this::stopsBefore : null)) {
             case PAUSED -> Progress.RUNNING;
@@ -191,7 +188,8 @@ public final class Stops {
         return reason;
     }
 
-    private void stopBeforeWrite(Wave wave, int lane) {
+    /** For an observer that is about to interrupt an instruction. */
+void stopBefore(Wave wave, int lane) {
         listener.tripped(wave, lane, true, null);
     }
 

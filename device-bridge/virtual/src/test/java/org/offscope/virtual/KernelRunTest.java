@@ -1,4 +1,6 @@
 package org.offscope.virtual;
+import org.jspecify.annotations.Nullable;
+import org.offscope.virtual.memory.Allocation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -216,7 +218,7 @@ class KernelRunTest {
         List<String> heard = new ArrayList<>();
         bench.run.observe(new Observer() {
             @Override
-            public void accessed(Wave wave, Access access, long[] addresses, long offset, int bytes) {
+            public void accessed(Wave wave, Access access, @Nullable Allocation in, long[] addresses, long offset, int bytes) {
                 heard.add("%s of %d at %d by %d: %s"
                         .formatted(
                                 access,

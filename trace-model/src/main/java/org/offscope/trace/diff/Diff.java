@@ -188,7 +188,7 @@ public record Diff(
         if (runs && !namesCompare(a.trace(), b.trace())) {
             notices.add("The variables are not compared, since only one input names them; build both with -g.");
         }
-        if (runs && a.trace().samples().isEmpty() != b.trace().samples().isEmpty()) {
+        if (runs && a.trace().tells(Aspect.CONTENTS) != b.trace().tells(Aspect.CONTENTS)) {
             notices.add("Only one run was recorded with --contents, so findings may differ for that reason alone.");
         }
         if (runs

@@ -1,4 +1,5 @@
 package org.offscope.trace.recording;
+import org.offscope.trace.Violation;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -51,7 +52,13 @@ public sealed interface DeviceRecord {
     /** What the launch wrote. */
     record Wrote(Fact.Written written) implements DeviceRecord {}
 
-    /** The record's fields as a recording has them. */
+    /** The launches are checked by the sanitizer. */
+record Sanitized() implements DeviceRecord {}
+
+/** The sanitizer found something. */
+record Violated(Violation violation) implements DeviceRecord {}
+
+/** The record's fields as a recording has them. */
     default byte[] encode() {
         return switch (this) {
             case Notice(String sentence) -> fields(1, sentence);
@@ -73,7 +80,9 @@ public sealed interface DeviceRecord {
                                         written.ranges().stream()
                                                 .flatMap(range -> Stream.of(range.address(), range.bytes())))
                                 .toArray());
-            case Hazard(Failure failure) -> fields(10, FailureRecords.fieldsOf(failure));
+            case Sanitized() -> fields(13);
+case Violated(Violation violation) -> fields(14, ViolationRecords.fieldsOf(violation));
+case Hazard(Failure failure) -> fields(10, FailureRecords.fieldsOf(failure));
         };
     }
 

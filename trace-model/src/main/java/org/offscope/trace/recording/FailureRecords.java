@@ -98,7 +98,7 @@ final class FailureRecords {
         return range.bytes() == 0 ? null : range;
     }
 
-    private static @Nullable SourceLocation place(String file, int line) {
+    static @Nullable SourceLocation place(String file, int line) {
         return line > 0 ? new SourceLocation(file, line, 0) : null;
     }
 

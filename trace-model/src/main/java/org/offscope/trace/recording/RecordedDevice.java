@@ -1,4 +1,6 @@
 package org.offscope.trace.recording;
+import java.util.Objects;
+import org.offscope.trace.Violation;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -50,7 +52,9 @@ final class RecordedDevice {
                         new Fact.Written(Stream.generate(() -> new Failure.Range(fields.unsigned(), fields.unsigned()))
                                 .limit(fields.count())
                                 .toList()));
-            default -> null;
+            case 13 -> new DeviceRecord.Sanitized();
+case 14 -> ViolationRecords.read(fields);
+default -> null;
         };
     }
 
@@ -71,7 +75,14 @@ final class RecordedDevice {
             case DeviceRecord.Failed(Failure failure) ->
                 output.deviceFailed(failed(EventKind.ERROR, lane, launch, failure));
             case DeviceRecord.Hazard(Failure failure) -> failed(EventKind.NOTE, lane, launch, failure);
-            case DeviceRecord.Call(int depth, String function, String file, int line) -> {
+            case DeviceRecord.Sanitized() -> builder.tell(Aspect.ACCESSES);
+case DeviceRecord.Violated(Violation violation) -> {
+ int note = inKernel(EventKind.NOTE, lane, launch);
+ SourceLocation place = Objects.requireNonNullElse(violation.access().place(), new SourceLocation("", 0, 0));
+ describe(note, violation.describe(), place.file(), place.line());
+ builder.set(Column.FACT, note, builder.fact(violation));
+}
+case DeviceRecord.Call(int depth, String function, String file, int line) -> {
                 int call = event(EventKind.CALL, lane, launch);
                 describe(call, function, file, line);
                 builder.set(Column.DETAIL, call, depth);
@@ -106,8 +117,12 @@ final class RecordedDevice {
     }
 
     private int failed(EventKind kind, int lane, int launch, Failure failure) {
-        int event = event(kind, lane, launch);
-        builder.describe(event, failure);
+        int event = inKernel(kind, lane, launch);
+builder.describe(event, failure);
+return event; }
+
+private int inKernel(EventKind kind, int lane, int launch) {
+int event = event(kind, lane, launch);
         if (launch != Events.NONE) {
             builder.set(Column.KERNEL, event, builder.get(Column.KERNEL, launch));
         }

@@ -1,4 +1,5 @@
 package org.offscope.trace.recording;
+import org.offscope.trace.Fact;
 
 import java.util.Collections;
 import java.util.HashMap;
@@ -32,6 +33,9 @@ final class RecordedProcess {
     RecordedDevice virtualDevice;
 
     boolean usesGcc;
+
+/** The tasks of {@code nowait} constructs that have yet to run, by their numbers. */
+final Map<Long, Fact.Deferred> tasks = new HashMap<>();
 
     final NavigableMap<Long, Global> globals;
 

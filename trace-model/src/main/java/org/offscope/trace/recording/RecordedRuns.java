@@ -54,7 +54,8 @@ final class RecordedRuns {
         }
         builder.tell(Aspect.LAUNCHES);
         builder.tell(Aspect.FALLBACKS);
-        if ((flags & PROCESS_VIRTUAL_DEVICE) != 0) {
+        if ((flags & RecordingProtocol.PROCESS_CONTENTS) != 0) { builder.tell(Aspect.CONTENTS); }
+if ((flags & PROCESS_VIRTUAL_DEVICE) != 0) {
             process.virtualDevice = new RecordedDevice(builder, output);
             builder.markSimulated(DeviceRecord.SIMULATED);
         } else {

@@ -53,7 +53,7 @@ public final class ReplayTrace {
         if (location != null) {
             builder.set(Column.LOCATION, launch, builder.location(location));
         }
-        for (Column column : List.of(Column.DETAIL, Column.BLOCKS, Column.THREADS)) {
+        for (Column column : List.of(Column.DETAIL, Column.BLOCKS, Column.THREADS, Column.REQUESTED_BLOCKS)) {
             long value = original.events().get(column, event);
             if (value != Events.ABSENT) {
                 builder.set(column, launch, value);

@@ -33,7 +33,8 @@ final class Site {
 
     final Construct construct;
     final Convention convention;
-    final int kernel;
+    final boolean isNowait;
+final int kernel;
     final int location;
     final long[] types;
     final int[] names;
@@ -49,6 +50,7 @@ final class Site {
         long kernelId = fields.unsigned();
         long flags = fields.unsigned();
         convention = convention(flags);
+isNowait = (flags & RecordingProtocol.SITE_NOWAIT) != 0;
         SourceLocation place = location(fields.string());
         TracedKernel defined =
                 kernelId == 0 ? new TracedKernel(null, null) : definitions.get(kernelId, TracedKernel.class);

@@ -65,7 +65,7 @@ public final class CheckCommand implements Callable<Integer> {
                     out -> FindingsJson.write(out, "findings", findings, subject.trace())
                             .put("notices", subject.caveats()));
         } else {
-            new FindingsPage(subject, streams.out()).write(findings, all);
+            new FindingsPage(subject, files.size() == 1 ? files.getFirst() : null, streams.out()).write(findings, all);
         }
         // A gate that passes because there was nothing to check should say so where it is seen.
         if (json.isSet()

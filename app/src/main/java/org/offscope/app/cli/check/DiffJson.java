@@ -1,4 +1,7 @@
 package org.offscope.app.cli.check;
+import org.offscope.trace.SourceLocation;
+import org.offscope.live.virtual.BufferDiff;
+import org.offscope.live.virtual.ValueDiff;
 
 import java.util.List;
 import java.util.Map;
@@ -13,9 +16,9 @@ import org.offscope.trace.report.Subject;
 
 /** Writes {@code diff --json}. docs/diff.md describes the keys, which are a contract. */
 record DiffJson(JsonWriter json) {
-    void write(Subject a, Subject b, Diff diff) {
+    void write(Comparison both) { Subject a = both.a(); Subject b = both.b(); Diff diff = both.diff();
         json.put("a", a.name()).put("b", b.name());
-        json.put("identical", diff.count() == 0 && diff.divergence().isEmpty());
+        json.put("identical", diff.count() == 0 && diff.divergence().isEmpty() && both.values() == null);
         for (Diff.Topic topic : Diff.Topic.values()) {
             List<Map.Entry<String, Pair>> pairs = diff.sections().stream()
                     .filter(section -> section.topic() == topic)
@@ -25,8 +28,9 @@ record DiffJson(JsonWriter json) {
             json.objects(topic.id(), pairs, entry -> pair(entry.getKey(), entry.getValue()));
         }
         json.object("firstDivergence", diff.divergence().orElse(null), this::divergence);
-        FindingsJson.write(json, "newFindings", diff.newFindings(), b.trace());
-        FindingsJson.write(json, "goneFindings", diff.goneFindings(), a.trace()).put("notices", diff.notices());
+        json.object("firstDifference", both.values(), this::values);
+FindingsJson.write(json, "newFindings", diff.newFindings(), b.trace());
+        FindingsJson.write(json, "goneFindings", diff.goneFindings(), a.trace()).put("notices", both.notices());
     }
 
     private void pair(String image, Pair pair) {
@@ -57,7 +61,16 @@ record DiffJson(JsonWriter json) {
         return value == null ? null : value.number().isPresent() ? value.number() : value.text();
     }
 
-    private void divergence(Divergence divergence) {
+    private void values(ValueDiff.Difference found) {
+ BufferDiff.Result elements = found.elements();
+ SourceLocation place = found.kernel().location();
+ json.put("launch", found.launch()).put("kernel", found.kernel().label()).put("location", place == null ? null : place.label()).put("input", found.isInput()).put("variable", found.variable())
+  .put("element", elements.element()).put("a", elements.a()).put("b", elements.b()).put("difference", finite(elements.difference())).put("elements", elements.count()).put("largestDifference", finite(elements.largest()));
+}
+
+private static @Nullable Double finite(double value) { return Double.isFinite(value) ? value : null; }
+
+private void divergence(Divergence divergence) {
         json.put("after", divergence.after());
         side("a", divergence.a());
         side("b", divergence.b());

@@ -1,4 +1,7 @@
 package org.offscope.app.cli.check;
+import org.offscope.live.virtual.BufferDiff;
+import java.util.Optional;
+import org.offscope.live.virtual.ValueDiff;
 
 import java.util.List;
 import java.util.Locale;
@@ -13,9 +16,10 @@ import org.offscope.trace.report.Subject;
 record DiffPage(Page page) {
     private static final int MAX_LISTED = 50;
 
-    void write(Subject a, Subject b, Diff diff) {
-        page.table(List.of(List.of("A", a.name()), List.of("B", b.name())));
-        page.line(diff.verdict() + ".");
+    void write(Comparison both) { Diff diff = both.diff();
+        page.table(List.of(List.of("A", both.a().name()), List.of("B", both.b().name())));
+        page.line(both.values() == null ? diff.verdict() + "." : diff.count() == 0 ? "The values differ." : diff.verdict() + ", and the values differ.");
+Optional.ofNullable(both.values()).ifPresent(this::values);
         diff.divergence()
                 .ifPresent(divergence -> page.section(
                                 "First divergence: " + divergence.when().toLowerCase(Locale.ROOT))
@@ -25,12 +29,18 @@ record DiffPage(Page page) {
         diff.sections().forEach(this::section);
         findings("New findings in B", diff.newFindings());
         findings("Findings gone in B", diff.goneFindings());
-        if (!diff.notices().isEmpty()) {
-            diff.notices().forEach(page.section("Limits of this comparison")::text);
+        if (!both.notices().isEmpty()) { both.notices().forEach(page.section("Limits of this comparison")::text);
         }
     }
 
-    private void section(Diff.Section section) {
+    private void values(ValueDiff.Difference found) {
+ BufferDiff.Result elements = found.elements();
+ Page part = page.section("First difference in values (simulated): " + found.variable() + (found.isInput() ? ", from the host's copies before launch " : ", after launch ") + found.launch() + " (" + found.kernel().label() + ")");
+ part.table(List.of(List.of("A", elements.element() + " = " + elements.a()), List.of("B", elements.element() + " = " + elements.b())));
+ part.text((Double.isNaN(elements.difference()) ? "" : "B - A is %.6g. ".formatted(elements.difference())) + Units.count(elements.count(), "element differs", "elements differ") + (Double.isNaN(elements.largest()) ? "." : ", by up to %.6g.".formatted(elements.largest())));
+}
+
+private void section(Diff.Section section) {
         List<Pair> differing = section.pairs().stream().filter(Pair::differs).toList();
         long moved = section.pairs().stream()
                 .filter(pair -> pair.status() == Pair.Status.MOVED)

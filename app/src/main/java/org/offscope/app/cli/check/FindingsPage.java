@@ -1,4 +1,9 @@
 package org.offscope.app.cli.check;
+import org.offscope.trace.Violation;
+import org.offscope.app.shared.ShellWords;
+import org.offscope.live.debug.ReportedAccess;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
 
 import java.io.PrintStream;
 import java.util.ArrayList;
@@ -18,23 +23,25 @@ import org.offscope.trace.report.RangeDrawing;
 import org.offscope.trace.report.Subject;
 
 /** Prints findings for people. */
-final class FindingsPage {
+public final class FindingsPage {
     private static final int IN_FULL_PER_RULE = 2;
     private static final int LISTED_PER_RULE = 6;
     private static final int EVIDENCE_LINES = 3;
 
     private final Subject subject;
-    private final Page page;
+    private final @Nullable Path recording;
+private final Page page;
     private final EvidenceText texts;
 
-    FindingsPage(Subject subject, PrintStream out) {
+    /** {@code recording} is the file that has the subject's whole trace, or null. */
+public FindingsPage(Subject subject, @Nullable Path recording, PrintStream out) { this.recording = recording;
         this.subject = subject;
         this.page = new Page(out);
         this.texts = new EvidenceText(subject.trace());
     }
 
     /** Unless {@code all}, each rule and severity gets a few findings in full, a few lines, and a count of the rest. */
-    void write(List<Finding> findings, boolean all) {
+    public void write(List<Finding> findings, boolean all) {
         page.line(Findings.tally(findings) + " in " + subject.name() + ".");
         Map<List<Object>, List<Finding>> groups = findings.stream()
                 .collect(Collectors.groupingBy(
@@ -62,14 +69,17 @@ final class FindingsPage {
         RangeDrawing.lines(finding.ranges()).forEach(section::line);
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("Fix", finding.fix()));
-        for (Evidence evidence : finding.evidence()
-                .subList(0, Math.min(EVIDENCE_LINES, finding.evidence().size()))) {
+        for (Evidence evidence : finding.evidence().stream().filter(each -> !isTheMessage(each, finding)).limit(EVIDENCE_LINES).toList()) {
             rows.add(List.of(whereIs(evidence), evidence.role() + ": " + texts.describe(evidence)));
         }
-        section.table(rows);
-    }
+        ReportedAccess.of(finding, subject.trace()).ifPresent(event -> rows.add(List.of("Debug", recording == null ? "offscope debug --sanitize -- PROGRAM stops there" : "offscope replay --console -x 'goto event " + event + "' " + ShellWords.join(List.of(recording.toString())))));
+section.table(rows); }
 
-    private String whereIs(Evidence evidence) {
+    private boolean isTheMessage(Evidence evidence, Finding finding) {
+ return evidence.equals(finding.evidence().getFirst()) && evidence instanceof Evidence.Event found && subject.trace().factOf(found.event()) instanceof Violation;
+}
+
+private String whereIs(Evidence evidence) {
         if (evidence instanceof Evidence.Event found) {
             return subject.trace().runs().isEmpty()
                     ? texts.line(found.event()).map(this::whereIs).orElse("Event " + found.event())

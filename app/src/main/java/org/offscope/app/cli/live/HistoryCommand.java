@@ -11,7 +11,7 @@ import org.offscope.app.cli.TraceFiles;
 import org.offscope.app.shared.JsonWriter;
 import org.offscope.live.console.HistoryText;
 import org.offscope.live.expression.Expression;
-import org.offscope.live.scope.Symbols;
+import org.offscope.trace.source.Symbols;
 import org.offscope.live.virtual.History;
 import org.offscope.trace.Progress;
 import org.offscope.trace.Trace;

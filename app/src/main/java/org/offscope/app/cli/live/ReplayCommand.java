@@ -1,4 +1,10 @@
 package org.offscope.app.cli.live;
+import org.offscope.trace.findings.Severity;
+import org.offscope.app.cli.check.FindingsPage;
+import org.offscope.trace.Progress;
+import org.offscope.trace.findings.Finding;
+import org.offscope.trace.report.Subject;
+import org.offscope.trace.Violation;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -54,7 +60,10 @@ public final class ReplayCommand implements Callable<Integer> {
     @Nullable
     ThreadId callTrace;
 
-    @Option(names = "-x", paramLabel = "COMMAND", description = "A debugger command, as for 'debug'; may be repeated.")
+    @Option(names = "--sanitize", description = "Check every access, print the findings as 'check' does, and exit 1 for an error.")
+boolean sanitize;
+
+@Option(names = "-x", paramLabel = "COMMAND", description = "A debugger command, as for 'debug'; may be repeated.")
     List<String> commands = new ArrayList<>();
 
     @Option(names = "--batch", hidden = true, description = "Accepted as for 'debug'; a replay opens no window.")
@@ -81,6 +90,7 @@ public final class ReplayCommand implements Callable<Integer> {
         }
         try (DebugTarget replay = new ReplayTarget(recorded, chosen, streams.out())) {
             replay.requireKernelDebugger().setCallTrace(callTrace);
+replay.requireKernelDebugger().setSanitizing(sanitize);
             if (debugKind != null) {
                 replay.setDebugKind(debugKind);
             }
@@ -93,7 +103,8 @@ public final class ReplayCommand implements Callable<Integer> {
             report(replay.trace());
             int status =
                     end instanceof SessionState.Exited exited ? exited.status().orElse(0) : 0;
-            return status == 0 && !succeeded ? Cli.BAD_INPUT : status;
+            status = sanitize && hasError(replay.trace()) ? 1 : status;
+return status == 0 && !succeeded ? Cli.BAD_INPUT : status;
         } catch (InterruptedException _) {
             throw new InterruptedIOException("the replay was interrupted.");
         }
@@ -127,13 +138,20 @@ public final class ReplayCommand implements Callable<Integer> {
             String name = String.valueOf(trace.nameOf(event));
             if (kind == EventKind.ERROR || trace.factOf(event) instanceof Failure) {
                 streams.complain(name);
-            } else if (kind == EventKind.NOTE) {
+            } else if (kind == EventKind.NOTE && !(trace.factOf(event) instanceof Violation)) {
                 streams.out().println(UserText.printable(name));
             } else if (trace.isInterpretedCall(event)) {
                 int depth = (int) trace.events().get(Column.DETAIL, event);
                 streams.out().println("  ".repeat(depth + 1) + UserText.printable(name));
             }
         }
-        trace.notices().forEach(streams::complain);
-    }
+        if (!sanitize) { trace.notices().forEach(streams::complain); } }
+
+/** Prints the findings too. */
+private boolean hasError(Trace trace) {
+ Subject subject = new Subject("the replay of " + file, trace, List.of());
+ List<Finding> findings = subject.findings(Progress.NONE);
+ new FindingsPage(subject, null, streams.out()).write(findings, false);
+ return findings.stream().anyMatch(finding -> finding.severity() == Severity.ERROR);
+}
 }

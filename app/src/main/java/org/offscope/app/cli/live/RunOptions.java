@@ -47,17 +47,20 @@ final class RunOptions {
                     "Compare the host and device copies of buffers, so that check can prove lost results, stale data and needless copies.")
     boolean contents;
 
-    @Parameters(arity = "1..*", paramLabel = "PROGRAM", description = "The program and its arguments.")
+    @Option(names = "--sanitize", description = "Check every access of the kernels for races, and for uninitialised and stale data. It implies --device virtual and --contents.")
+boolean sanitize;
+
+@Parameters(arity = "1..*", paramLabel = "PROGRAM", description = "The program and its arguments.")
     List<String> command = new ArrayList<>();
 
     LaunchRequest request() throws DebuggerException {
-        if (callTrace != null && device.equals(DeviceChoice.NATIVE)) {
+        if (callTrace != null && !sanitize && device.equals(DeviceChoice.NATIVE)) {
             throw new DebuggerException("--call-trace comes from the virtual device; add --device virtual.");
         }
         return LaunchRequest.of(command)
                 .withDebugKind(debugKind)
                 .withContents(contents)
-                .withDevice(callTrace == null ? device : new DeviceChoice.Virtual(callTrace));
+                .withDevice(callTrace == null ? device : new DeviceChoice.Virtual(callTrace)).withSanitizer(sanitize);
     }
 
     static final class DebugKindConverter implements ITypeConverter<DebugKind> {

@@ -1,4 +1,7 @@
 package org.offscope.app.ui.findings;
+import org.kordamp.ikonli.feather.Feather;
+import javafx.scene.control.Button;
+import java.util.function.Function;
 
 import java.util.List;
 import java.util.Objects;
@@ -28,13 +31,15 @@ import org.offscope.trace.report.EvidenceText;
 public final class FindingsView extends BorderPane {
     private final Workspace workspace;
     private final Checker checker;
+private final Function<Finding, Optional<Runnable>> debugging;
     private final ListView<Finding> list = new ListView<>();
     private final VBox details = new VBox();
     private final Label tally = Controls.label("", "strong");
     private final SplitPane panes;
     private boolean following;
 
-    public FindingsView(Workspace workspace) {
+    /** {@code debugging} gives what opens the debugger at a finding, if anything can. */
+public FindingsView(Workspace workspace, Function<Finding, Optional<Runnable>> debugging) { this.debugging = debugging;
         this.workspace = workspace;
         this.checker = workspace.checker();
         setId("findings");
@@ -53,7 +58,7 @@ public final class FindingsView extends BorderPane {
             }
         });
         for (ObservableValue<?> source :
-                List.of(checker.findings(), checker.picked(), checker.unchecked(), workspace.files())) {
+                List.of(checker.findings(), checker.picked(), checker.unchecked(), workspace.files(), workspace.liveProperty())) {
             source.subscribe((_, _) -> show());
         }
         show();
@@ -103,6 +108,11 @@ public final class FindingsView extends BorderPane {
             evidence.getChildren().add(Hover.explained(link, link.getText()));
         }
         details.getChildren().setAll(title, new FindingCard(finding), evidence);
+debugging.apply(finding).ifPresent(open -> {
+ Button debug = Controls.button("Debug this access", Feather.CROSSHAIR, open);
+ debug.setId("finding-debug");
+ details.getChildren().add(2, debug);
+});
     }
 
     private View viewOf(Evidence evidence) {

@@ -1,4 +1,5 @@
 package org.offscope.app.ui.live;
+import org.offscope.app.shared.ShellWords;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,7 +47,9 @@ public final class RunDialog extends Dialog<ButtonType> {
     private final CheckBox contents =
             new CheckBox("Compare buffer contents, to prove lost, stale and needless copies (slower)");
 
-    /** The form starts as {@code start}, whose program may be empty. */
+    private final CheckBox sanitize = new CheckBox("Sanitize: find races, and uninitialised and stale data (uses both of those)");
+
+/** The form starts as {@code start}, whose program may be empty. */
     public RunDialog(Window owner, Store.Saved<Settings> settings, LaunchRequest start, Consumer<LaunchRequest> onRun) {
         initOwner(owner);
         setTitle("Run a program");
@@ -56,8 +59,10 @@ public final class RunDialog extends Dialog<ButtonType> {
         form.add(Controls.iconButton("Choose the program", Feather.FOLDER, this::browse), 2, 0);
         virtual.setId("run-virtual");
         form.add(virtual, 1, form.getRowCount());
-        form.add(hold, 1, form.getRowCount());
         form.add(contents, 1, form.getRowCount());
+form.add(sanitize, 1, form.getRowCount());
+sanitize.setId("run-sanitize");
+form.add(hold, 1, form.getRowCount());
         contents.setId("run-contents");
         form.add(problem, 1, form.getRowCount());
         offerEarlier(settings);
@@ -128,11 +133,12 @@ public final class RunDialog extends Dialog<ButtonType> {
         arguments.setText(
                 ShellWords.join(request.command().subList(1, request.command().size())));
         directory.setText(request.directory().toString());
-        environment.setText(ShellWords.join(request.withContents(false).environment().entrySet().stream()
+        environment.setText(ShellWords.join(request.withContents(false).withSanitizer(false).environment().entrySet().stream()
                 .map(variable -> variable.getKey() + "=" + variable.getValue())
                 .sorted()
                 .toList()));
-        contents.setSelected(request.comparesContents());
+        sanitize.setSelected(request.sanitizes());
+contents.setSelected(request.comparesContents());
         virtual.setSelected(request.device() instanceof DeviceChoice.Virtual);
         hold.setSelected(request.holdBeforeLoad());
     }
@@ -158,6 +164,6 @@ public final class RunDialog extends Dialog<ButtonType> {
                 .withEnvironment(variables)
                 .withContents(contents.isSelected())
                 .withDevice(virtual.isSelected() ? DeviceChoice.VIRTUAL : DeviceChoice.NATIVE)
-                .withHoldBeforeLoad(hold.isSelected());
+                .withSanitizer(sanitize.isSelected()).withHoldBeforeLoad(hold.isSelected());
     }
 }

@@ -1,4 +1,8 @@
 package org.offscope.app.ui.stepping;
+import org.offscope.live.debug.ReportedAccess;
+import java.util.OptionalInt;
+import java.util.Optional;
+import org.offscope.trace.findings.Finding;
 
 import java.io.OutputStream;
 import java.util.List;
@@ -58,10 +62,16 @@ public final class Replays {
     /** Replays with the window's switches and breakpoints: everything, or from the selected launch's first instruction. */
     void replay(boolean stepping) {
         // A replay ends the session, after which its run can no longer be saved.
-        beforeReplacing.accept(() -> start(stepping));
-    }
+        beforeReplacing.accept(() -> start(stepping, stepping ? DebugTarget::next : DebugTarget::resume)); }
 
-    private void start(boolean stepping) {
+/** What opens the debugger at a finding's access, if the run is over and has saved its launch. */
+public Optional<Runnable> debugging(Finding finding) {
+ Trace recording = replayable.get();
+ OptionalInt event = recording == null || showsReplay.get() ? OptionalInt.empty() : ReportedAccess.of(finding, recording);
+ return event.isEmpty() ? Optional.empty() : Optional.of(() -> beforeReplacing.accept(() -> start(true, target -> ReportedAccess.goTo(target, event.getAsInt()))));
+}
+
+    private void start(boolean stepping, Debugger.Order first) {
         Trace recording = replayable.get();
         if (recording == null) {
             return;
@@ -85,7 +95,7 @@ public final class Replays {
         replayed = replay.trace();
         debugger.adopt(replay, "Replay of " + recordingName, workspace.tracePaths());
         setCallTrace(callTrace);
-        debugger.give(stepping ? DebugTarget::next : DebugTarget::resume);
+        debugger.give(first);
         if (stepping || callTrace != null || debugger.debugKind().get().has(DebugBit.FUNCTION_TRACING)) {
             workspace.show(stepping ? View.STEP : View.CALLS);
         }

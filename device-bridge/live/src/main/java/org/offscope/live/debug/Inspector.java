@@ -20,7 +20,7 @@ import org.offscope.live.expression.Term;
 import org.offscope.live.scope.Element;
 import org.offscope.live.scope.HostStack;
 import org.offscope.live.scope.LaunchScope;
-import org.offscope.live.scope.Symbols;
+import org.offscope.trace.source.Symbols;
 import org.offscope.live.scope.ThreadScope;
 import org.offscope.live.virtual.History;
 import org.offscope.live.virtual.KernelDebugger;

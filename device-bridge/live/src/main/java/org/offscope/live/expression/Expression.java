@@ -66,7 +66,9 @@ public final class Expression {
         return new Expression(text, readings, Map.of(part.readings.getFirst(), bytes.at(address)));
     }
 
-    private Term compile(Scope scope, Selector selector) throws IOException {
+    Term compile(Scope scope) throws IOException { return compile(scope, new Selector(scope)); }
+
+private Term compile(Scope scope, Selector selector) throws IOException {
         try {
             return new Compiler(scope, selector, bound).compile(readings.getFirst());
         } catch (DebuggerException | Term.Unknown inC) {
@@ -84,7 +86,7 @@ public final class Expression {
             boolean isSection = readings.getFirst() instanceof Node.Element element
                     && element.subscripts().stream().anyMatch(Node.Subscript::isSection);
             return Printer.print(
-                    compile(scope, new Selector(scope)),
+                    compile(scope),
                     scope,
                     isSection ? ELEMENTS_OF_A_SECTION : ELEMENTS_OF_AN_ARRAY);
         } catch (Term.Absent absent) {
@@ -108,7 +110,7 @@ public final class Expression {
 
     /** The names of its members, if it is a struct or points to one. */
     public List<String> members(Scope scope) throws IOException {
-        DataType type = compile(scope, new Selector(scope)).type();
+        DataType type = compile(scope).type();
         return membersOf(
                         type instanceof DataType.Pointer pointer
                                 ? pointer.target().get()
@@ -149,7 +151,7 @@ public final class Expression {
 
     /** The bytes that it names. */
     public Located locate(Scope scope) throws IOException {
-        Term term = compile(scope, new Selector(scope));
+        Term term = compile(scope);
         if (!term.isPlace()) {
             throw new DebuggerException(
                     "'" + text + "' does not lie in device memory; name a mapped variable or one of its elements.");

@@ -1,4 +1,5 @@
 package org.offscope.live.scope;
+import org.offscope.trace.source.Symbols;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;

@@ -1,4 +1,7 @@
 package org.offscope.live.virtual;
+import org.offscope.live.Mapping;
+import org.offscope.trace.Violation;
+import org.offscope.virtual.check.Sanitizer;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -87,7 +90,23 @@ final class Execution implements KernelListener {
         return number;
     }
 
-    /** Has a replay stop where a watch says. */
+    /** Has every access checked. A debugger stops at what is found, unless the run is on its way to somewhere else. */
+void sanitize(Sanitizer sanitizer) {
+ run.sanitize(sanitizer, new ViolationReport(run.launch(), () -> { context(); return scope(); }, this::context, violation -> {
+  records.add(new DeviceRecord.Violated(violation));
+  boolean stops = !debugger.isReleased() && !finishing && violation.kind() != Violation.Kind.SAME_VALUE;
+  remark = stops ? violation.describe() : remark;
+  return stops;
+ }));
+}
+
+/** Tells a sanitizer where the image's {@code declare target} variables lie on the host. */
+void declareGlobals(Sanitizer sanitizer) throws IOException {
+ context();
+ scope().mappings().stream().filter(Mapping::global).forEach(global -> sanitizer.declared(global.deviceAddress(), global.hostAddress(), global.bytes()));
+}
+
+/** Has a replay stop where a watch says. */
     void runTo(Watch watch) {
         destination = watch;
         run.stops().setWatches(List.of(watch));

@@ -1,4 +1,5 @@
 package org.offscope.live.virtual;
+import org.offscope.virtual.Place;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -15,7 +16,7 @@ import org.offscope.live.expression.Expression;
 import org.offscope.live.expression.Term;
 import org.offscope.live.scope.Element;
 import org.offscope.live.scope.LaunchScope;
-import org.offscope.live.scope.Symbols;
+import org.offscope.trace.source.Symbols;
 import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
@@ -124,7 +125,7 @@ public final class History {
         return history;
     }
 
-    private static HeldLaunch memoryOf(Launch launch, Trace trace, int event, MappingCursor cursor) {
+    static HeldLaunch memoryOf(Launch launch, Trace trace, int event, MappingCursor cursor) {
         return new KernelMemory(launch, new LaunchContext(trace, event), cursor, null, new KernelMemory.Access() {})
                 .heldLaunch();
     }
@@ -160,8 +161,7 @@ public final class History {
             }
 
             @Override
-            public boolean stopsBefore() {
-                return seen++ == writer.earlier;
+            public boolean stopsBefore(ThreadId thread, Place place, boolean isWrite) { return isWrite && seen++ == writer.earlier;
             }
         };
     }

@@ -1,4 +1,8 @@
 package org.offscope.live.virtual;
+import org.offscope.trace.Column;
+import org.offscope.trace.Events;
+import org.offscope.virtual.check.Sanitizer;
+import org.offscope.virtual.Memory;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -32,6 +36,12 @@ public final class Replay {
     private final KernelDebugger debugger = new KernelDebugger();
     private final AtomicReference<@Nullable Destination> wanted = new AtomicReference<>();
     private volatile boolean cancelled;
+
+/** What checked the latest launch, if that ran to its end. */
+private @Nullable Checked checked;
+
+private record Checked(int event, Memory memory, Sanitizer sanitizer) {}
+
 
     private record Destination(int event, @Nullable Watch watch) {}
 
@@ -128,7 +138,11 @@ public final class Replay {
                 debugger.stopAtNextEntry(destination.watch == null);
                 Optional.ofNullable(destination.watch).ifPresent(execution::runTo);
             }
-            succeeded = execution.complete().isEmpty();
+            Sanitizer sanitizer = debugger.sanitizes() ? sanitizerFor(event, program.memory()) : null;
+checked = null;
+if (sanitizer != null) { result.add(new DeviceRecord.Sanitized()); execution.sanitize(sanitizer); }
+succeeded = execution.complete().isEmpty();
+checked = sanitizer == null ? null : new Checked(event, program.memory(), sanitizer);
         } finally {
             // Left open, a launch that the user stopped would be reported as a crash.
             result.endLaunch();
@@ -137,7 +151,25 @@ public final class Replay {
         return succeeded;
     }
 
-    private final class Host implements DeviceHost {
+    /** Which bytes have values is known from the allocations and copies since the launch before, and from that launch if it was just checked. */
+private Sanitizer sanitizerFor(int launch, Memory memory) {
+ Events events = original.events();
+ int process = original.addressSpaceOf(launch);
+ int before = launch - 1;
+ while (before >= 0 && (events.kind(before) != EventKind.LAUNCH || original.addressSpaceOf(before) != process)) { before--; }
+ Sanitizer sanitizer = checked != null && checked.event == before && checked.memory.equals(memory) ? checked.sanitizer : memory.newSanitizer();
+ for (int event = before + 1; event < launch; event++) {
+  long address = events.get(Column.DEVICE_ADDRESS, event);
+  switch (original.addressSpaceOf(event) == process ? events.kind(event) : EventKind.NOTE) {
+   case ALLOCATE -> sanitizer.allocated(address);
+   case COPY_TO_DEVICE, COPY_ON_DEVICE -> sanitizer.written(address, events.get(Column.BYTES, event));
+   default -> {}
+  }
+ }
+ return sanitizer;
+}
+
+private final class Host implements DeviceHost {
         private final int event;
         private final OutputStream output;
 

@@ -45,9 +45,7 @@ public final class Accesses {
      */
     public static void load(
             Wave wave, long[] addresses, long offset, int size, long kept, boolean mayHangOver, long[] into) {
-        observe(wave, Access.LOAD, addresses, offset, size);
-        long first = addresses[wave.firstLane()] + offset;
-        Allocation in = find(wave.block, first);
+        long first = addresses[wave.firstLane()] + offset; Allocation in = find(wave.block, first); observe(wave, Access.LOAD, in, addresses, offset, size);
         if (in != null && fitsAlone(wave, in, first, size)) {
             into[wave.firstLane()] = NativeMemory.load(first + in.toNative, size) & kept;
         } else if (in != null && allFit(wave, in, addresses, offset, size)) {
@@ -106,10 +104,7 @@ public final class Accesses {
 
     /** Where lanes store to one address, the last one's value stays. */
     public static void store(Wave wave, long[] addresses, long offset, int size, long[] values) {
-        observe(wave, Access.STORE, addresses, offset, size);
-        long first = addresses[wave.firstLane()] + offset;
-        Allocation in = find(wave.block, first);
-        if (wave.block.observer != null) {
+        long first = addresses[wave.firstLane()] + offset; Allocation in = find(wave.block, first); observe(wave, Access.STORE, in, addresses, offset, size); if (wave.block.observer != null && wave.block.observer.hearsEachWrite()) {
             storeApart(wave, addresses, offset, size, values);
         } else if (in != null && fitsAlone(wave, in, first, size)) {
             in.willChange(first);
@@ -145,7 +140,7 @@ public final class Accesses {
     public static void update(
             Wave wave, long[] addresses, long offset, int size, boolean mayHangOver, Update update, long[] olds) {
         order(wave, addresses, offset);
-        observe(wave, Access.ATOMIC, addresses, offset, size);
+        observe(wave, Access.ATOMIC, find(wave.block, addresses[wave.firstLane()] + offset), addresses, offset, size);
         for (long rest = wave.mask; rest != 0; rest &= rest - 1) {
             int lane = Long.numberOfTrailingZeros(rest);
             long address = addresses[lane] + offset;
@@ -251,22 +246,21 @@ public final class Accesses {
     }
 
     /** The shared or global memory that has a byte. */
-    static @Nullable Allocation find(Block block, long address) {
+    public static @Nullable Allocation find(Block block, long address) {
         if (ownerOf(address) >= -1) {
             return block.shared.holds(address, 1) ? block.shared : null;
         }
         return block.grid.memory().find(address);
     }
 
-    private static void observe(Wave wave, Access access, long[] addresses, long offset, int size) {
+    private static void observe(Wave wave, Access access, @Nullable Allocation in, long[] addresses, long offset, int size) {
         if (wave.block.observer != null) {
-            wave.block.observer.accessed(wave, access, addresses, offset, size);
+            wave.block.observer.accessed(wave, access, in, addresses, offset, size);
         }
     }
 
     private static void observeStore(Wave wave, int lane, long address, int size, long value) {
-        if (wave.block.observer != null) {
-            wave.block.observer.storing(wave, lane, address, size, value);
+        if (wave.block.observer != null && wave.block.observer.hearsEachWrite()) { wave.block.observer.storing(wave, lane, address, size, value);
         }
     }
 

@@ -84,7 +84,10 @@ public final class Block {
         return ++ticks;
     }
 
-    public List<Wave> waves() {
+    /** Those that have threads which have not exited. */
+public long liveWaves() { return liveWaves; }
+
+public List<Wave> waves() {
         return List.of(waves);
     }
 
@@ -138,9 +141,8 @@ public final class Block {
                 Arrays.fill(ids[axis], id);
             }
         }
-        try {
-            for (Wave wave : waves) {
-                wave.start((int) grid.threads().count() - wave.thread(0));
+        if (observer != null) { observer.started(this); }
+try { for (Wave wave : waves) { wave.start((int) grid.threads().count() - wave.thread(0));
                 grid.start().accept(wave);
             }
         } catch (Trap trap) {

@@ -13,8 +13,10 @@ public final class Frame {
     /** The caller's registers that take the results. */
     public int[] results = {};
 
-    @Nullable
-    Frame caller;
+    /** Null for none, as in every new call. */
+public @Nullable Follower follower;
+
+@Nullable Frame caller;
 
     int returnTo;
     int depth;
@@ -65,7 +67,10 @@ public final class Frame {
         return depth;
     }
 
-    /** Where its variables start in each lane's local memory. */
+    /** Where its variables end. */
+public int localTop() { return localTop; }
+
+/** Where its variables start in each lane's local memory. */
     public int localBase() {
         return localBase;
     }

@@ -18,7 +18,7 @@ public final class LocalMemory {
     }
 
     /** The most that each lane has had in this block. */
-    int bytes() {
+    public int bytes() {
         return bytes;
     }
 

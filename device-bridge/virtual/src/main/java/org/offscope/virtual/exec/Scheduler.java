@@ -84,14 +84,14 @@ public final class Scheduler {
     private long aloneUntil = QUOTA;
 
     /** Begins the first block. {@code traced} is the thread whose calls the listener hears, or null. */
-    public Scheduler(Grid grid, int cores, @Nullable ThreadId traced) {
+    public Scheduler(Grid grid, int cores, @Nullable Observer observer, @Nullable ThreadId traced) { this.observer = observer;
         this.grid = grid;
         this.traced = traced;
         this.cores = traced != null || grid.independentLanes()
                 ? 1
                 : (int) Math.min(cores, grid.blocks().count());
         shown = new Block(this, grid);
-        workers.add(new Worker(shown));
+        shown.observer = observer; workers.add(new Worker(shown));
         claim(workers.getFirst());
     }
 

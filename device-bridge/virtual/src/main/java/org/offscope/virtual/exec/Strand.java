@@ -56,7 +56,17 @@ public final class Strand {
         return place.source() == null ? innermost : place;
     }
 
-    int rank() {
+    /** As {@link #nearestSourcePlace}, but a line of a system header is given as the user's last line before it too. */
+public Place usersPlace() {
+ int from = position();
+ for (Frame call = frame; call != null; from = call.callSite(), call = call.caller) {
+  Place place = call.code.usersPlaceAt(from);
+  if (place != null) { return place; }
+ }
+ return nearestSourcePlace();
+}
+
+int rank() {
         return frame.code.ranks[pc];
     }
 

@@ -1,4 +1,5 @@
 package org.offscope.virtual.inspect;
+import java.util.TreeMap;
 
 import java.io.IOException;
 import java.util.Arrays;
@@ -38,7 +39,7 @@ public final class FunctionMap {
 
     private final List<Globalised.Moved> globalised;
     private final boolean isOptimised;
-    private final int entry;
+    private final int entry; private volatile @Nullable NavigableMap<Long, Variable> byOffset;
 
     FunctionMap(SourceMap image, PtxCode code, @Nullable Die function, NavigableMap<Integer, Long> addresses) {
         this.image = image;
@@ -160,7 +161,18 @@ public final class FunctionMap {
                 : Variable.at(moved.die().name(), moved.type(), () -> at.register(register.getAsInt()));
     }
 
-    /** Whether the compiler made it for a region. */
+    /** The user's variable that has a byte of a call's local memory, with where it starts there. */
+ public Optional<Map.Entry<Long, Variable>> variableAt(long offset) {
+    if (byOffset == null) {
+       NavigableMap<Long, Variable> found = new TreeMap<>();
+       (function == null || isOptimised ? Stream.<Die>empty() : function.descendants()).filter(die -> die.isVariable() && die.frameOffset() >= 0 && !die.name().startsWith("."))
+           .forEach(die -> found.put(code.depotOffset() + die.frameOffset(), Variable.absent(die.name(), die.type(), "")));
+       byOffset = found;
+    }
+    return Optional.ofNullable(byOffset.floorEntry(offset)).filter(each -> offset < each.getKey() + each.getValue().type().bytes());
+ }
+
+ /** Whether the compiler made it for a region. */
     boolean isOutlined() {
         return function != null && function.isArtificial();
     }

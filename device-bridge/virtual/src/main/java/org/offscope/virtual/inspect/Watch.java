@@ -1,4 +1,6 @@
 package org.offscope.virtual.inspect;
+import org.offscope.virtual.Place;
+import org.offscope.virtual.ThreadId;
 
 /** Bytes whose writes a run is to tell of, or stop at. Only the thread that runs the kernel calls it. */
 public interface Watch {
@@ -6,8 +8,7 @@ public interface Watch {
 
     int bytes();
 
-    /** Whether to stop before a write is made. It is asked once for each thread's, until it says yes. */
-    default boolean stopsBefore() {
+    /** Whether to stop before an access is made. It is asked once for each thread's, until it says yes. */ default boolean stopsBefore(ThreadId thread, Place place, boolean isWrite) {
         return false;
     }
 

@@ -1,4 +1,5 @@
 package org.offscope.virtual.inspect;
+import org.offscope.virtual.memory.Allocation;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -51,16 +52,18 @@ public final class Watches implements Observer {
     }
 
     @Override
-    public void accessed(Wave wave, Access access, long[] addresses, long offset, int bytes) {
+    public boolean hearsEachWrite() { return true; }
+
+@Override public void accessed(Wave wave, Access access, @Nullable Allocation in, long[] addresses, long offset, int bytes) {
         if (wave.equals(excused)) {
             excused = null;
             return;
         }
-        for (int i = 0; access != Access.LOAD && i < all.size(); i++) {
+        for (int i = 0; i < all.size(); i++) {
             for (long rest = wave.mask; rest != 0; rest &= rest - 1) {
                 int lane = Long.numberOfTrailingZeros(rest);
                 if (overlaps(all.get(i), addresses[lane] + offset, bytes)
-                        && all.get(i).stopsBefore()) {
+                        && all.get(i).stopsBefore(new ThreadId(wave.block.index(), wave.thread(lane)), new Strand(wave.frame(), wave.pc() - 1, wave.mask).usersPlace(), access != Access.LOAD)) {
                     excused = wave;
                     stopping.accept(wave, lane);
                     throw Interruption.stop();

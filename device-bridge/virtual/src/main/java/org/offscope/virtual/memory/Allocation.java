@@ -1,4 +1,5 @@
 package org.offscope.virtual.memory;
+import org.jspecify.annotations.Nullable;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -17,7 +18,10 @@ public final class Allocation {
     /** Added to an address in it, this gives the one for {@link NativeMemory}. */
     public final long toNative;
 
-    final MemorySegment storage;
+    /** What checkers know of its bytes, until it is released. */
+public @Nullable Object shadow;
+
+final MemorySegment storage;
     private final Region region;
     private final Consumer<Allocation> journal;
     /** When each was written; 0 for never. */
@@ -125,7 +129,6 @@ public final class Allocation {
         return limit < 0;
     }
 
-    void release() {
-        limit = -1;
+    void release() { limit = -1; shadow = null;
     }
 }

@@ -1,4 +1,5 @@
 package org.offscope.virtual.ptx;
+import org.offscope.virtual.exec.Observer;
 
 import org.offscope.image.ptx.Declaration;
 import org.offscope.image.ptx.Operand;
@@ -36,8 +37,8 @@ final class MemoryOperations {
                 && local.offset() >= 0
                 && local.offset() <= local.variable().bytes() - type.bytes()
                 && local.offset() % type.bytes() == 0) {
-            return inFrame(
-                    operands.layout.localOffset(local.variable()) + (int) local.offset(),
+            operands.frameOffset = operands.layout.localOffset(local.variable()) + (int) local.offset();
+return inFrame(operands.frameOffset,
                     type,
                     values[0],
                     store,
@@ -91,9 +92,10 @@ final class MemoryOperations {
         int size = type.bytes();
         long kept = Formulas.keptOf(type);
         return wave -> {
-            if (wave.block.observer != null) {
-                checked.execute(wave);
-            } else if (store) {
+            Observer observer = wave.block.observer;
+  if (observer != null && observer.hearsEachWrite()) { checked.execute(wave); return; }
+  else if (observer != null) { observer.accessedFrame(wave, store ? Observer.Access.STORE : Observer.Access.LOAD, wave.frame().localBase() + offset, size); }
+  if (store) {
                 wave.local.storeEach(wave, wave.frame().localBase() + offset, size, wave.registers[value]);
             } else {
                 wave.local.loadEach(wave, wave.frame().localBase() + offset, size, kept, wave.registers[value]);

@@ -1,4 +1,5 @@
 package org.offscope.virtual.ptx;
+import java.util.ArrayList;
 
 import java.util.BitSet;
 import java.util.List;
@@ -36,7 +37,15 @@ final class Operands {
 
     final BitSet targets = new BitSet();
 
-    private final BitSet asked = new BitSet();
+    /** The same in the order of the operands. */
+final List<Integer> sourceOrder = new ArrayList<>();
+
+final List<Integer> targetOrder = new ArrayList<>();
+
+/** Where in the frame it accesses, if that is known. */
+int frameOffset = -1;
+
+private final BitSet asked = new BitSet();
 
     Operands(Routine routine, FrameLayout layout, Instruction instruction) {
         this.routine = routine;
@@ -59,7 +68,9 @@ final class Operands {
         predicate[0] ^= (predicate[0] ^ lanes) & wave.mask;
     }
 
-    int count() {
+    private void note(int slot, boolean written) { (written ? targets : sources).set(slot); (written ? targetOrder : sourceOrder).add(slot); }
+
+int count() {
         return instruction.operands().size();
     }
 
@@ -91,8 +102,7 @@ final class Operands {
         if (slot == null || layout.isPredicate(slot) != predicate) {
             throw malformed();
         }
-        targets.set(slot);
-        return slot;
+        note(slot, true); return slot;
     }
 
     /** For a first operand {@code a|p} or {@code a}: the slot of {@code a}, then that of the predicate or a spare one. */
@@ -119,8 +129,7 @@ final class Operands {
             default -> throw malformed();
         };
         require(!layout.isPredicate(slot));
-        sources.set(slot);
-        return slot;
+        note(slot, false); return slot;
     }
 
     Condition condition(Operand operand) {
@@ -134,8 +143,7 @@ final class Operands {
         if (slot == null || !layout.isPredicate(slot)) {
             throw malformed();
         }
-        sources.set(slot);
-        return new Condition(slot, 0);
+        note(slot, false); return new Condition(slot, 0);
     }
 
     /** How many elements {@code {a, b}} or a vector register has; 1 for anything else. */
@@ -168,7 +176,7 @@ final class Operands {
         }
         require(variable.type() != Type.PRED);
         int[] slots = layout.slots(variable, name);
-        IntStream.of(slots).forEach(written ? targets::set : sources::set);
+        IntStream.of(slots).forEach(slot -> note(slot, written));
         return slots;
     }
 

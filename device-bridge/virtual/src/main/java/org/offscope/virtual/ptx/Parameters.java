@@ -8,7 +8,7 @@ import org.offscope.virtual.exec.Lanes;
 import org.offscope.virtual.exec.Operation;
 
 /** Loads and stores of parameters, which live in the frame's slots. */
-final class Parameters {
+public final class Parameters {
     private Parameters() {}
 
     static Operation access(

@@ -1,4 +1,5 @@
 package org.offscope.virtual.ptx;
+import org.offscope.virtual.exec.Flow;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -38,7 +39,7 @@ public final class PtxCode extends Code {
 
     private final Function function;
     private final FrameLayout layout;
-    private final Operation prologue;
+    private final Operation prologue; private final Flows flows;
     private final @Nullable SourceLine[] lines;
 
     PtxCode(
@@ -47,8 +48,7 @@ public final class PtxCode extends Code {
             Operation prologue,
             Operation[] operations,
             Effect[] effects,
-            int[][] successors) {
-        super(operations, effects, successors);
+            int[][] successors, Flows flows) { super(operations, effects, successors); this.flows = flows;
         this.function = function;
         this.layout = layout;
         this.prologue = prologue;
@@ -162,10 +162,17 @@ public final class PtxCode extends Code {
         return function.body();
     }
 
-    /** Where the compiler's frame starts in a call's local memory. */
-    public int depotOffset() {
-        return layout.depotOffset();
-    }
+    @Override public int depotOffset() { return layout.depotOffset(); }
+
+ @Override public int depotBytes() { return layout.depotBytes(); }
+
+ @Override public Flow flowAt(int index) { return flows.at(index); }
+
+ @Override public int[] parameterSlots() { return layout.parameters; }
+
+ @Override public int[] resultSlots() { return layout.results; }
+
+ @Override public boolean hasConstant(long bits, int bytes) { return layout.hasConstant(bits, -1L >>> -(bytes * Byte.SIZE)); }
 
     /** Which of a frame's registers has a name; empty unless an instruction before {@code index} sets it. */
     public OptionalInt register(String name, int index) {

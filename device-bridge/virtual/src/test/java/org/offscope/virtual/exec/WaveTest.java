@@ -28,8 +28,19 @@ class WaveTest {
             this.lanes = lanes;
         }
 
-        @Override
-        public String symbol() {
+        @Override public Flow flowAt(int index) { return new Flow(Flow.Kind.COMPUTE, new int[0], new int[0]); }
+
+@Override public int[] parameterSlots() { return new int[0]; }
+
+@Override public int[] resultSlots() { return new int[0]; }
+
+@Override public int depotOffset() { return 0; }
+
+@Override public int depotBytes() { return 0; }
+
+@Override public boolean hasConstant(long bits, int bytes) { return false; }
+
+@Override public String symbol() {
             return "k";
         }
 
@@ -94,7 +105,7 @@ class WaveTest {
                     0,
                     false);
 
-            assertThat(new Scheduler(grid, 1, null).advance(10_000, null)).isEqualTo(Scheduler.Outcome.ENDED);
+            assertThat(new Scheduler(grid, 1, null, null).advance(10_000, null)).isEqualTo(Scheduler.Outcome.ENDED);
             assertThat(out.contents().toArray(JAVA_LONG))
                     .containsExactly(LongStream.range(0, 128)
                             .map(thread -> 100L * lanes + thread % 2 * lanes / 2)

@@ -1,4 +1,10 @@
 package org.offscope.trace.findings.rules;
+import java.util.LinkedHashMap;
+import org.offscope.trace.SourceLocation;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.List;
+import java.util.Objects;
 
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,10 +27,7 @@ import org.offscope.trace.findings.scan.RuleContext;
 import org.offscope.trace.findings.scan.Transfer;
 import org.offscope.trace.findings.scan.Wording;
 
-/**
- * The changes that a release threw away, for {@link LostResult}. A solver's residual and one half of a pair of swapped
- * buffers end that way too, so a buffer that behaves like those gets only a note.
- */
+/** The changes that a release threw away, for {@link LostResult}. That is legal, so it is an error only where a clause asked for them. What behaves like a solver's residual, or like one half of a pair of swapped buffers, gets only a note. */
 final class DroppedChanges {
     /** What is no larger may be a norm or a few counters, which a program fetches whether or not it loses its result. */
     private static final long DIAGNOSTIC_BYTES = 256;
@@ -32,13 +35,13 @@ final class DroppedChanges {
     private final RuleContext context;
     private final Drafts drafts;
 
-    /** The drafts with a repeat that was plainly no working space. */
-    private final Set<Draft> results = new HashSet<>();
+    /** The gravest that any repeat of each draft has been found to be. */
+private final Map<Draft, Severity> verdicts = new HashMap<>();
 
-    /** For each rank, the drafts that are working space if an array still comes back. */
-    private final Map<RankState, Set<Draft>> undecided = new HashMap<>();
+/** For each rank, the drafts that are one step less grave than this if an array still comes back. */
+private final Map<RankState, Map<Draft, Severity>> undecided = new HashMap<>();
 
-    private final Map<RankState, Integer> lastArrayBack = new HashMap<>();
+private final Map<RankState, Integer> lastArrayBack = new HashMap<>();
 
     DroppedChanges(RuleContext context) {
         this.context = context;
@@ -56,14 +59,19 @@ final class DroppedChanges {
                 .repeat(lost.bytes())
                 .cite(describe(lost), item)
                 .cite("Mapped", lifetime == null ? Events.NONE : lifetime.origin());
-        if (lifetime == null || !mayBeWorkingSpace(lifetime)) {
-            results.add(draft);
-        } else if (lastArrayBack.getOrDefault(lifetime.rank, Events.NONE) < lastUse(lifetime)) {
-            undecided.computeIfAbsent(lifetime.rank, _ -> new HashSet<>()).add(draft);
-        }
-    }
+        boolean wasAsked = lifetime != null && lifetime.askedBack && !lifetime.passedOn && lifetime.lastReceived < lastUse(lifetime);
+Severity verdict = wasAsked ? Severity.ERROR : Severity.WARNING;
+if (lifetime == null || (wasAsked ? lifetime.askedAsOutput : !mayBeWorkingSpace(lifetime))) { settle(draft, verdict); }
+else if (lastArrayBack.getOrDefault(lifetime.rank, Events.NONE) < lastUse(lifetime)) { undecided.computeIfAbsent(lifetime.rank, _ -> new HashMap<>()).merge(draft, verdict, DroppedChanges::graver); }
+else { settle(draft, milder(verdict)); } }
 
-    /** Several kernels had it, so one may have read what another wrote, and the program never reached for its end state. */
+private void settle(Draft draft, Severity verdict) { verdicts.merge(draft, verdict, DroppedChanges::graver); }
+
+private static Severity graver(Severity one, Severity other) { return one.reaches(other) ? one : other; }
+
+private static Severity milder(Severity verdict) { return verdict == Severity.ERROR ? Severity.WARNING : Severity.NOTE; }
+
+/** Several kernels had it, so one may have read what another wrote, and the program never reached for its end state. */
     private static boolean mayBeWorkingSpace(MappingLifetime lifetime) {
         // Behind an attached pointer, any kernel may have had it.
         long kernels = lifetime.kernels > 0 ? lifetime.kernels : lifetime.rank.uses - lifetime.usesAtStart;
@@ -77,29 +85,32 @@ final class DroppedChanges {
     void cameBack(Transfer transfer) {
         if (transfer.range().bytes() > DIAGNOSTIC_BYTES && transfer.contents() != Transfer.Contents.SAME) {
             lastArrayBack.put(transfer.rank(), transfer.event());
-            undecided.remove(transfer.rank());
+            Objects.requireNonNullElse(undecided.remove(transfer.rank()), Map.<Draft, Severity>of()).forEach((draft, verdict) -> settle(draft, milder(verdict)));
         }
     }
 
     Stream<Finding> findings() {
-        undecided.values().forEach(results::addAll);
-        return drafts.stream().map(draft -> results.contains(draft) ? lost(draft) : workingSpace(draft));
-    }
+        undecided.values().forEach(left -> left.forEach(this::settle));
+Map<Severity, List<Draft>> sorted = drafts.stream().collect(Collectors.groupingBy(draft -> verdicts.getOrDefault(draft, Severity.NOTE)));
+Map<Optional<SourceLocation>, List<Draft>> scratch = sorted.getOrDefault(Severity.NOTE, List.of()).stream().collect(Collectors.groupingBy(draft -> Optional.ofNullable(draft.location()), LinkedHashMap::new, Collectors.toList()));
+return Stream.of(sorted.getOrDefault(Severity.ERROR, List.of()).stream().map(DroppedChanges::lost), sorted.getOrDefault(Severity.WARNING, List.of()).stream().map(DroppedChanges::perhapsLost), scratch.values().stream().map(DroppedChanges::workingSpace)).flatMap(each -> each); }
 
-    private static Finding lost(Draft draft) {
-        return draft.finish(
-                Severity.ERROR,
-                Confidence.PROVEN,
-                dropped(draft) + " The host keeps its old values.",
-                "Map it tofrom or from, or copy all of it back with 'target update from' before it is released. If it is only working space, map it alloc and send its first values with 'target update to'.");
-    }
+private static Finding lost(Draft draft) { return draft.finish(Severity.ERROR, Confidence.PROVEN,
+ dropped(draft) + " An earlier clause asked for it back, and copied nothing because it stayed mapped. The host keeps its old values.",
+ "Make the outermost mapping tofrom or from, or copy it back with 'target update from' before it is released."); }
 
-    private static Finding workingSpace(Draft draft) {
-        return draft.finish(
+private static Finding perhapsLost(Draft draft) { return draft.finish(Severity.WARNING, Confidence.SUSPECTED,
+ dropped(draft) + " The host keeps its old values, which is fine if it does not need the new ones.",
+ "If the host reads it afterwards, map it tofrom or from, or copy all of it back with 'target update from' before it is released. If it is only working space, map it alloc and send its first values with 'target update to'."); }
+
+/** One note covers all that a construct releases. */
+private static Finding workingSpace(List<Draft> all) { Draft draft = all.getFirst();
+String others = all.stream().skip(1).map(Draft::name).collect(Collectors.joining(", "));
+return draft.finish(
                 Severity.NOTE,
                 Confidence.PROVEN,
                 dropped(draft)
-                        + " It looks like working space: several kernels used it, and another array came back after them.",
+                        + " It looks like working space: several kernels used it, and another array came back after them." + (others.isEmpty() ? "" : " The same goes for " + others + "."),
                 "If the host reads it afterwards, map it tofrom; with swapped buffers, check which one holds the last step. If not, nothing is wrong, and mapping it alloc, with 'target update to' for its first values, says so.");
     }
 

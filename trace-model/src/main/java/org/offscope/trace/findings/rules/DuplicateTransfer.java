@@ -1,4 +1,5 @@
 package org.offscope.trace.findings.rules;
+import org.offscope.trace.findings.Severity;
 
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -12,10 +13,8 @@ import org.offscope.trace.findings.scan.Transfer;
 
 /** Bytes were copied to a side that had them already. */
 public final class DuplicateTransfer implements Detector.OfCopies {
-    private static final String FIX =
-            "Map it once, in a 'target data' region around the loop, and use 'target update' only when it changes.";
-
-    private final Drafts sent;
+    
+private final Drafts sent;
     private final Drafts fetched;
     private final UnprovenRepeats unproven;
 
@@ -44,9 +43,9 @@ public final class DuplicateTransfer implements Detector.OfCopies {
     @Override
     public Stream<Finding> findings() {
         return Stream.of(
-                        sent.stream().map(DuplicateTransfer::sentAgain),
-                        fetched.stream().map(DuplicateTransfer::fetchedAgain),
-                        unproven.findings(draft -> "The device was sent " + draft.name() + " again", FIX))
+                        Waste.of(sent).map(DuplicateTransfer::sentAgain),
+                        Waste.of(fetched).filter(draft -> draft.count() > 1 || Waste.severity(draft) != Severity.NOTE).map(DuplicateTransfer::fetchedAgain),
+                        unproven.findings(draft -> "The device was sent " + draft.name() + " again", DuplicateTransfer::fix))
                 .flatMap(Function.identity());
     }
 
@@ -54,9 +53,9 @@ public final class DuplicateTransfer implements Detector.OfCopies {
         return Waste.proven(
                 draft,
                 Waste.severity(draft),
-                "The device was sent " + draft.name() + " again with the same contents",
-                FIX);
-    }
+                "The device was sent " + draft.name() + " again with the same contents", fix(draft)); }
+
+private static String fix(Draft draft) { return draft.fix("Map it once, in a 'target data' region around the loop, and use 'target update' only when it changes.", "Skip this update unless the host has changed the data."); }
 
     /** One is usual: the end of a data region repeats the last update. */
     private static Finding fetchedAgain(Draft draft) {

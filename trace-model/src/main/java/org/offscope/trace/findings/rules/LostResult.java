@@ -39,6 +39,7 @@ public final class LostResult implements Detector.OfCopies, Detector.OfSkips, De
     private final RuleContext context;
     private final DroppedChanges dropped;
     private final Drafts leftBehind;
+private final Drafts neverAskedFor;
     private final Drafts ignoredFrom;
 
     /** The latest clause that asked for each buffer back and got nothing, until a copy makes up for it. */
@@ -55,6 +56,7 @@ public final class LostResult implements Detector.OfCopies, Detector.OfSkips, De
         this.context = context;
         dropped = new DroppedChanges(context);
         leftBehind = context.drafts(Rule.LOST_RESULT);
+neverAskedFor = context.drafts(Rule.LOST_RESULT);
         ignoredFrom = context.drafts(Rule.LOST_RESULT);
     }
 
@@ -68,6 +70,7 @@ public final class LostResult implements Detector.OfCopies, Detector.OfSkips, De
         }
         if (lifetime != null && asksBack(item)) {
             lifetime.askedBack = true;
+lifetime.askedAsOutput |= context.isOneWay(item, MapType.FROM);
         }
         for (Sample lost : context.samples.of(item, Sample.Kind.LOST)) {
             if (lifetime == null || !lifetime.exposed) {
@@ -153,8 +156,9 @@ public final class LostResult implements Detector.OfCopies, Detector.OfSkips, De
                 .forEach(this::suspect);
         List<Finding> found = new ArrayList<>(dropped.findings().toList());
         leftBehind.stream().map(LostResult::endedWithout).forEach(found::add);
+neverAskedFor.stream().map(LostResult::leftOnDevice).forEach(found::add);
         if (context.trace.tells(Aspect.COPIES) && context.linesKeepOrder()) {
-            ignoredFrom.stream().map(LostResult::copiedNothing).forEach(found::add);
+            ignoredFrom.stream().map(this::copiedNothing).forEach(found::add);
         }
         if (found.isEmpty()) {
             nothingCameBack().ifPresent(found::add);
@@ -171,14 +175,19 @@ public final class LostResult implements Detector.OfCopies, Detector.OfSkips, De
                 "Copy it back with 'target update from' or map(always, from: ...), and give each 'enter data' its 'exit data'.");
     }
 
-    private static Finding copiedNothing(Draft draft) {
+    private static Finding leftOnDevice(Draft draft) {
+ return draft.finish(Severity.WARNING, Confidence.SUSPECTED, "The device changed " + draft.name() + ", and the program ended without asking for it back. That is fine if the host does not need it.",
+  "If the host reads it, give its 'enter data' an 'exit data' with map(from: ...) before that.");
+}
+
+private Finding copiedNothing(Draft draft) {
         return draft.finish(
                 Severity.WARNING,
                 Confidence.SUSPECTED,
                 "map(from) copied nothing back for " + draft.name()
                         + ", because it stayed mapped, and no later construct copied it back or used it.",
                 "Use map(always, from: ...) or 'target update from', or make the outermost mapping copy it back."
-                        + Wording.PROVE);
+                        + context.howToProve());
     }
 
     /** A {@code declare target} variable may be the device's own, unless a clause asked for it back. */
@@ -192,8 +201,7 @@ public final class LostResult implements Detector.OfCopies, Detector.OfSkips, De
                 ? skip.item()
                 : lifetime.map(MappingLifetime::origin).orElse(Events.NONE);
         if (event != Events.NONE && lifetime.filter(live -> live.exposed).isEmpty()) {
-            leftBehind
-                    .of(context.trace.nameOf(event), lost.bytes(), event)
+            (skip != null ? leftBehind : neverAskedFor).of(context.trace.nameOf(event), lost.bytes(), event)
                     .repeat(lost.bytes())
                     .cite(DroppedChanges.describe(lost), event);
         }
@@ -203,7 +211,7 @@ public final class LostResult implements Detector.OfCopies, Detector.OfSkips, De
     private Optional<Finding> nothingCameBack() {
         boolean ranBlind =
                 context.ranks.values().stream().allMatch(rank -> !rank.receivedAny && context.ranToItsEnd(rank));
-        if (oneWay.isEmpty() || !ranBlind || !context.samples.isEmpty()) {
+        if (oneWay.isEmpty() || !ranBlind || context.compared) {
             return Optional.empty();
         }
         Draft draft = new Draft(
@@ -217,6 +225,6 @@ public final class LostResult implements Detector.OfCopies, Detector.OfSkips, De
                 "Nothing at all came back from the device. It was sent " + String.join(" and ", oneWay.keySet())
                         + (oneWay.size() < LISTED ? "" : ", and perhaps more")
                         + "; whichever of them a kernel writes to is lost, and whichever it only reads is fine.",
-                "Map results from or tofrom." + Wording.PROVE));
+                "Map results from or tofrom." + context.howToProve()));
     }
 }

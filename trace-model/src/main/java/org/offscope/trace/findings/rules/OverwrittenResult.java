@@ -29,7 +29,10 @@ public final class OverwrittenResult implements Detector.OfCopies, Detector.OfRe
     /** The places whose copies a kernel has followed. */
     private final Set<Draft> resets = new HashSet<>();
 
-    private record Overwrite(Draft draft, Transfer transfer, long uses, int launch) {}
+    /** The places after which the program asked for the data, and got the old values. */
+private final Set<Draft> fetched = new HashSet<>();
+
+private record Overwrite(Draft draft, Transfer transfer, long uses, int launch) {}
 
     OverwrittenResult(RuleContext context) {
         this.context = context;
@@ -47,7 +50,7 @@ public final class OverwrittenResult implements Detector.OfCopies, Detector.OfRe
         if (before != null && !unused) {
             resets.add(before.draft());
         } else if (before != null && !transfer.toDevice()) {
-            count(before).cite("The old values came back", transfer.event());
+            fetched.add(count(before).cite("The old values came back", transfer.event()));
         }
         boolean onlyKernelsBetween =
                 lifetime.lastSent == transfer.previous() && lifetime.lastReceived < lifetime.lastSent;
@@ -77,11 +80,10 @@ public final class OverwrittenResult implements Detector.OfCopies, Detector.OfRe
     public Stream<Finding> findings() {
         return drafts.stream()
                 .map(draft -> draft.finish(
-                        Severity.ERROR,
-                        Confidence.PROVEN,
+                        fetched.contains(draft) ? Severity.ERROR : Severity.WARNING, Draft.provenIf(fetched.contains(draft)),
                         "The device changed " + draft.name()
                                 + ", and this construct overwrote the change with the host's old values, "
                                 + Wording.times(draft.count()) + ".",
-                        "To get the result, write 'target update from' rather than 'to'."));
+                        draft.fix("To get the result, fetch it with 'target update from' before this construct.", "To get the result, change this update's 'to' into 'from'.")));
     }
 }

@@ -48,7 +48,7 @@ public final class RepeatedAllocation implements Detector.OfMappings, Detector.O
 
     @Override
     public Stream<Finding> findings() {
-        return drafts.stream()
+        return Waste.of(drafts)
                 .filter(draft -> draft.count() > context.ranks.size())
                 .map(
                         draft -> Waste.proven(

@@ -17,10 +17,8 @@ import org.offscope.trace.findings.scan.Transfer;
 
 /** Bytes went one way and then the other without changing. */
 public final class RoundTrip implements Detector.OfCopies {
-    private static final String FIX =
-            "Keep it on the device, in a 'target data' region around the loop, and copy it back only when the host reads it.";
-
-    private final RuleContext context;
+    
+private final RuleContext context;
     private final Drafts resent;
     private final Drafts returned;
     private final UnprovenRepeats unproven;
@@ -65,24 +63,25 @@ public final class RoundTrip implements Detector.OfCopies {
     @Override
     public Stream<Finding> findings() {
         return Stream.of(
-                        resent.stream().map(RoundTrip::sentBack),
-                        returned.stream()
+                        Waste.of(resent).map(RoundTrip::sentBack),
+                        Waste.of(returned)
                                 .filter(draft -> !useful.contains(draft))
                                 .map(RoundTrip::cameBack),
-                        unproven.findings(draft -> "The host fetched " + draft.name() + " and sent it back", FIX))
+                        unproven.findings(draft -> "The host fetched " + draft.name() + " and sent it back", RoundTrip::fix))
                 .flatMap(Function.identity());
     }
 
     private static Finding sentBack(Draft draft) {
         return Waste.proven(
-                draft, Waste.severity(draft), "The host fetched " + draft.name() + " and sent it back unchanged", FIX);
-    }
+                draft, Waste.severity(draft), "The host fetched " + draft.name() + " and sent it back unchanged", fix(draft)); }
+
+private static String fix(Draft draft) { return draft.fix("Keep it on the device, in a 'target data' region around the loop, and copy it back only when the host reads it.", "Drop this update: the device has those values."); }
 
     private static Finding cameBack(Draft draft) {
         return Waste.proven(
                 draft,
                 Waste.severity(draft),
                 "The device returned " + draft.name() + " exactly as it got it",
-                "If kernels write it, look for a 'target update to' that overwrites their result. If they only read it, map it to rather than tofrom.");
+                draft.fix("If kernels write it, look for a 'target update to' that overwrites their result. If they only read it, map it to rather than tofrom.", "Drop this update, or move it after the kernel that writes the data."));
     }
 }

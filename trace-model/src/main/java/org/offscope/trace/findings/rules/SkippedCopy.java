@@ -1,4 +1,5 @@
 package org.offscope.trace.findings.rules;
+import org.offscope.trace.LaneSource;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -143,7 +144,9 @@ public final class SkippedCopy
                         + " newer on the host, the first at offset " + Units.count(stale.offset());
         boolean field =
                 stale != null && stale.value() <= FIELD_BYTES && stale.value() < stale.bytes() / 2 && isImplicit(skip);
-        Drafts compared = field ? fields : proven;
+        // The sanitizer tells whether the kernel read those bytes, unless GCC has merged their copy with others.
+boolean isChecked = context.trace.tells(Aspect.ACCESSES) && context.trace.sourceOf(launch) instanceof LaneSource source && !source.mergesVariables();
+Drafts compared = field || isChecked ? fields : proven;
         (stale == null ? neverFilled : compared)
                 .of(context.trace.nameOf(skip.item()), skip.range().bytes(), skip.item())
                 .repeat(skip.range().bytes())
@@ -188,13 +191,12 @@ public final class SkippedCopy
                         Confidence.SUSPECTED,
                         "map(to) copied nothing for " + draft.name()
                                 + ", because it was already mapped, and nothing had filled the device's copy before the kernel ran.",
-                        FIX + Wording.PROVE));
+                        FIX + context.howToProve()));
         Stream<Finding> partly = fields.stream()
                 .map(draft -> draft.finish(
                         Severity.NOTE,
                         Confidence.PROVEN,
-                        "The host changed a few bytes of " + draft.name()
-                                + ", and its implicit map copied nothing. That is harmless if the kernel does not read them.",
+                        "The host changed some bytes of " + draft.name() + ", and its map copied nothing. That is harmless if the kernel does not read them.",
                         FIX));
         return Stream.of(stale, partly, empty).flatMap(Function.identity());
     }

@@ -45,8 +45,8 @@ public final class UnusedAllocation implements Detector.OfReleases {
             return Stream.empty();
         }
         return Stream.concat(
-                idle.stream().map(draft -> word(draft, Confidence.PROVEN, "no kernel ran in between")),
-                unreached.stream()
+                Waste.of(idle).map(draft -> word(draft, Confidence.PROVEN, "no kernel ran in between")),
+                Waste.of(unreached)
                         .map(draft -> word(draft, Confidence.SUSPECTED, "no kernel had it among its arguments")));
     }
 

@@ -1,4 +1,6 @@
 package org.offscope.trace.findings.rules;
+import java.util.HashSet;
+import java.util.Set;
 
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -29,7 +31,10 @@ public final class UnusedTransfer implements Detector.OfCopies, Detector.OfRelea
     /** For each mapping, the copies that no kernel has followed yet. */
     private final Map<MappingLifetime, Waiting> waiting = new HashMap<>();
 
-    private record Waiting(long uses, Map<Buffer, Integer> copies) {}
+    /** The places of which a kernel did follow some copy. The last round of a loop there is not worth a finding. */
+private final Set<Draft> followed = new HashSet<>();
+
+private record Waiting(long uses, Map<Buffer, Integer> copies) {}
 
     UnusedTransfer(RuleContext context) {
         this.context = context;
@@ -53,7 +58,8 @@ public final class UnusedTransfer implements Detector.OfCopies, Detector.OfRelea
         }
         Waiting since = waiting.get(lifetime);
         if (since == null || since.uses() != lifetime.rank.uses) {
-            since = new Waiting(lifetime.rank.uses, new LinkedHashMap<>());
+            if (since != null) { since.copies().values().forEach(copy -> followed.add(draftOf(unread, copy))); }
+since = new Waiting(lifetime.rank.uses, new LinkedHashMap<>());
             waiting.put(lifetime, since);
         }
         overwrite(since, transfer);
@@ -83,11 +89,11 @@ public final class UnusedTransfer implements Detector.OfCopies, Detector.OfRelea
         }
     }
 
-    private Draft count(Drafts drafts, int copy) {
-        long bytes = context.events.get(Column.BYTES, copy);
-        return drafts.of(context.trace.nameOf(copy), bytes, copy)
-                .repeat(bytes)
-                .addTimeOf(context.trace, copy)
+    private Draft draftOf(Drafts drafts, int copy) { return drafts.of(context.trace.nameOf(copy), context.events.get(Column.BYTES, copy), copy); }
+
+private Draft count(Drafts drafts, int copy) {
+        return draftOf(drafts, copy).repeat(context.events.get(Column.BYTES, copy))
+.addTimeOf(context.trace, copy)
                 .cite("Sent", copy);
     }
 
@@ -98,7 +104,7 @@ public final class UnusedTransfer implements Detector.OfCopies, Detector.OfRelea
         }
         String fix = "Drop this copy, or map it alloc.";
         return Stream.concat(
-                unread.stream()
+                Waste.of(unread).filter(draft -> !followed.contains(draft) || draft.count() > context.ranks.size())
                         .map(draft -> draft.finish(
                                 Waste.severity(draft),
                                 Confidence.PROVEN,
@@ -106,7 +112,7 @@ public final class UnusedTransfer implements Detector.OfCopies, Detector.OfRelea
                                         + ", which was overwritten or released before any kernel ran, "
                                         + Wording.times(draft.count()) + ".",
                                 fix + draft.saving())),
-                unreached.stream()
+                Waste.of(unreached)
                         .map(draft -> draft.finish(
                                 Waste.severity(draft),
                                 Confidence.SUSPECTED,

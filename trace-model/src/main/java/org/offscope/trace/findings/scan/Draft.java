@@ -34,6 +34,9 @@ public final class Draft {
     private long nanos = Events.ABSENT;
     private long largest;
 
+/** Whether its place is a {@code target update}. */
+boolean isUpdate;
+
     public Draft(Rule rule, @Nullable String variable, @Nullable SourceLocation location) {
         this.rule = rule;
         this.variable = variable;
@@ -100,7 +103,9 @@ public final class Draft {
         return this;
     }
 
-    public long count() {
+    public @Nullable SourceLocation location() { return location; }
+
+public long count() {
         return count;
     }
 
@@ -117,7 +122,15 @@ public final class Draft {
         return largest;
     }
 
-    /** The variable as the subject of a sentence. */
+    /** Of two fixes, the one that fits the construct at its place. */
+public String fix(String forMap, String forUpdate) { return isUpdate ? forUpdate : forMap; }
+
+/** The time that a fix would save, or where that is not known, a guess for a PCIe link. */
+public long likelyNanos() { return nanos != Events.ABSENT ? nanos : Causes.guessNanos(count, bytes()); }
+
+public boolean isTimed() { return nanos != Events.ABSENT; }
+
+/** The variable as the subject of a sentence. */
     public String name() {
         return Wording.variable(variable, largest);
     }

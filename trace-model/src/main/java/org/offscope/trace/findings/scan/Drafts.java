@@ -1,4 +1,5 @@
 package org.offscope.trace.findings.scan;
+import org.offscope.trace.Construct;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -37,7 +38,9 @@ public final class Drafts {
         if (draft == null) {
             draft = new Draft(rule, variable, place)
                     .in(kernel == Events.NONE ? null : trace.kernels().get(kernel));
-            drafts.put(key, draft);
+            int parent = trace.events().id(Column.PARENT, event);
+draft.isUpdate = parent != Events.NONE && trace.events().kind(parent) == EventKind.REGION && trace.events().get(Column.DETAIL, parent) == Construct.UPDATE.ordinal();
+drafts.put(key, draft);
         }
         return draft;
     }

@@ -9,6 +9,9 @@ public final class MappingLifetime {
     public final Mapping mapping;
     public final RankState rank;
 
+/** The map item that made it, or {@link Events#NONE}. */
+public int item = Events.NONE;
+
     /** Whether the source showed its creation, so that nothing was done with it unseen. */
     final boolean seenFromStart;
 
@@ -42,6 +45,9 @@ public final class MappingLifetime {
 
     /** Whether a clause asked for it back, with or without effect. */
     public boolean askedBack;
+
+/** Whether such a clause was a plain {@code from}. */
+public boolean askedAsOutput;
 
     /** Whether its last copy to the device put old values back over ones that the device had changed. */
     public boolean restored;

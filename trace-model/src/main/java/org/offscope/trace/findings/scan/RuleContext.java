@@ -37,6 +37,9 @@ public final class RuleContext {
 
     public final boolean recorded;
 
+/** Whether buffers were compared. */
+public final boolean compared;
+
     /** Whether the program is still running or was not seen to its end, so that what is open may yet be closed. */
     public final boolean running;
 
@@ -49,7 +52,8 @@ public final class RuleContext {
         this.images = images;
         this.running = running || trace.isInterrupted();
         this.recorded = !trace.runs().isEmpty();
-        this.samples = new SampleIndex(trace);
+        this.compared = trace.tells(Aspect.CONTENTS);
+this.samples = new SampleIndex(trace);
         this.kernels = new LaunchedKernels(trace, images);
         for (Fact fact : recorded ? List.copyOf(trace.facts()) : List.<Fact>of()) {
             if (fact instanceof Fact.Crash crash && crash.event() < size) {
@@ -79,7 +83,10 @@ public final class RuleContext {
         return rank.crash != null ? rank.crash.code() != Fact.Crash.Code.HOST : !trace.isSimulated();
     }
 
-    public Drafts drafts(Rule rule) {
+    /** A sentence on how to prove a suspicion, or nothing for whoever has done that. */
+public String howToProve() { return compared ? "" : " To be sure, run 'offscope record --contents' and check the recording."; }
+
+public Drafts drafts(Rule rule) {
         return new Drafts(rule, trace);
     }
 

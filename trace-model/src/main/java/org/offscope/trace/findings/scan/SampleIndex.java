@@ -52,7 +52,7 @@ public final class SampleIndex {
             boolean fits = switch (sample.kind()) {
                 case SENT, SENT_CHANGED, SENT_UNCHANGED -> toDevice;
                 case RECEIVED, RECEIVED_UNCHANGED -> !toDevice;
-                case STALE, LOST -> false;
+                case STALE, LOST, OVERRUN -> false;
             };
             if (fits && sample.hostAddress() == range.hostAddress() && sample.bytes() == range.bytes()) {
                 return sample;

@@ -38,13 +38,8 @@ public final class Scan {
     private static final long RAN = EventKind.mask(EventKind.LAUNCH, EventKind.FALLBACK);
 
     private static final Set<Rule> ENDING_THE_RUN = EnumSet.range(Rule.DEVICE_FAULT, Rule.UNFINISHED_OPERATION);
-    private static final Comparator<Finding> GRAVEST_FIRST = Comparator.comparing(Finding::severity)
-            .thenComparing(Finding::rule)
-            .thenComparing(Finding::confidence)
-            .thenComparingLong(finding -> -finding.bytes().orElse(0))
-            .thenComparingLong(finding -> -finding.count());
-
-    private final RuleContext context;
+    
+private final RuleContext context;
     private final Trace trace;
     private final Events events;
     private final List<Detector> detectors;
@@ -107,11 +102,7 @@ public final class Scan {
         } while (advance(0));
         replay.advanceTo(context.size);
         replay.settle();
-        return detectors.stream()
-                .flatMap(Detector::findings)
-                .filter(this::concernsTheUser)
-                .sorted(GRAVEST_FIRST)
-                .toList();
+        return Causes.of(detectors.stream().flatMap(Detector::findings).filter(this::concernsTheUser).toList(), trace);
     }
 
     /** The compiler decides how a descriptor travels, and what the user can change is also found on its array. */

@@ -1,4 +1,4 @@
-package org.offscope.app.ui.live;
+package org.offscope.app.shared;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Words as a shell splits them: by blanks, with quotes and backslashes. Nothing is expanded. */
-final class ShellWords {
+public final class ShellWords {
     private static final Pattern PIECE =
             Pattern.compile("(\\s+)|'([^']*)'|\"((?:[^\"\\\\]++|\\\\.)*+)\"|\\\\(.)|([^\\s'\"\\\\]+)", Pattern.DOTALL);
     private static final Pattern PLAIN = Pattern.compile("[\\w@%+=:,./-]+");
@@ -15,7 +15,7 @@ final class ShellWords {
     private ShellWords() {}
 
     /** Throws IllegalArgumentException, with a sentence, if a quote is left open. */
-    static List<String> split(String line) {
+    public static List<String> split(String line) {
         List<String> words = new ArrayList<>();
         boolean inWord = false;
         Matcher piece = PIECE.matcher(line);
@@ -40,7 +40,7 @@ final class ShellWords {
     }
 
     /** A line that {@link #split} takes apart into {@code words} again. */
-    static String join(List<String> words) {
+    public static String join(List<String> words) {
         return words.stream()
                 .map(word -> PLAIN.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'")
                 .collect(Collectors.joining(" "));

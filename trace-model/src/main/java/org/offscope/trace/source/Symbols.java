@@ -1,4 +1,6 @@
-package org.offscope.live.scope;
+package org.offscope.trace.source;
+import org.offscope.trace.input.Input;
+import java.util.stream.Stream;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -25,10 +27,10 @@ import org.offscope.trace.SourceLocation;
 import org.offscope.trace.Trace;
 import org.offscope.trace.source.SourceFinder;
 
-/** The types of a recorded program's variables, from the DWARF of its images and of its own files. It reads them when it is first asked. */
+/** Internal: the types of a recorded program's variables, from the DWARF of its images and of its own files. It reads them when it is first asked. */
 public final class Symbols {
     /** With {@code isPlace}, the kernel receives the variable's address. So many parameters before it are its {@code lengths}. */
-    record Parameter(String name, DataType type, boolean isPlace, int lengths) {}
+    public record Parameter(String name, DataType type, boolean isPlace, int lengths) {}
 
     private final Trace trace;
     private final List<DebugInfo> sources = new ArrayList<>();
@@ -65,7 +67,7 @@ public final class Symbols {
         images.forEach(image -> sources.add(DebugInfo.of(image)));
         Optional<Path> file = SourceFinder.find(embedded.owner(), SourceFinder.foldersOf(trace));
         if (file.isPresent()) {
-            MemorySegment bytes = HostStack.map(file.get());
+            MemorySegment bytes = Input.of(file.get()).bytes();
             List<DeviceImage> own = ImageReader.read(bytes, embedded.owner()).images();
             if (images.stream()
                     .anyMatch(
@@ -76,7 +78,7 @@ public final class Symbols {
     }
 
     /** Those of a kernel that clang made, without the runtime's own; empty if they are not described. */
-    synchronized List<Parameter> parametersOf(String kernel) {
+    public synchronized List<Parameter> parametersOf(String kernel) {
         List<DebugInfo> all = sources();
         return parameters.computeIfAbsent(
                 kernel,
@@ -116,19 +118,22 @@ public final class Symbols {
     }
 
     /** The type of the variable that a name means at a line, if only one can be meant. */
-    Optional<DataType> variable(String name, @Nullable SourceLocation at) {
+    public Optional<DataType> variable(String name, @Nullable SourceLocation at) {
         return cached(List.of("variable", name, Optional.ofNullable(at)), info -> {
             List<Die> locals = at == null ? List.of() : localsAt(info, name, at);
-            List<DataType> found = (locals.isEmpty() ? info.globals(name) : locals.stream())
-                    .map(Die::type)
-                    .toList();
-            return found.stream().map(DataType::name).distinct().count() == 1
-                    ? Optional.of(found.getFirst())
-                    : Optional.empty();
-        });
+            return onlyType(locals.isEmpty() ? info.globals(name) : locals.stream());
+});
     }
 
-    /** The function is the last that begins before the line. A template has several of that kind. */
+    /** As {@link #variable}, for the local variables alone. */
+public Optional<DataType> local(String name, SourceLocation at) { return cached(List.of("local", name, at), info -> onlyType(localsAt(info, name, at).stream())); }
+
+private static Optional<DataType> onlyType(Stream<Die> variables) {
+ List<DataType> found = variables.map(Die::type).toList();
+ return found.stream().map(DataType::name).distinct().count() == 1 ? Optional.of(found.getFirst()) : Optional.empty();
+}
+
+/** The function is the last that begins before the line. A template has several of that kind. */
     private static List<Die> localsAt(DebugInfo info, String name, SourceLocation at) {
         if (info.isOfDevice()) {
             return List.of();
@@ -150,11 +155,11 @@ public final class Symbols {
                         .toList();
     }
 
-    Optional<DataType> type(String name) {
+    public Optional<DataType> type(String name) {
         return cached(List.of("type", name), info -> info.type(name));
     }
 
-    Optional<DataType> enumerationWith(String name) {
+    public Optional<DataType> enumerationWith(String name) {
         return cached(List.of("enumerator", name), info -> info.enumerationWith(name));
     }
 

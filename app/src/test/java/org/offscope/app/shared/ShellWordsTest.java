@@ -1,4 +1,5 @@
-package org.offscope.app.ui.live;
+package org.offscope.app.shared;
+import org.offscope.app.shared.ShellWords;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
