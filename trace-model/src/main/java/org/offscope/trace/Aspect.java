@@ -8,8 +8,8 @@ public enum Aspect {
     FALLBACKS,
     CALLS,
     TIMES,
-/** Buffers were compared, as {@code --contents} has them. */
-CONTENTS,
-/** Every access of the kernels was checked, as {@code --sanitize} has it. */
-ACCESSES
+    /** Buffers were compared, as {@code --contents} has them. */
+    CONTENTS,
+    /** Every access of the kernels was checked, as {@code --sanitize} has it. */
+    ACCESSES
 }

@@ -5,7 +5,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What a source states beyond an event's numbers, for rules to read. The event's name says the same for people. */
 public sealed interface Fact
-        permits Failure, Fact.Remark, Fact.Resources, Fact.ImageMismatch, Fact.Crash, Fact.Written, Fact.Deferred, Fact.TaskWait, Violation {
+        permits Failure,
+                Fact.Remark,
+                Fact.Resources,
+                Fact.ImageMismatch,
+                Fact.Crash,
+                Fact.Written,
+                Fact.Deferred,
+                Fact.TaskWait,
+                Violation {
     /** Notes that carry no values. */
     enum Remark implements Fact {
         /** The runtime has no device to offload to. */
@@ -28,18 +36,18 @@ public sealed interface Fact
     }
 
     /**
- * A {@code nowait} construct, which may run long after it was reached. It belongs to no event.
- *
- * @param reachedAt how many events there were when the program reached it
- * @param thread the {@link Lane#thread} that reached it outside all parallel regions, or {@link Lane#UNKNOWN}
-  * @param region the construct's event
- */
-record Deferred(int reachedAt, int thread, int region) implements Fact {}
+     * A {@code nowait} construct, which may run long after it was reached. It belongs to no event.
+     *
+     * @param reachedAt how many events there were when the program reached it
+     * @param thread the {@link Lane#thread} that reached it outside all parallel regions, or {@link Lane#UNKNOWN}
+     * @param region the construct's event
+     */
+    record Deferred(int reachedAt, int thread, int region) implements Fact {}
 
-/** A thread began to wait for tasks or, with {@code isExit}, ended the program without that, when there were so many events. */
-record TaskWait(int addressSpace, int at, boolean isExit) implements Fact {}
+    /** A thread began to wait for tasks or, with {@code isExit}, ended the program without that, when there were so many events. */
+    record TaskWait(int addressSpace, int at, boolean isExit) implements Fact {}
 
-/** The runtime refused an image. Each processor is null if it does not name it. */
+    /** The runtime refused an image. Each processor is null if it does not name it. */
     record ImageMismatch(@Nullable String image, @Nullable String device) implements Fact {}
 
     /**

@@ -22,8 +22,8 @@ public record Sample(Kind kind, int item, int rank, long hostAddress, long bytes
         /** A clause asked for a copy to the device and made none, although the host had newer bytes. */
         STALE,
         /** The device changed bytes that never came back. */
-LOST,
-/** The item reaches outside this range, which is a static variable if the value is 1, and otherwise a heap block. */
-OVERRUN
+        LOST,
+        /** The item reaches outside this range, which is a static variable if the value is 1, and otherwise a heap block. */
+        OVERRUN
     }
 }

@@ -1,5 +1,4 @@
 package org.offscope.app.cli;
-import org.offscope.app.cli.live.SanitizeCommand;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -21,6 +20,7 @@ import org.offscope.app.cli.live.HistoryCommand;
 import org.offscope.app.cli.live.RecordCommand;
 import org.offscope.app.cli.live.ReplayCommand;
 import org.offscope.app.cli.live.RunCommand;
+import org.offscope.app.cli.live.SanitizeCommand;
 import org.offscope.app.cli.summary.SummaryCommand;
 import org.offscope.app.shared.ErrorText;
 import picocli.CommandLine;
@@ -34,8 +34,21 @@ public final class Cli {
     public static final int BAD_INPUT = 2;
 
     static final List<String> COMMANDS = List.of(
-            "demo", "inspect", "extract", "summary", "check", "diff", "export", "record", "sanitize", "run", "debug", "replay",
-            "history", "attach", "doctor");
+            "demo",
+            "inspect",
+            "extract",
+            "summary",
+            "check",
+            "diff",
+            "export",
+            "record",
+            "sanitize",
+            "run",
+            "debug",
+            "replay",
+            "history",
+            "attach",
+            "doctor");
 
     private static final int HELP_WIDTH = 110;
     private static final int LONGEST_OPTION = 30;
@@ -53,7 +66,7 @@ public final class Cli {
             case "export" -> new ExportCommand(streams);
             case "record" -> new RecordCommand(streams);
             case "sanitize" -> new SanitizeCommand(streams);
-case "run" -> new RunCommand(streams);
+            case "run" -> new RunCommand(streams);
             case "replay" -> new ReplayCommand(streams);
             case "history" -> new HistoryCommand(streams);
             case "debug" -> new DebugCommand(streams);

@@ -32,6 +32,7 @@ public record JsonWriter(JsonGenerator json) {
         switch (unwrap(value)) {
             case null -> json.writeNull();
             case Boolean flag -> json.writeBoolean(flag);
+            case Double real -> json.writeNumber(real);
             case Number number -> json.writeNumber(number.longValue());
             case List<?> texts -> json.writeArray(texts.toArray(String[]::new), 0, texts.size());
             case Object text -> json.writeString((String) text);

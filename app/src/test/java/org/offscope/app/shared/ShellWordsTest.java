@@ -1,5 +1,4 @@
 package org.offscope.app.shared;
-import org.offscope.app.shared.ShellWords;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;

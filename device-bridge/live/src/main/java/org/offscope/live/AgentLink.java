@@ -52,7 +52,8 @@ record AgentLink(ControlBlock control, RecordingFile recording) implements Close
 
     private static boolean isControl(Path descriptor) throws IOException {
         try {
-            return Files.readSymbolicLink(descriptor).toString().startsWith("/memfd:" + CONTROL_LABEL) && ControlBlock.isReady(descriptor);
+            return Files.readSymbolicLink(descriptor).toString().startsWith("/memfd:" + CONTROL_LABEL)
+                    && ControlBlock.isReady(descriptor);
         } catch (NoSuchFileException _) {
             return false; // Closed since it was listed.
         }

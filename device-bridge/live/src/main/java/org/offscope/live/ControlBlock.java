@@ -1,5 +1,4 @@
 package org.offscope.live;
-import java.nio.ByteBuffer;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -12,6 +11,7 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -59,15 +59,15 @@ final class ControlBlock implements Closeable {
     }
 
     /** An agent makes its block some time before it has filled it, and writes the version last. */
-static boolean isReady(Path path) throws IOException {
- try (FileChannel channel = FileChannel.open(path)) {
-  ByteBuffer version = ByteBuffer.allocate(Integer.BYTES);
-  channel.read(version, Control.LAYOUT_VERSION.offset);
-  return version.getInt(0) != 0;
- }
-}
+    static boolean isReady(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(path)) {
+            ByteBuffer version = ByteBuffer.allocate(Integer.BYTES);
+            channel.read(version, Control.LAYOUT_VERSION.offset);
+            return version.getInt(0) != 0;
+        }
+    }
 
-/** Opens the block of a running agent. */
+    /** Opens the block of a running agent. */
     static ControlBlock open(Path path) throws IOException {
         ControlBlock control = new ControlBlock(Libc.open(path));
         if (control.get(Control.LAYOUT_VERSION) != CONTROL_VERSION) {

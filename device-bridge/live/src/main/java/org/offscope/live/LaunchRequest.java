@@ -33,7 +33,7 @@ public record LaunchRequest(
 
     private static final String SANITIZE_VARIABLE = "OFFSCOPE_SANITIZE";
 
-public LaunchRequest {
+    public LaunchRequest {
         if (command.isEmpty()) {
             throw new IllegalArgumentException("a launch needs a program");
         }
@@ -95,17 +95,22 @@ public LaunchRequest {
     }
 
     /** Whether the virtual device checks every access. It is kept in the environment. */
-public boolean sanitizes() { return "1".equals(environment.get(SANITIZE_VARIABLE)); }
+    public boolean sanitizes() {
+        return "1".equals(environment.get(SANITIZE_VARIABLE));
+    }
 
-/** See {@link #sanitizes}. It brings the virtual device and the comparison of contents with it. */
-public LaunchRequest withSanitizer(boolean value) {
- Map<String, String> changed = new HashMap<>(environment);
- changed.compute(SANITIZE_VARIABLE, (_, _) -> value ? "1" : null);
- LaunchRequest plain = withEnvironment(changed);
- return value ? plain.withContents(true).withDevice(device instanceof DeviceChoice.Virtual ? device : DeviceChoice.VIRTUAL) : plain;
-}
+    /** See {@link #sanitizes}. It brings the virtual device and the comparison of contents with it. */
+    public LaunchRequest withSanitizer(boolean value) {
+        Map<String, String> changed = new HashMap<>(environment);
+        changed.compute(SANITIZE_VARIABLE, (_, _) -> value ? "1" : null);
+        LaunchRequest plain = withEnvironment(changed);
+        return value
+                ? plain.withContents(true)
+                        .withDevice(device instanceof DeviceChoice.Virtual ? device : DeviceChoice.VIRTUAL)
+                : plain;
+    }
 
-/** With a DebugKind, or with null, the environment's. */
+    /** With a DebugKind, or with null, the environment's. */
     public LaunchRequest withDebugKind(@Nullable DebugKind value) {
         return new LaunchRequest(
                 command, directory, environment, value, recording, holdBeforeLoad, breakpoints, sharesStreams, device);

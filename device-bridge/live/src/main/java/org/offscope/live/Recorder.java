@@ -1,15 +1,15 @@
 package org.offscope.live;
-import org.jspecify.annotations.Nullable;
-import org.offscope.trace.Trace;
-import java.util.function.Consumer;
 
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.offscope.live.ControlProtocol.Control;
 import org.offscope.live.virtual.VirtualDevice;
+import org.offscope.trace.Trace;
 import org.offscope.trace.TraceBuilder;
 import org.offscope.trace.recording.DeviceRecord;
 import org.offscope.trace.recording.RecordingReader;
@@ -40,17 +40,29 @@ public final class Recorder {
     }
 
     /** As {@link #run} or {@link #runInForeground}, and then gives the trace to {@code reader}. */
-public static Result runAndRead(LaunchRequest request, boolean foreground, Consumer<Trace> reader) throws IOException { return run(request, foreground, reader); }
+    public static Result runAndRead(LaunchRequest request, boolean foreground, Consumer<Trace> reader)
+            throws IOException {
+        return run(request, foreground, reader);
+    }
 
-private static Result run(LaunchRequest request, boolean foreground, @Nullable Consumer<Trace> reader) throws IOException {
+    private static Result run(LaunchRequest request, boolean foreground, @Nullable Consumer<Trace> reader)
+            throws IOException {
         try (VirtualDevice device = VirtualDevice.openFor(request);
                 AgentLink target =
                         Launcher.start(device == null ? request : device.request(), Launcher.Use.RECORD, foreground)) {
-            RecordingFollower follower = device == null && reader == null ? null : new RecordingFollower(target.recording(), request.command().getFirst());
-if (device != null && follower != null) { device.debugger().release();
-device.serve(follower::current); }
-awaitEnd(target);
-if (reader != null && follower != null) { follower.finish(); reader.accept(follower.trace()); }
+            RecordingFollower follower = device == null && reader == null
+                    ? null
+                    : new RecordingFollower(
+                            target.recording(), request.command().getFirst());
+            if (device != null && follower != null) {
+                device.debugger().release();
+                device.serve(follower::current);
+            }
+            awaitEnd(target);
+            if (reader != null && follower != null) {
+                follower.finish();
+                reader.accept(follower.trace());
+            }
             List<String> notices = new ArrayList<>(noticesAtEnd(target.control()));
             if (target.control().isSet(Control.SILENT)) {
                 notices.add(RecordingReader.SILENT_LAYER);

@@ -110,7 +110,7 @@ class OtherRuntimesTest {
         assertThat(Findings.of(trace, List.of(), false, Progress.NONE))
                 .map(found -> found.rule().id() + " " + found.variable() + " "
                         + found.location().label())
-                .containsExactly("duplicate-transfer source heat.f90:34", "repeated-allocation source heat.f90:34");
+                .containsExactly("duplicate-transfer source heat.f90:34");
         assertThat(Traces.names(trace, EventKind.ALLOCATE))
                 .containsOnly(
                         "u", "descriptor of u", "source", "descriptor of source", "descriptor of v", "b", "b%values");

@@ -48,9 +48,7 @@ class QueuedDeviceTest {
 
     private static Finding roundTrip(Trace trace) {
         List<Finding> findings = findings(trace);
-        assertThat(findings)
-                .map(Finding::rule)
-                .containsExactly(Rule.ROUND_TRIP, Rule.REPEATED_ALLOCATION, Rule.UNDERFILLED_GRID);
+        assertThat(findings).map(Finding::rule).containsExactly(Rule.ROUND_TRIP, Rule.UNDERFILLED_GRID);
         return findings.getFirst();
     }
 

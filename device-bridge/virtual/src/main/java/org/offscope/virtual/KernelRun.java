@@ -1,6 +1,4 @@
 package org.offscope.virtual;
-import org.offscope.virtual.check.Sanitizer;
-import org.offscope.virtual.check.Reporter;
 
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -9,6 +7,8 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.virtual.KernelState.ThreadState;
+import org.offscope.virtual.check.Reporter;
+import org.offscope.virtual.check.Sanitizer;
 import org.offscope.virtual.exec.Block;
 import org.offscope.virtual.exec.Frame;
 import org.offscope.virtual.exec.Grid;
@@ -48,7 +48,8 @@ public final class KernelRun implements AutoCloseable {
     private final AddressSpace memory;
     private final Stops stops;
     private @Nullable ThreadId traced;
-    private @Nullable Observer observer; private @Nullable Sanitizer sanitizer;
+    private @Nullable Observer observer;
+    private @Nullable Sanitizer sanitizer;
     private int cores = Runtime.getRuntime().availableProcessors();
     private @Nullable Scheduler scheduler;
     private boolean closed;
@@ -82,9 +83,12 @@ public final class KernelRun implements AutoCloseable {
     }
 
     /** Internal: has every access checked. */
-  public void sanitize(Sanitizer sanitizer, Reporter reporter) { this.sanitizer = sanitizer; observer = sanitizer.observe(launch, launch.kernel().program().linked, reporter, stops::stopBefore); }
+    public void sanitize(Sanitizer sanitizer, Reporter reporter) {
+        this.sanitizer = sanitizer;
+        observer = sanitizer.observe(launch, launch.kernel().program().linked, reporter, stops::stopBefore);
+    }
 
-  void observe(Observer wanted) {
+    void observe(Observer wanted) {
         observer = wanted;
     }
 
@@ -188,7 +192,10 @@ public final class KernelRun implements AutoCloseable {
 
     /** Undoes the latest step for all threads, if it {@linkplain Stops#canStepBack can}. What was printed stays printed. */
     public void stepBack() {
-        stops.stepBack(scheduler().block()); if (sanitizer != null) { sanitizer.forgetAccesses(); }
+        stops.stepBack(scheduler().block());
+        if (sanitizer != null) {
+            sanitizer.forgetAccesses();
+        }
         flush();
     }
 

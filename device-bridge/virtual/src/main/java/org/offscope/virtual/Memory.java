@@ -1,9 +1,9 @@
 package org.offscope.virtual;
-import org.offscope.virtual.check.Sanitizer;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;
+import org.offscope.virtual.check.Sanitizer;
 import org.offscope.virtual.memory.AddressSpace;
 import org.offscope.virtual.memory.Allocation;
 
@@ -46,9 +46,11 @@ public final class Memory implements AutoCloseable {
     }
 
     /** Internal: what keeps track of its bytes for launches that are checked. */
-public Sanitizer newSanitizer() { return new Sanitizer(space); }
+    public Sanitizer newSanitizer() {
+        return new Sanitizer(space);
+    }
 
-/** Lets kernels use some of the host's memory. */
+    /** Lets kernels use some of the host's memory. */
     public void share(HostMemory host) {
         space.share(host);
     }

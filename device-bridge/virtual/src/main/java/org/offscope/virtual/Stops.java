@@ -123,7 +123,10 @@ public final class Stops {
     /** Runs about so many instructions. {@code other} is an observer besides the debugger's, or null. */
     Progress advance(Scheduler scheduler, long budget, @Nullable Observer other) {
         prepare(scheduler);
-        scheduler.setObserver(Observer.of(Stream.of(watches.isEmpty() ? null : watches, step == null ? null : log, other).filter(Objects::nonNull).toList()));
+        scheduler.setObserver(
+                Observer.of(Stream.of(watches.isEmpty() ? null : watches, step == null ? null : log, other)
+                        .filter(Objects::nonNull)
+                        .toList()));
         reason = Progress.RUNNING;
         return switch (scheduler.advance(budget, step != null || watches.needsSteps() ? this::stopsBefore : null)) {
             case PAUSED -> Progress.RUNNING;
@@ -189,7 +192,7 @@ public final class Stops {
     }
 
     /** For an observer that is about to interrupt an instruction. */
-void stopBefore(Wave wave, int lane) {
+    void stopBefore(Wave wave, int lane) {
         listener.tripped(wave, lane, true, null);
     }
 

@@ -1,6 +1,4 @@
 package org.offscope.virtual;
-import org.jspecify.annotations.Nullable;
-import org.offscope.virtual.memory.Allocation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -23,6 +21,7 @@ import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,6 +31,7 @@ import org.offscope.virtual.exec.Block;
 import org.offscope.virtual.exec.Observer;
 import org.offscope.virtual.exec.Wave;
 import org.offscope.virtual.memory.AddressSpace;
+import org.offscope.virtual.memory.Allocation;
 
 class KernelRunTest {
     /** Its result depends on the order of all turns. */
@@ -218,7 +218,8 @@ class KernelRunTest {
         List<String> heard = new ArrayList<>();
         bench.run.observe(new Observer() {
             @Override
-            public void accessed(Wave wave, Access access, @Nullable Allocation in, long[] addresses, long offset, int bytes) {
+            public void accessed(
+                    Wave wave, Access access, @Nullable Allocation in, long[] addresses, long offset, int bytes) {
                 heard.add("%s of %d at %d by %d: %s"
                         .formatted(
                                 access,

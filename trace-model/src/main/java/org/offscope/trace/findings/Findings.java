@@ -43,8 +43,9 @@ public final class Findings {
         if (trace.events().size() == 0) {
             return List.of();
         } else if (trace.tells(Aspect.ACCESSES) && !trace.tells(Aspect.COPIES)) {
- return List.of("A replay has no host memory, so stale reads and the mistakes of map clauses go unseen; 'offscope sanitize' runs the program.");
-} else if (!trace.tells(Aspect.COPIES)) {
+            return List.of(
+                    "A replay has no host memory, so stale reads and the mistakes of map clauses go unseen; 'offscope sanitize' runs the program.");
+        } else if (!trace.tells(Aspect.COPIES)) {
             String advice = trace.runs().isEmpty() ? " " + Wording.logMore(Failure.Reporter.LLVM) + "." : "";
             return List.of("The input does not show copies, so most checks on data were left out." + advice);
         } else if (!trace.tells(Aspect.CONTENTS)) {

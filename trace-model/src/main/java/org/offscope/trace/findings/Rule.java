@@ -12,12 +12,12 @@ public enum Rule {
     WRONG_ARCHITECTURE("Built for another GPU"),
     HOST_FALLBACK("Not offloaded"),
     UNFINISHED_OPERATION("Operation never finished"),
-SECTION_OVERRUN("Section reaches past its memory"),
-MISSING_WAIT("A nowait construct is not waited for"),
-DATA_RACE("Data race"),
-UNINITIALIZED_READ("Uninitialised value used"),
-STALE_READ("Stale value used"),
-FIRST_NAN("First NaN"),
+    SECTION_OVERRUN("Section reaches past its memory"),
+    MISSING_WAIT("A nowait construct is not waited for"),
+    DATA_RACE("Data race"),
+    UNINITIALIZED_READ("Uninitialised value used"),
+    STALE_READ("Stale value used"),
+    FIRST_NAN("First NaN"),
     LOST_RESULT("Result never copied back"),
     SKIPPED_COPY("Stale data on the device"),
     NEVER_RELEASED("Mapping never released"),
@@ -33,7 +33,7 @@ FIRST_NAN("First NaN"),
     RUNAWAY_INDENT("Function trace runs away"),
     HOSTCALL_OFFSET("Hostcall slot is not where counting puts it"),
     UNSUPPORTED("Beyond the virtual device"),
-RUNTIME_DEFECT("Defect of the device runtime");
+    RUNTIME_DEFECT("Defect of the device runtime");
 
     private final String title;
 

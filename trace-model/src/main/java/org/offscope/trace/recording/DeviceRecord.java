@@ -1,5 +1,4 @@
 package org.offscope.trace.recording;
-import org.offscope.trace.Violation;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -9,6 +8,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.stream.Stream;
 import org.offscope.trace.Fact;
 import org.offscope.trace.Failure;
+import org.offscope.trace.Violation;
 
 /** Something that the virtual device tells about the launch that a thread is in. A line of 0 means none is known. */
 public sealed interface DeviceRecord {
@@ -53,12 +53,12 @@ public sealed interface DeviceRecord {
     record Wrote(Fact.Written written) implements DeviceRecord {}
 
     /** The launches are checked by the sanitizer. */
-record Sanitized() implements DeviceRecord {}
+    record Sanitized() implements DeviceRecord {}
 
-/** The sanitizer found something. */
-record Violated(Violation violation) implements DeviceRecord {}
+    /** The sanitizer found something. */
+    record Violated(Violation violation) implements DeviceRecord {}
 
-/** The record's fields as a recording has them. */
+    /** The record's fields as a recording has them. */
     default byte[] encode() {
         return switch (this) {
             case Notice(String sentence) -> fields(1, sentence);
@@ -81,8 +81,8 @@ record Violated(Violation violation) implements DeviceRecord {}
                                                 .flatMap(range -> Stream.of(range.address(), range.bytes())))
                                 .toArray());
             case Sanitized() -> fields(13);
-case Violated(Violation violation) -> fields(14, ViolationRecords.fieldsOf(violation));
-case Hazard(Failure failure) -> fields(10, FailureRecords.fieldsOf(failure));
+            case Violated(Violation violation) -> fields(14, ViolationRecords.fieldsOf(violation));
+            case Hazard(Failure failure) -> fields(10, FailureRecords.fieldsOf(failure));
         };
     }
 

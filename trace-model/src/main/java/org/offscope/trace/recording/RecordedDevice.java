@@ -1,11 +1,10 @@
 package org.offscope.trace.recording;
-import java.util.Objects;
-import org.offscope.trace.Violation;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Aspect;
@@ -17,6 +16,7 @@ import org.offscope.trace.Failure;
 import org.offscope.trace.SavedLaunchBytes;
 import org.offscope.trace.SourceLocation;
 import org.offscope.trace.TraceBuilder;
+import org.offscope.trace.Violation;
 
 /** Adds the records of one process's virtual device to a trace. */
 final class RecordedDevice {
@@ -53,8 +53,8 @@ final class RecordedDevice {
                                 .limit(fields.count())
                                 .toList()));
             case 13 -> new DeviceRecord.Sanitized();
-case 14 -> ViolationRecords.read(fields);
-default -> null;
+            case 14 -> ViolationRecords.read(fields);
+            default -> null;
         };
     }
 
@@ -76,13 +76,14 @@ default -> null;
                 output.deviceFailed(failed(EventKind.ERROR, lane, launch, failure));
             case DeviceRecord.Hazard(Failure failure) -> failed(EventKind.NOTE, lane, launch, failure);
             case DeviceRecord.Sanitized() -> builder.tell(Aspect.ACCESSES);
-case DeviceRecord.Violated(Violation violation) -> {
- int note = inKernel(EventKind.NOTE, lane, launch);
- SourceLocation place = Objects.requireNonNullElse(violation.access().place(), new SourceLocation("", 0, 0));
- describe(note, violation.describe(), place.file(), place.line());
- builder.set(Column.FACT, note, builder.fact(violation));
-}
-case DeviceRecord.Call(int depth, String function, String file, int line) -> {
+            case DeviceRecord.Violated(Violation violation) -> {
+                int note = inKernel(EventKind.NOTE, lane, launch);
+                SourceLocation place =
+                        Objects.requireNonNullElse(violation.access().place(), new SourceLocation("", 0, 0));
+                describe(note, violation.describe(), place.file(), place.line());
+                builder.set(Column.FACT, note, builder.fact(violation));
+            }
+            case DeviceRecord.Call(int depth, String function, String file, int line) -> {
                 int call = event(EventKind.CALL, lane, launch);
                 describe(call, function, file, line);
                 builder.set(Column.DETAIL, call, depth);
@@ -118,11 +119,12 @@ case DeviceRecord.Call(int depth, String function, String file, int line) -> {
 
     private int failed(EventKind kind, int lane, int launch, Failure failure) {
         int event = inKernel(kind, lane, launch);
-builder.describe(event, failure);
-return event; }
+        builder.describe(event, failure);
+        return event;
+    }
 
-private int inKernel(EventKind kind, int lane, int launch) {
-int event = event(kind, lane, launch);
+    private int inKernel(EventKind kind, int lane, int launch) {
+        int event = event(kind, lane, launch);
         if (launch != Events.NONE) {
             builder.set(Column.KERNEL, event, builder.get(Column.KERNEL, launch));
         }

@@ -1,5 +1,4 @@
 package org.offscope.trace.recording;
-import org.offscope.trace.Fact;
 
 import java.util.Collections;
 import java.util.HashMap;
@@ -9,6 +8,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Events;
+import org.offscope.trace.Fact;
 import org.offscope.trace.LaneSource;
 import org.offscope.trace.LaneSource.Global;
 import org.offscope.trace.Run;
@@ -34,8 +34,8 @@ final class RecordedProcess {
 
     boolean usesGcc;
 
-/** The tasks of {@code nowait} constructs that have yet to run, by their numbers. */
-final Map<Long, Fact.Deferred> tasks = new HashMap<>();
+    /** The tasks of {@code nowait} constructs that have yet to run, by their numbers. */
+    final Map<Long, Fact.Deferred> tasks = new HashMap<>();
 
     final NavigableMap<Long, Global> globals;
 

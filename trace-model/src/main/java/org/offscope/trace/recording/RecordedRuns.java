@@ -54,8 +54,10 @@ final class RecordedRuns {
         }
         builder.tell(Aspect.LAUNCHES);
         builder.tell(Aspect.FALLBACKS);
-        if ((flags & RecordingProtocol.PROCESS_CONTENTS) != 0) { builder.tell(Aspect.CONTENTS); }
-if ((flags & PROCESS_VIRTUAL_DEVICE) != 0) {
+        if ((flags & RecordingProtocol.PROCESS_CONTENTS) != 0) {
+            builder.tell(Aspect.CONTENTS);
+        }
+        if ((flags & PROCESS_VIRTUAL_DEVICE) != 0) {
             process.virtualDevice = new RecordedDevice(builder, output);
             builder.markSimulated(DeviceRecord.SIMULATED);
         } else {

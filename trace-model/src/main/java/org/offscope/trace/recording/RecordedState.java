@@ -98,7 +98,7 @@ public final class RecordedState {
             case RecordingProtocol.RECORD_PADDING -> {}
             case RecordingProtocol.RECORD_SAMPLE -> thread(fields).sample(fields);
             case RecordingProtocol.RECORD_TASK -> thread(fields).task(fields);
-case RecordingProtocol.RECORD_DEVICE -> {
+            case RecordingProtocol.RECORD_DEVICE -> {
                 return readDevice(timed(fields), fields);
             }
             case RecordingProtocol.RECORD_COMMAND -> runs.command(fields);

@@ -1,6 +1,4 @@
 package org.offscope.trace.recording;
-import org.offscope.trace.Aspect;
-import org.offscope.trace.Fact;
 
 import static org.offscope.trace.recording.RecordingProtocol.COMPLETION_DONE;
 import static org.offscope.trace.recording.RecordingProtocol.COMPLETION_TIMED;
@@ -8,9 +6,11 @@ import static org.offscope.trace.recording.RecordingProtocol.LAUNCH_OUTPUT_IN_ST
 import static org.offscope.trace.recording.RecordingProtocol.LAUNCH_PRESUMED;
 
 import org.jspecify.annotations.Nullable;
+import org.offscope.trace.Aspect;
 import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
+import org.offscope.trace.Fact;
 import org.offscope.trace.Lane;
 import org.offscope.trace.Sample;
 import org.offscope.trace.TraceBuilder;
@@ -43,8 +43,8 @@ final class RecordedThread {
     private int operationDevice;
     private @Nullable Block allocating;
 
-/** The task whose construct comes next. */
-private Fact.@Nullable Deferred task;
+    /** The task whose construct comes next. */
+    private Fact.@Nullable Deferred task;
 
     RecordedThread(TraceBuilder builder, RecordedOutput output, RecordedProcess process, int id, long nanos) {
         this.builder = builder;
@@ -68,8 +68,12 @@ private Fact.@Nullable Deferred task;
         builder.set(Column.DETAIL, entered.event, site.construct.ordinal());
         setPlace(entered.event, site);
         region = entered;
-if (task != null) { builder.fact(new Fact.Deferred(task.reachedAt(), task.thread(), entered.event)); task = null; }
-else if (site.isNowait && site.convention == Convention.TABLE) { builder.fact(new Fact.Deferred(entered.event, Lane.UNKNOWN, entered.event)); }
+        if (task != null) {
+            builder.fact(new Fact.Deferred(task.reachedAt(), task.thread(), entered.event));
+            task = null;
+        } else if (site.isNowait && site.convention == Convention.TABLE) {
+            builder.fact(new Fact.Deferred(entered.event, Lane.UNKNOWN, entered.event));
+        }
         for (int i = 0; i < entered.itemCount(); i++) {
             int item = add(EventKind.MAP_ITEM, entered.device);
             setId(Column.NAME, item, itemName(entered, i));
@@ -130,18 +134,22 @@ else if (site.isNowait && site.convention == Convention.TABLE) { builder.fact(ne
     }
 
     void task(Fields fields) {
- long step = fields.unsigned();
- long taskNumber = fields.unsigned();
- Fact.Deferred now = new Fact.Deferred(builder.size(), step == RecordingProtocol.TASK_CREATED ? Lane.UNKNOWN : number, Events.NONE);
- switch ((int) step) {
-  case RecordingProtocol.TASK_CREATED, RecordingProtocol.TASK_CREATED_SERIAL -> process.tasks.put(taskNumber, now);
-  case RecordingProtocol.TASK_RUNS -> task = process.tasks.remove(taskNumber);
-  case RecordingProtocol.TASK_WAITS, RecordingProtocol.TASK_EXITS -> builder.fact(new Fact.TaskWait(process.addressSpace, builder.size(), step == RecordingProtocol.TASK_EXITS));
-  default -> {} // A step of a later release.
- }
-}
+        long step = fields.unsigned();
+        long taskNumber = fields.unsigned();
+        Fact.Deferred now = new Fact.Deferred(
+                builder.size(), step == RecordingProtocol.TASK_CREATED ? Lane.UNKNOWN : number, Events.NONE);
+        switch ((int) step) {
+            case RecordingProtocol.TASK_CREATED, RecordingProtocol.TASK_CREATED_SERIAL ->
+                process.tasks.put(taskNumber, now);
+            case RecordingProtocol.TASK_RUNS -> task = process.tasks.remove(taskNumber);
+            case RecordingProtocol.TASK_WAITS, RecordingProtocol.TASK_EXITS ->
+                builder.fact(
+                        new Fact.TaskWait(process.addressSpace, builder.size(), step == RecordingProtocol.TASK_EXITS));
+            default -> {} // A step of a later release.
+        }
+    }
 
-void sample(Fields fields) {
+    void sample(Fields fields) {
         Sample.Kind kind = sampleKind(fields.unsigned());
         long index = fields.signed();
         if (index >= 0 && index >= openRegion().itemCount()) {
@@ -149,8 +157,9 @@ void sample(Fields fields) {
         }
         // A region's items are the events that follow it.
         int item = index < 0 ? Events.NONE : openRegion().event + 1 + (int) index;
-        if (kind != null) { builder.tell(Aspect.CONTENTS);
-builder.addSample(new Sample(
+        if (kind != null) {
+            builder.tell(Aspect.CONTENTS);
+            builder.addSample(new Sample(
                     kind,
                     item,
                     process.rank,
@@ -170,7 +179,7 @@ builder.addSample(new Sample(
             case RecordingProtocol.SAMPLE_RECEIVED_UNCHANGED -> Sample.Kind.RECEIVED_UNCHANGED;
             case RecordingProtocol.SAMPLE_STALE -> Sample.Kind.STALE;
             case RecordingProtocol.SAMPLE_LOST -> Sample.Kind.LOST;
-case RecordingProtocol.SAMPLE_OVERRUN -> Sample.Kind.OVERRUN;
+            case RecordingProtocol.SAMPLE_OVERRUN -> Sample.Kind.OVERRUN;
             default -> null; // A sample of a later release.
         };
     }

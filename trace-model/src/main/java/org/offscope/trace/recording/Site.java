@@ -34,7 +34,7 @@ final class Site {
     final Construct construct;
     final Convention convention;
     final boolean isNowait;
-final int kernel;
+    final int kernel;
     final int location;
     final long[] types;
     final int[] names;
@@ -50,7 +50,7 @@ final int kernel;
         long kernelId = fields.unsigned();
         long flags = fields.unsigned();
         convention = convention(flags);
-isNowait = (flags & RecordingProtocol.SITE_NOWAIT) != 0;
+        isNowait = (flags & RecordingProtocol.SITE_NOWAIT) != 0;
         SourceLocation place = location(fields.string());
         TracedKernel defined =
                 kernelId == 0 ? new TracedKernel(null, null) : definitions.get(kernelId, TracedKernel.class);

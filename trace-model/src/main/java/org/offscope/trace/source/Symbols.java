@@ -1,6 +1,4 @@
 package org.offscope.trace.source;
-import org.offscope.trace.input.Input;
-import java.util.stream.Stream;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -13,19 +11,20 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.DeviceImage;
 import org.offscope.image.ImageReader;
 import org.offscope.image.KernelName;
+import org.offscope.image.dwarf.ArgumentNames;
+import org.offscope.image.dwarf.Captures;
 import org.offscope.image.dwarf.DataType;
 import org.offscope.image.dwarf.DebugInfo;
 import org.offscope.image.dwarf.Die;
-import org.offscope.image.openmp.ArgumentNames;
-import org.offscope.image.openmp.Captures;
 import org.offscope.trace.EmbeddedImage;
 import org.offscope.trace.SourceLocation;
 import org.offscope.trace.Trace;
-import org.offscope.trace.source.SourceFinder;
+import org.offscope.trace.input.Input;
 
 /** Internal: the types of a recorded program's variables, from the DWARF of its images and of its own files. It reads them when it is first asked. */
 public final class Symbols {
@@ -122,18 +121,22 @@ public final class Symbols {
         return cached(List.of("variable", name, Optional.ofNullable(at)), info -> {
             List<Die> locals = at == null ? List.of() : localsAt(info, name, at);
             return onlyType(locals.isEmpty() ? info.globals(name) : locals.stream());
-});
+        });
     }
 
     /** As {@link #variable}, for the local variables alone. */
-public Optional<DataType> local(String name, SourceLocation at) { return cached(List.of("local", name, at), info -> onlyType(localsAt(info, name, at).stream())); }
+    public Optional<DataType> local(String name, SourceLocation at) {
+        return cached(List.of("local", name, at), info -> onlyType(localsAt(info, name, at).stream()));
+    }
 
-private static Optional<DataType> onlyType(Stream<Die> variables) {
- List<DataType> found = variables.map(Die::type).toList();
- return found.stream().map(DataType::name).distinct().count() == 1 ? Optional.of(found.getFirst()) : Optional.empty();
-}
+    private static Optional<DataType> onlyType(Stream<Die> variables) {
+        List<DataType> found = variables.map(Die::type).toList();
+        return found.stream().map(DataType::name).distinct().count() == 1
+                ? Optional.of(found.getFirst())
+                : Optional.empty();
+    }
 
-/** The function is the last that begins before the line. A template has several of that kind. */
+    /** The function is the last that begins before the line. A template has several of that kind. */
     private static List<Die> localsAt(DebugInfo info, String name, SourceLocation at) {
         if (info.isOfDevice()) {
             return List.of();

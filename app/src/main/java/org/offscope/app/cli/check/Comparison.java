@@ -1,7 +1,8 @@
 package org.offscope.app.cli.check;
+
 import java.util.List;
-import org.offscope.live.virtual.ValueDiff;
 import org.jspecify.annotations.Nullable;
+import org.offscope.live.virtual.ValueDiff;
 import org.offscope.trace.diff.Diff;
 import org.offscope.trace.report.Subject;
 

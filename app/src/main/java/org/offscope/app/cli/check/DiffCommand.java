@@ -1,6 +1,4 @@
 package org.offscope.app.cli.check;
-import org.offscope.live.virtual.ValueDiff;
-import picocli.CommandLine.Option;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -11,6 +9,7 @@ import org.offscope.app.cli.JsonOption;
 import org.offscope.app.cli.Page;
 import org.offscope.app.cli.Streams;
 import org.offscope.app.shared.JsonWriter;
+import org.offscope.live.virtual.ValueDiff;
 import org.offscope.trace.InputException;
 import org.offscope.trace.Progress;
 import org.offscope.trace.diff.Diff;
@@ -18,6 +17,7 @@ import org.offscope.trace.input.Input;
 import org.offscope.trace.report.Subject;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code offscope diff}. It succeeds whether or not the two differ. */
@@ -28,10 +28,14 @@ public final class DiffCommand implements Callable<Integer> {
     @Mixin
     JsonOption json = new JsonOption();
 
-    @Option(names = "--tolerance", paramLabel = "T", description = "For two recordings of the virtual device: reals count as equal within T, which is absolute up to a magnitude of 1 and relative above. The default is 0.")
-double tolerance;
+    @Option(
+            names = "--tolerance",
+            paramLabel = "T",
+            description =
+                    "For two recordings of the virtual device: reals count as equal within T, which is absolute up to a magnitude of 1 and relative above. The default is 0.")
+    double tolerance;
 
-@Parameters(
+    @Parameters(
             paramLabel = "A B",
             arity = "2",
             hideParamSyntax = true,
@@ -48,16 +52,24 @@ double tolerance;
             throw new InputException(
                     "diff takes two files, of which at most one is standard input; see 'offscope diff --help'.");
         }
-        if (!(tolerance >= 0)) { throw new InputException("the tolerance must be 0 or more; try --tolerance 1e-6."); }
-Subject a = load(files.getFirst());
+        if (!(tolerance >= 0)) {
+            throw new InputException("the tolerance must be 0 or more; try --tolerance 1e-6.");
+        }
+        Subject a = load(files.getFirst());
         Subject b = load(files.getLast());
         Diff diff = Diff.of(a, b, Progress.NONE);
-        ValueDiff values = ValueDiff.isPossible(a.trace(), b.trace()) ? ValueDiff.of(a.trace(), b.trace(), tolerance, Progress.NONE) : null;
-List<String> notices = new ArrayList<>(diff.notices());
-if (values != null) { notices.addAll(values.notices()); }
-else if (!a.trace().runs().isEmpty() && !b.trace().runs().isEmpty()) { notices.add("Values are not compared; that needs both runs recorded with --device virtual."); }
-Comparison both = new Comparison(a, b, diff, values == null ? null : values.first().orElse(null), notices);
-if (json.isSet()) {
+        ValueDiff values = ValueDiff.isPossible(a.trace(), b.trace())
+                ? ValueDiff.of(a.trace(), b.trace(), tolerance, Progress.NONE)
+                : null;
+        List<String> notices = new ArrayList<>(diff.notices());
+        if (values != null) {
+            notices.addAll(values.notices());
+        } else if (!a.trace().runs().isEmpty() && !b.trace().runs().isEmpty()) {
+            notices.add("Values are not compared; that needs both runs recorded with --device virtual.");
+        }
+        Comparison both = new Comparison(
+                a, b, diff, values == null ? null : values.first().orElse(null), notices);
+        if (json.isSet()) {
             JsonWriter.print(streams.out(), out -> new DiffJson(out).write(both));
         } else {
             new DiffPage(new Page(streams.out())).write(both);

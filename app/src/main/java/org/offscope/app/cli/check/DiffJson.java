@@ -1,13 +1,13 @@
 package org.offscope.app.cli.check;
-import org.offscope.trace.SourceLocation;
-import org.offscope.live.virtual.BufferDiff;
-import org.offscope.live.virtual.ValueDiff;
 
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.offscope.app.shared.JsonWriter;
+import org.offscope.live.virtual.BufferDiff;
+import org.offscope.live.virtual.ValueDiff;
 import org.offscope.trace.Events;
+import org.offscope.trace.SourceLocation;
 import org.offscope.trace.diff.Diff;
 import org.offscope.trace.diff.Divergence;
 import org.offscope.trace.diff.Pair;
@@ -16,7 +16,10 @@ import org.offscope.trace.report.Subject;
 
 /** Writes {@code diff --json}. docs/diff.md describes the keys, which are a contract. */
 record DiffJson(JsonWriter json) {
-    void write(Comparison both) { Subject a = both.a(); Subject b = both.b(); Diff diff = both.diff();
+    void write(Comparison both) {
+        Subject a = both.a();
+        Subject b = both.b();
+        Diff diff = both.diff();
         json.put("a", a.name()).put("b", b.name());
         json.put("identical", diff.count() == 0 && diff.divergence().isEmpty() && both.values() == null);
         for (Diff.Topic topic : Diff.Topic.values()) {
@@ -29,7 +32,7 @@ record DiffJson(JsonWriter json) {
         }
         json.object("firstDivergence", diff.divergence().orElse(null), this::divergence);
         json.object("firstDifference", both.values(), this::values);
-FindingsJson.write(json, "newFindings", diff.newFindings(), b.trace());
+        FindingsJson.write(json, "newFindings", diff.newFindings(), b.trace());
         FindingsJson.write(json, "goneFindings", diff.goneFindings(), a.trace()).put("notices", both.notices());
     }
 
@@ -62,15 +65,26 @@ FindingsJson.write(json, "newFindings", diff.newFindings(), b.trace());
     }
 
     private void values(ValueDiff.Difference found) {
- BufferDiff.Result elements = found.elements();
- SourceLocation place = found.kernel().location();
- json.put("launch", found.launch()).put("kernel", found.kernel().label()).put("location", place == null ? null : place.label()).put("input", found.isInput()).put("variable", found.variable())
-  .put("element", elements.element()).put("a", elements.a()).put("b", elements.b()).put("difference", finite(elements.difference())).put("elements", elements.count()).put("largestDifference", finite(elements.largest()));
-}
+        BufferDiff.Result elements = found.elements();
+        SourceLocation place = found.kernel().location();
+        json.put("launch", found.launch())
+                .put("kernel", found.kernel().label())
+                .put("location", place == null ? null : place.label())
+                .put("input", found.isInput())
+                .put("variable", found.variable())
+                .put("element", elements.element())
+                .put("a", elements.a())
+                .put("b", elements.b())
+                .put("difference", finite(elements.difference()))
+                .put("elements", elements.count())
+                .put("largestDifference", finite(elements.largest()));
+    }
 
-private static @Nullable Double finite(double value) { return Double.isFinite(value) ? value : null; }
+    private static @Nullable Double finite(double value) {
+        return Double.isFinite(value) ? value : null;
+    }
 
-private void divergence(Divergence divergence) {
+    private void divergence(Divergence divergence) {
         json.put("after", divergence.after());
         side("a", divergence.a());
         side("b", divergence.b());

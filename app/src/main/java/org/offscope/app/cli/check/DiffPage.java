@@ -1,25 +1,28 @@
 package org.offscope.app.cli.check;
-import org.offscope.live.virtual.BufferDiff;
-import java.util.Optional;
-import org.offscope.live.virtual.ValueDiff;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.offscope.app.cli.Page;
+import org.offscope.live.virtual.BufferDiff;
+import org.offscope.live.virtual.ValueDiff;
 import org.offscope.trace.Units;
 import org.offscope.trace.diff.Diff;
 import org.offscope.trace.diff.Pair;
 import org.offscope.trace.findings.Finding;
-import org.offscope.trace.report.Subject;
 
 /** Prints a diff for people. */
 record DiffPage(Page page) {
     private static final int MAX_LISTED = 50;
 
-    void write(Comparison both) { Diff diff = both.diff();
+    void write(Comparison both) {
+        Diff diff = both.diff();
         page.table(List.of(List.of("A", both.a().name()), List.of("B", both.b().name())));
-        page.line(both.values() == null ? diff.verdict() + "." : diff.count() == 0 ? "The values differ." : diff.verdict() + ", and the values differ.");
-Optional.ofNullable(both.values()).ifPresent(this::values);
+        page.line(
+                both.values() == null
+                        ? diff.verdict() + "."
+                        : diff.count() == 0 ? "The values differ." : diff.verdict() + ", and the values differ.");
+        Optional.ofNullable(both.values()).ifPresent(this::values);
         diff.divergence()
                 .ifPresent(divergence -> page.section(
                                 "First divergence: " + divergence.when().toLowerCase(Locale.ROOT))
@@ -29,18 +32,25 @@ Optional.ofNullable(both.values()).ifPresent(this::values);
         diff.sections().forEach(this::section);
         findings("New findings in B", diff.newFindings());
         findings("Findings gone in B", diff.goneFindings());
-        if (!both.notices().isEmpty()) { both.notices().forEach(page.section("Limits of this comparison")::text);
+        if (!both.notices().isEmpty()) {
+            both.notices().forEach(page.section("Limits of this comparison")::text);
         }
     }
 
     private void values(ValueDiff.Difference found) {
- BufferDiff.Result elements = found.elements();
- Page part = page.section("First difference in values (simulated): " + found.variable() + (found.isInput() ? ", from the host's copies before launch " : ", after launch ") + found.launch() + " (" + found.kernel().label() + ")");
- part.table(List.of(List.of("A", elements.element() + " = " + elements.a()), List.of("B", elements.element() + " = " + elements.b())));
- part.text((Double.isNaN(elements.difference()) ? "" : "B - A is %.6g. ".formatted(elements.difference())) + Units.count(elements.count(), "element differs", "elements differ") + (Double.isNaN(elements.largest()) ? "." : ", by up to %.6g.".formatted(elements.largest())));
-}
+        BufferDiff.Result elements = found.elements();
+        Page part = page.section("First difference in values (simulated): " + found.variable()
+                + (found.isInput() ? ", from the host's copies before launch " : ", after launch ") + found.launch()
+                + " (" + found.kernel().label() + ")");
+        part.table(List.of(
+                List.of("A", elements.element() + " = " + elements.a()),
+                List.of("B", elements.element() + " = " + elements.b())));
+        part.text((Double.isNaN(elements.difference()) ? "" : "B - A is %.6g. ".formatted(elements.difference()))
+                + Units.count(elements.count(), "element differs", "elements differ")
+                + (Double.isNaN(elements.largest()) ? "." : ", by up to %.6g.".formatted(elements.largest())));
+    }
 
-private void section(Diff.Section section) {
+    private void section(Diff.Section section) {
         List<Pair> differing = section.pairs().stream().filter(Pair::differs).toList();
         long moved = section.pairs().stream()
                 .filter(pair -> pair.status() == Pair.Status.MOVED)

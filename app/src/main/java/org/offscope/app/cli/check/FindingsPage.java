@@ -1,19 +1,19 @@
 package org.offscope.app.cli.check;
-import org.offscope.trace.Violation;
-import org.offscope.app.shared.ShellWords;
-import org.offscope.live.debug.ReportedAccess;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 
 import java.io.PrintStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.offscope.app.cli.Page;
+import org.offscope.app.shared.ShellWords;
 import org.offscope.app.shared.UserText;
+import org.offscope.live.debug.ReportedAccess;
 import org.offscope.trace.Units;
+import org.offscope.trace.Violation;
 import org.offscope.trace.findings.Evidence;
 import org.offscope.trace.findings.Finding;
 import org.offscope.trace.findings.Findings;
@@ -30,11 +30,12 @@ public final class FindingsPage {
 
     private final Subject subject;
     private final @Nullable Path recording;
-private final Page page;
+    private final Page page;
     private final EvidenceText texts;
 
     /** {@code recording} is the file that has the subject's whole trace, or null. */
-public FindingsPage(Subject subject, @Nullable Path recording, PrintStream out) { this.recording = recording;
+    public FindingsPage(Subject subject, @Nullable Path recording, PrintStream out) {
+        this.recording = recording;
         this.subject = subject;
         this.page = new Page(out);
         this.texts = new EvidenceText(subject.trace());
@@ -69,17 +70,29 @@ public FindingsPage(Subject subject, @Nullable Path recording, PrintStream out) 
         RangeDrawing.lines(finding.ranges()).forEach(section::line);
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("Fix", finding.fix()));
-        for (Evidence evidence : finding.evidence().stream().filter(each -> !isTheMessage(each, finding)).limit(EVIDENCE_LINES).toList()) {
+        for (Evidence evidence : finding.evidence().stream()
+                .filter(each -> !isTheMessage(each, finding))
+                .limit(EVIDENCE_LINES)
+                .toList()) {
             rows.add(List.of(whereIs(evidence), evidence.role() + ": " + texts.describe(evidence)));
         }
-        ReportedAccess.of(finding, subject.trace()).ifPresent(event -> rows.add(List.of("Debug", recording == null ? "offscope debug --sanitize -- PROGRAM stops there" : "offscope replay --console -x 'goto event " + event + "' " + ShellWords.join(List.of(recording.toString())))));
-section.table(rows); }
+        ReportedAccess.of(finding, subject.trace())
+                .ifPresent(event -> rows.add(List.of(
+                        "Debug",
+                        recording == null
+                                ? "offscope debug --sanitize -- PROGRAM stops there"
+                                : "offscope replay --console -x 'goto event " + event + "' "
+                                        + ShellWords.join(List.of(recording.toString())))));
+        section.table(rows);
+    }
 
     private boolean isTheMessage(Evidence evidence, Finding finding) {
- return evidence.equals(finding.evidence().getFirst()) && evidence instanceof Evidence.Event found && subject.trace().factOf(found.event()) instanceof Violation;
-}
+        return evidence.equals(finding.evidence().getFirst())
+                && evidence instanceof Evidence.Event found
+                && subject.trace().factOf(found.event()) instanceof Violation;
+    }
 
-private String whereIs(Evidence evidence) {
+    private String whereIs(Evidence evidence) {
         if (evidence instanceof Evidence.Event found) {
             return subject.trace().runs().isEmpty()
                     ? texts.line(found.event()).map(this::whereIs).orElse("Event " + found.event())

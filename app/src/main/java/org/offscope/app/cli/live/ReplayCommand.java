@@ -1,10 +1,4 @@
 package org.offscope.app.cli.live;
-import org.offscope.trace.findings.Severity;
-import org.offscope.app.cli.check.FindingsPage;
-import org.offscope.trace.Progress;
-import org.offscope.trace.findings.Finding;
-import org.offscope.trace.report.Subject;
-import org.offscope.trace.Violation;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -16,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.offscope.app.cli.Cli;
 import org.offscope.app.cli.Streams;
 import org.offscope.app.cli.TraceFiles;
+import org.offscope.app.cli.check.FindingsPage;
 import org.offscope.app.shared.UserText;
 import org.offscope.image.DebugKind;
 import org.offscope.live.DebugTarget;
@@ -26,7 +21,12 @@ import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Failure;
 import org.offscope.trace.InputException;
+import org.offscope.trace.Progress;
 import org.offscope.trace.Trace;
+import org.offscope.trace.Violation;
+import org.offscope.trace.findings.Finding;
+import org.offscope.trace.findings.Severity;
+import org.offscope.trace.report.Subject;
 import org.offscope.virtual.ThreadId;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -60,10 +60,12 @@ public final class ReplayCommand implements Callable<Integer> {
     @Nullable
     ThreadId callTrace;
 
-    @Option(names = "--sanitize", description = "Check every access, print the findings as 'check' does, and exit 1 for an error.")
-boolean sanitize;
+    @Option(
+            names = "--sanitize",
+            description = "Check every access, print the findings as 'check' does, and exit 1 for an error.")
+    boolean sanitize;
 
-@Option(names = "-x", paramLabel = "COMMAND", description = "A debugger command, as for 'debug'; may be repeated.")
+    @Option(names = "-x", paramLabel = "COMMAND", description = "A debugger command, as for 'debug'; may be repeated.")
     List<String> commands = new ArrayList<>();
 
     @Option(names = "--batch", hidden = true, description = "Accepted as for 'debug'; a replay opens no window.")
@@ -90,7 +92,7 @@ boolean sanitize;
         }
         try (DebugTarget replay = new ReplayTarget(recorded, chosen, streams.out())) {
             replay.requireKernelDebugger().setCallTrace(callTrace);
-replay.requireKernelDebugger().setSanitizing(sanitize);
+            replay.requireKernelDebugger().setSanitizing(sanitize);
             if (debugKind != null) {
                 replay.setDebugKind(debugKind);
             }
@@ -104,7 +106,7 @@ replay.requireKernelDebugger().setSanitizing(sanitize);
             int status =
                     end instanceof SessionState.Exited exited ? exited.status().orElse(0) : 0;
             status = sanitize && hasError(replay.trace()) ? 1 : status;
-return status == 0 && !succeeded ? Cli.BAD_INPUT : status;
+            return status == 0 && !succeeded ? Cli.BAD_INPUT : status;
         } catch (InterruptedException _) {
             throw new InterruptedIOException("the replay was interrupted.");
         }
@@ -145,13 +147,16 @@ return status == 0 && !succeeded ? Cli.BAD_INPUT : status;
                 streams.out().println("  ".repeat(depth + 1) + UserText.printable(name));
             }
         }
-        if (!sanitize) { trace.notices().forEach(streams::complain); } }
+        if (!sanitize) {
+            trace.notices().forEach(streams::complain);
+        }
+    }
 
-/** Prints the findings too. */
-private boolean hasError(Trace trace) {
- Subject subject = new Subject("the replay of " + file, trace, List.of());
- List<Finding> findings = subject.findings(Progress.NONE);
- new FindingsPage(subject, null, streams.out()).write(findings, false);
- return findings.stream().anyMatch(finding -> finding.severity() == Severity.ERROR);
-}
+    /** Prints the findings too. */
+    private boolean hasError(Trace trace) {
+        Subject subject = new Subject("the replay of " + file, trace, List.of());
+        List<Finding> findings = subject.findings(Progress.NONE);
+        new FindingsPage(subject, null, streams.out()).write(findings, false);
+        return findings.stream().anyMatch(finding -> finding.severity() == Severity.ERROR);
+    }
 }

@@ -47,10 +47,13 @@ final class RunOptions {
                     "Compare the host and device copies of buffers, so that check can prove lost results, stale data and needless copies.")
     boolean contents;
 
-    @Option(names = "--sanitize", description = "Check every access of the kernels for races, and for uninitialised and stale data. It implies --device virtual and --contents.")
-boolean sanitize;
+    @Option(
+            names = "--sanitize",
+            description =
+                    "Check every access of the kernels for races, and for uninitialised and stale data. It implies --device virtual and --contents.")
+    boolean sanitize;
 
-@Parameters(arity = "1..*", paramLabel = "PROGRAM", description = "The program and its arguments.")
+    @Parameters(arity = "1..*", paramLabel = "PROGRAM", description = "The program and its arguments.")
     List<String> command = new ArrayList<>();
 
     LaunchRequest request() throws DebuggerException {
@@ -60,7 +63,8 @@ boolean sanitize;
         return LaunchRequest.of(command)
                 .withDebugKind(debugKind)
                 .withContents(contents)
-                .withDevice(callTrace == null ? device : new DeviceChoice.Virtual(callTrace)).withSanitizer(sanitize);
+                .withDevice(callTrace == null ? device : new DeviceChoice.Virtual(callTrace))
+                .withSanitizer(sanitize);
     }
 
     static final class DebugKindConverter implements ITypeConverter<DebugKind> {

@@ -1,12 +1,11 @@
 package org.offscope.app.ui.findings;
-import org.kordamp.ikonli.feather.Feather;
-import javafx.scene.control.Button;
-import java.util.function.Function;
 
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import javafx.beans.value.ObservableValue;
+import javafx.scene.control.Button;
 import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
@@ -15,6 +14,7 @@ import javafx.scene.control.SplitPane;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
 import org.offscope.app.ui.common.Hover;
@@ -31,7 +31,7 @@ import org.offscope.trace.report.EvidenceText;
 public final class FindingsView extends BorderPane {
     private final Workspace workspace;
     private final Checker checker;
-private final Function<Finding, Optional<Runnable>> debugging;
+    private final Function<Finding, Optional<Runnable>> debugging;
     private final ListView<Finding> list = new ListView<>();
     private final VBox details = new VBox();
     private final Label tally = Controls.label("", "strong");
@@ -39,7 +39,8 @@ private final Function<Finding, Optional<Runnable>> debugging;
     private boolean following;
 
     /** {@code debugging} gives what opens the debugger at a finding, if anything can. */
-public FindingsView(Workspace workspace, Function<Finding, Optional<Runnable>> debugging) { this.debugging = debugging;
+    public FindingsView(Workspace workspace, Function<Finding, Optional<Runnable>> debugging) {
+        this.debugging = debugging;
         this.workspace = workspace;
         this.checker = workspace.checker();
         setId("findings");
@@ -57,8 +58,12 @@ public FindingsView(Workspace workspace, Function<Finding, Optional<Runnable>> d
                 checker.pick(finding);
             }
         });
-        for (ObservableValue<?> source :
-                List.of(checker.findings(), checker.picked(), checker.unchecked(), workspace.files(), workspace.liveProperty())) {
+        for (ObservableValue<?> source : List.of(
+                checker.findings(),
+                checker.picked(),
+                checker.unchecked(),
+                workspace.files(),
+                workspace.liveProperty())) {
             source.subscribe((_, _) -> show());
         }
         show();
@@ -108,11 +113,11 @@ public FindingsView(Workspace workspace, Function<Finding, Optional<Runnable>> d
             evidence.getChildren().add(Hover.explained(link, link.getText()));
         }
         details.getChildren().setAll(title, new FindingCard(finding), evidence);
-debugging.apply(finding).ifPresent(open -> {
- Button debug = Controls.button("Debug this access", Feather.CROSSHAIR, open);
- debug.setId("finding-debug");
- details.getChildren().add(2, debug);
-});
+        debugging.apply(finding).ifPresent(open -> {
+            Button debug = Controls.button("Debug this access", Feather.CROSSHAIR, open);
+            debug.setId("finding-debug");
+            details.getChildren().add(2, debug);
+        });
     }
 
     private View viewOf(Evidence evidence) {

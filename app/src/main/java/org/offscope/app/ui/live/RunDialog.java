@@ -1,5 +1,4 @@
 package org.offscope.app.ui.live;
-import org.offscope.app.shared.ShellWords;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,6 +24,7 @@ import javafx.scene.layout.Priority;
 import javafx.stage.Window;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
+import org.offscope.app.shared.ShellWords;
 import org.offscope.app.ui.common.Choices;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.FileDialogs;
@@ -47,9 +47,10 @@ public final class RunDialog extends Dialog<ButtonType> {
     private final CheckBox contents =
             new CheckBox("Compare buffer contents, to prove lost, stale and needless copies (slower)");
 
-    private final CheckBox sanitize = new CheckBox("Sanitize: find races, and uninitialised and stale data (uses both of those)");
+    private final CheckBox sanitize =
+            new CheckBox("Sanitize: find races, and uninitialised and stale data (uses both of those)");
 
-/** The form starts as {@code start}, whose program may be empty. */
+    /** The form starts as {@code start}, whose program may be empty. */
     public RunDialog(Window owner, Store.Saved<Settings> settings, LaunchRequest start, Consumer<LaunchRequest> onRun) {
         initOwner(owner);
         setTitle("Run a program");
@@ -60,9 +61,9 @@ public final class RunDialog extends Dialog<ButtonType> {
         virtual.setId("run-virtual");
         form.add(virtual, 1, form.getRowCount());
         form.add(contents, 1, form.getRowCount());
-form.add(sanitize, 1, form.getRowCount());
-sanitize.setId("run-sanitize");
-form.add(hold, 1, form.getRowCount());
+        form.add(sanitize, 1, form.getRowCount());
+        sanitize.setId("run-sanitize");
+        form.add(hold, 1, form.getRowCount());
         contents.setId("run-contents");
         form.add(problem, 1, form.getRowCount());
         offerEarlier(settings);
@@ -133,12 +134,13 @@ form.add(hold, 1, form.getRowCount());
         arguments.setText(
                 ShellWords.join(request.command().subList(1, request.command().size())));
         directory.setText(request.directory().toString());
-        environment.setText(ShellWords.join(request.withContents(false).withSanitizer(false).environment().entrySet().stream()
-                .map(variable -> variable.getKey() + "=" + variable.getValue())
-                .sorted()
-                .toList()));
+        environment.setText(
+                ShellWords.join(request.withContents(false).withSanitizer(false).environment().entrySet().stream()
+                        .map(variable -> variable.getKey() + "=" + variable.getValue())
+                        .sorted()
+                        .toList()));
         sanitize.setSelected(request.sanitizes());
-contents.setSelected(request.comparesContents());
+        contents.setSelected(request.comparesContents());
         virtual.setSelected(request.device() instanceof DeviceChoice.Virtual);
         hold.setSelected(request.holdBeforeLoad());
     }
@@ -164,6 +166,7 @@ contents.setSelected(request.comparesContents());
                 .withEnvironment(variables)
                 .withContents(contents.isSelected())
                 .withDevice(virtual.isSelected() ? DeviceChoice.VIRTUAL : DeviceChoice.NATIVE)
-                .withSanitizer(sanitize.isSelected()).withHoldBeforeLoad(hold.isSelected());
+                .withSanitizer(sanitize.isSelected())
+                .withHoldBeforeLoad(hold.isSelected());
     }
 }

@@ -1,11 +1,9 @@
 package org.offscope.app.ui.stepping;
-import org.offscope.live.debug.ReportedAccess;
-import java.util.OptionalInt;
-import java.util.Optional;
-import org.offscope.trace.findings.Finding;
 
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanWrapper;
@@ -19,7 +17,9 @@ import org.offscope.image.DebugBit;
 import org.offscope.live.DebugTarget;
 import org.offscope.live.ReplayTarget;
 import org.offscope.live.SessionState;
+import org.offscope.live.debug.ReportedAccess;
 import org.offscope.trace.Trace;
+import org.offscope.trace.findings.Finding;
 import org.offscope.virtual.ThreadId;
 
 /** Starts replays of the open run's saved launches. Each becomes the debugger's target. */
@@ -62,14 +62,19 @@ public final class Replays {
     /** Replays with the window's switches and breakpoints: everything, or from the selected launch's first instruction. */
     void replay(boolean stepping) {
         // A replay ends the session, after which its run can no longer be saved.
-        beforeReplacing.accept(() -> start(stepping, stepping ? DebugTarget::next : DebugTarget::resume)); }
+        beforeReplacing.accept(() -> start(stepping, stepping ? DebugTarget::next : DebugTarget::resume));
+    }
 
-/** What opens the debugger at a finding's access, if the run is over and has saved its launch. */
-public Optional<Runnable> debugging(Finding finding) {
- Trace recording = replayable.get();
- OptionalInt event = recording == null || showsReplay.get() ? OptionalInt.empty() : ReportedAccess.of(finding, recording);
- return event.isEmpty() ? Optional.empty() : Optional.of(() -> beforeReplacing.accept(() -> start(true, target -> ReportedAccess.goTo(target, event.getAsInt()))));
-}
+    /** What opens the debugger at a finding's access, if the run is over and has saved its launch. */
+    public Optional<Runnable> debugging(Finding finding) {
+        Trace recording = replayable.get();
+        OptionalInt event =
+                recording == null || showsReplay.get() ? OptionalInt.empty() : ReportedAccess.of(finding, recording);
+        return event.isEmpty()
+                ? Optional.empty()
+                : Optional.of(() -> beforeReplacing.accept(
+                        () -> start(true, target -> ReportedAccess.goTo(target, event.getAsInt()))));
+    }
 
     private void start(boolean stepping, Debugger.Order first) {
         Trace recording = replayable.get();

@@ -41,7 +41,7 @@ class CheckLogsTest {
             logs/llvm15-bug_extension-all.log                  | proven mapping-extension a[0:100]
             logs/gcc12-bug_extension-quiet.log                 | proven mapping-extension
             logs/llvm19-bug_leak-mask13.log                    | proven never-released scratch[0:n]
-            logs/llvm19-bug_redundant-mask32.log               | suspected duplicate-transfer table[0:n];suspected round-trip state[0:n]
+            logs/llvm19-bug_redundant-mask32.log               | suspected round-trip state[0:n];suspected duplicate-transfer table[0:n]
             logs/llvm22-bug_crash-all.log                      | suspected unfinished-operation
             field-logs/llvm16-wrong-architecture.log           | proven wrong-architecture
             field-logs/flang22-amdgpu-fault-ansi.log           | suspected device-fault layers

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
@@ -35,11 +36,11 @@ class CheckRunsTest {
             released        proven lost-result a[0:32768]
             half_back       proven lost-result a[0:32768 / 2]
             extra_reference proven lost-result a[0:32768]
-            lost_member     proven lost-result p.out
-            lost_pointee    proven lost-result f.values[0:32768]
-            lost_in_threads proven lost-result part[0:32768 / 4]
+            lost_member     suspected lost-result p.out
+            lost_pointee    suspected lost-result f.values[0:32768]
+            lost_in_threads suspected lost-result part[0:32768 / 4]
             wrong_way       proven lost-result a[0:32768]
-            only_a_norm     proven lost-result a[0:32768]
+            only_a_norm     suspected lost-result a[0:32768]
             early_update    suspected not-present a[0:32768]
             idle_updates    proven duplicate-transfer b[0:32768]
             input_returns   proven round-trip b[0:32768]
@@ -51,6 +52,8 @@ class CheckRunsTest {
 
     /** The stand-in for GCC's plugin shares its globals with the host, and GCC's arguments do not show what is reached. */
     private static final Set<String> NOT_WITH_GCC = Set.of("stale_global", "lost_global", "forgotten");
+
+    private static final Pattern WASTE = Pattern.compile(".*-(transfer|trip|allocation)");
 
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
@@ -66,7 +69,8 @@ class CheckRunsTest {
             String[] parts = row.split(" +", 2);
             if (toolchain != Toolchain.GCC || !NOT_WITH_GCC.contains(parts[0])) {
                 String rule = parts[1].split(" ", -1)[1];
-                assertThat(recorded(true, "mistakes", parts[0]).grave())
+                Checked checked = recorded(true, "mistakes", parts[0]);
+                assertThat(WASTE.matcher(rule).matches() ? checked.all() : checked.grave())
                         .as(parts[0])
                         .filteredOn(finding -> finding.contains(rule))
                         .containsExactly(named(parts[1]));
@@ -92,7 +96,7 @@ class CheckRunsTest {
 
     @Test
     void contentsTellALostResultFromAnInput() throws IOException {
-        assertThat(recorded(true, "bug_stale_host").grave()).containsExactly(named("proven lost-result out[0:n]"));
+        assertThat(recorded(true, "bug_stale_host").grave()).containsExactly(named("suspected lost-result out[0:n]"));
         Checked blind = recorded(false, "bug_stale_host");
         assertThat(blind.grave()).isEmpty();
         assertThat(blind.message("lost-result")).contains(toolchain == Toolchain.GCC ? "2.0 KiB" : "out[0:n]");
@@ -101,11 +105,11 @@ class CheckRunsTest {
     @Test
     void contentsProveWasteAndItsSize() throws IOException {
         Checked proven = recorded(true, "bug_redundant");
-        assertThat(proven.grave())
+        assertThat(proven.all())
                 .contains(named("proven duplicate-transfer table[0:n]"), named("proven round-trip state[0:n]"));
         assertThat(proven.only("duplicate-transfer").get("bytes").asLong()).isEqualTo(24 * 16384);
         assertThat(proven.only("round-trip").get("bytes").asLong()).isEqualTo(2 * 24 * 16384);
-        assertThat(recorded(false, "bug_redundant").grave()).contains(named("suspected duplicate-transfer table[0:n]"));
+        assertThat(recorded(false, "bug_redundant").all()).contains(named("suspected duplicate-transfer table[0:n]"));
         assertThat(recorded(true, "mistakes", "reallocates").rules()).doesNotContain("duplicate-transfer");
     }
 
@@ -130,16 +134,48 @@ class CheckRunsTest {
 
     @Test
     void staticArraysInALoopAreWasteAndNoLostResult() throws IOException {
-        assertThat(recorded(false, "bug_static_loop").grave())
-                .containsExactlyInAnyOrder(
-                        "suspected duplicate-transfer input",
-                        "proven repeated-allocation input",
-                        "proven repeated-allocation result");
+        assertThat(recorded(false, "bug_static_loop").all())
+                .containsExactlyInAnyOrder("suspected duplicate-transfer input", "proven repeated-allocation result");
     }
 
     @Test
     void amongAHundredItemsOfOneSizeTheRightOneIsNamed() throws IOException {
-        assertThat(recorded(true, "bug_many_items").grave()).containsExactly("proven lost-result a57");
+        assertThat(recorded(true, "bug_many_items").grave()).containsExactly("suspected lost-result a57");
+    }
+
+    @Test
+    void sectionsStayWithinTheHostsMemory() throws IOException {
+        assertThat(recorded(true, "bug_host_side", "heap").grave())
+                .containsExactly(named("proven section-overrun block[1:n]"));
+        Checked variable = recorded(true, "bug_host_side", "variable");
+        assertThat(variable.grave()).singleElement().asString().startsWith("proven section-overrun");
+        assertThat(variable.message("section-overrun")).contains("ends 4 bytes past its variable", "4,000 bytes");
+        if (toolchain != Toolchain.GCC) {
+            assertThat(recorded(true, "bug_host_side", "stack").grave())
+                    .containsExactly("proven section-overrun local[1:n]");
+        }
+        assertThat(recorded(true, "bug_host_side", "fine_sections").grave()).isEmpty();
+        assertThat(recorded(false, "bug_host_side", "heap").grave()).isEmpty();
+    }
+
+    @Test
+    void aNowaitConstructNeedsItsWait() throws IOException {
+        assertThat(recorded(true, "bug_host_side", "early_update").grave())
+                .singleElement()
+                .asString()
+                .endsWith("missing-wait table");
+        // LLVM 13 runs an update ahead of the task that it depends on.
+        if (toolchain != Toolchain.LLVM13) {
+            assertThat(recorded(true, "bug_host_side", "fine_waits").grave()).isEmpty();
+        }
+    }
+
+    @Test
+    void adviceFitsWhatWasGiven() throws IOException {
+        assertThat(Checked.text(recorded(true, "mistakes", "idle_updates").only("duplicate-transfer"), "fix"))
+                .startsWith("Skip this update")
+                .doesNotContain("target update");
+        assertThat(recorded(true, "nowait_threads").findings().toString()).doesNotContain("--contents");
     }
 
     @Test

@@ -34,6 +34,11 @@ record Checked(List<JsonNode> findings) {
                 .toList();
     }
 
+    /** As {@link #grave}, with the notes. Whether waste is one depends on the time that it took. */
+    List<String> all() {
+        return findings.stream().map(Checked::brief).toList();
+    }
+
     List<String> rules() {
         return findings.stream().map(finding -> text(finding, "rule")).toList();
     }

@@ -115,7 +115,7 @@ class DiffCommandTest {
         assertThat(diff.get("variables").toString())
                 .contains("\"b\":\"table[0:n]\",\"changes\":{\"bytesToDevice\":{\"a\":16384,\"b\":409600}");
         assertThat(diff.get("newFindings").findValuesAsString("rule"))
-                .containsExactly("duplicate-transfer", "round-trip");
+                .containsExactly("round-trip", "duplicate-transfer");
         assertThat(diff.at("/firstDivergence/after").asInt()).isEqualTo(4);
         assertThat(diff.at("/firstDivergence/a").isNull()).isTrue();
         assertThat(Outcome.of("diff", oneStep, whole).out()).contains("1 -> 25  (+24)", "New findings in B");

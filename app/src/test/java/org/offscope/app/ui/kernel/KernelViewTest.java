@@ -63,7 +63,7 @@ class KernelViewTest extends WindowTest {
         settle();
 
         assertThat(textIn(".kernarg .role-explicit").lines())
-                .containsExactlyInAnyOrder("arg 0", "n = 8", "arg 2", "arg 3", "arg 4");
+                .containsExactlyInAnyOrder("arg 0 dyn_ptr", "n = 8", "arg 2 y", "arg 3 a", "arg 4 x");
     }
 
     @Test

@@ -12,6 +12,7 @@ import org.offscope.app.ui.Startup;
 import org.offscope.app.ui.WindowTest;
 import org.offscope.app.ui.workspace.View;
 import org.offscope.live.Recorder;
+import org.offscope.live.testing.Debugging;
 import org.offscope.live.testing.VirtualPrograms;
 import org.offscope.trace.Aspect;
 import org.offscope.trace.input.Input;
@@ -92,5 +93,21 @@ class SteppingTest extends WindowTest {
         awaitText("#step-variables", "99");
         clickOn("#step-back");
         awaitText("#step-status", "steps.c:13");
+    }
+
+    @Test
+    void aFindingOpensTheDebuggerAtItsAccess(@TempDir Path folder) throws IOException {
+        Path file = folder.resolve("run.offscope");
+        Recorder.run(VirtualPrograms.request(VirtualPrograms.any("violations-O0"), "sent_in_part")
+                .withSanitizer(true)
+                .withRecording(file));
+        begin(new Startup.Open(List.of(Input.of(file))));
+        showTab(View.FINDINGS);
+        awaitText("#finding-details", "Debug this access");
+
+        clickOn("#finding-debug");
+
+        awaitText("#step-status", Debugging.line("violations.c", "sent_in_part"));
+        awaitText("#step-variables", "255");
     }
 }

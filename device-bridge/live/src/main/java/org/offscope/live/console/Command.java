@@ -59,6 +59,7 @@ public sealed interface Command
             watch EXPRESSION [if COND]             stop after a write to it
             history EXPRESSION                     list every write to it
             goto N, launch N                       in a replay: go to a write of that list, or to a launch
+            goto event N                           in a replay: go to the access that a finding cites
             registers, shared                      show the chosen thread's registers or shared memory
             call-trace BLOCK THREAD|off            record one thread's calls, as the interpreter sees them""";
 

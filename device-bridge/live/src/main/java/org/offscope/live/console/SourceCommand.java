@@ -1,5 +1,4 @@
 package org.offscope.live.console;
-import org.offscope.live.debug.ReportedAccess;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -13,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.offscope.live.DebugTarget;
 import org.offscope.live.DebuggerException;
 import org.offscope.live.debug.Inspector;
+import org.offscope.live.debug.ReportedAccess;
 import org.offscope.live.expression.Expression;
 import org.offscope.live.virtual.History;
 import org.offscope.live.virtual.Replay;
@@ -158,16 +158,17 @@ public sealed interface SourceCommand extends Command {
     }
 
     /** To the access that an event of the recording reports. */
-record GoToEvent(int event) implements SourceCommand {
- @Override public String run(DebugTarget target) throws IOException, InterruptedException {
-  ReportedAccess.goTo(target, event);
-  String stop = target.awaitStop().describe();
-  String report = String.valueOf(target.recording().nameOf(event));
-  return stop.contains(report) ? stop : stop + "\n" + report;
- }
-}
+    record GoToEvent(int event) implements SourceCommand {
+        @Override
+        public String run(DebugTarget target) throws IOException, InterruptedException {
+            ReportedAccess.goTo(target, event);
+            String stop = target.awaitStop().describe();
+            String report = String.valueOf(target.recording().nameOf(event));
+            return stop.contains(report) ? stop : stop + "\n" + report;
+        }
+    }
 
-/** To the entry of the recording's launch with that number, from 1. */
+    /** To the entry of the recording's launch with that number, from 1. */
     record GoToLaunch(int number) implements SourceCommand {
         @Override
         public String run(DebugTarget target) throws IOException, InterruptedException {

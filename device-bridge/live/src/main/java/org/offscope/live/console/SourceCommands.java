@@ -54,8 +54,11 @@ final class SourceCommands {
             }
             case "history" ->
                 new SourceCommand.ShowHistory(Expression.parse(required(rest, "history EXPRESSION"), column));
-            case "goto" -> rest.startsWith("event ") ? new SourceCommand.GoToEvent(number(rest.substring("event ".length()).strip(), 0, "goto event N, for a finding's evidence"))
- : new SourceCommand.GoTo(number(rest, 1, "goto N, for an entry of a history, or goto event N"));
+            case "goto" ->
+                rest.startsWith("event ")
+                        ? new SourceCommand.GoToEvent(number(
+                                rest.substring("event ".length()).strip(), 0, "goto event N, for a finding's evidence"))
+                        : new SourceCommand.GoTo(number(rest, 1, "goto N, for an entry of a history, or goto event N"));
             case "launch" -> new SourceCommand.GoToLaunch(number(rest, 1, "launch N, from 1"));
             case "step", "s" -> rest.equals("back") ? new SourceCommand.StepBack() : null;
             default -> null;

@@ -66,9 +66,11 @@ public final class Expression {
         return new Expression(text, readings, Map.of(part.readings.getFirst(), bytes.at(address)));
     }
 
-    Term compile(Scope scope) throws IOException { return compile(scope, new Selector(scope)); }
+    Term compile(Scope scope) throws IOException {
+        return compile(scope, new Selector(scope));
+    }
 
-private Term compile(Scope scope, Selector selector) throws IOException {
+    private Term compile(Scope scope, Selector selector) throws IOException {
         try {
             return new Compiler(scope, selector, bound).compile(readings.getFirst());
         } catch (DebuggerException | Term.Unknown inC) {
@@ -85,10 +87,7 @@ private Term compile(Scope scope, Selector selector) throws IOException {
         try {
             boolean isSection = readings.getFirst() instanceof Node.Element element
                     && element.subscripts().stream().anyMatch(Node.Subscript::isSection);
-            return Printer.print(
-                    compile(scope),
-                    scope,
-                    isSection ? ELEMENTS_OF_A_SECTION : ELEMENTS_OF_AN_ARRAY);
+            return Printer.print(compile(scope), scope, isSection ? ELEMENTS_OF_A_SECTION : ELEMENTS_OF_AN_ARRAY);
         } catch (Term.Absent absent) {
             return "<" + absent.why + ">";
         }

@@ -1,5 +1,4 @@
 package org.offscope.live.scope;
-import org.offscope.trace.source.Symbols;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -17,8 +16,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.KernelName;
+import org.offscope.image.dwarf.Captures;
 import org.offscope.image.dwarf.DataType;
-import org.offscope.image.openmp.Captures;
 import org.offscope.live.DebuggerException;
 import org.offscope.live.HeldLaunch;
 import org.offscope.live.LaunchArguments.Argument;
@@ -32,6 +31,7 @@ import org.offscope.trace.Events;
 import org.offscope.trace.MapType;
 import org.offscope.trace.Trace;
 import org.offscope.trace.memory.Step;
+import org.offscope.trace.source.Symbols;
 
 /** The variables of a launch: what the kernel receives, what is mapped, and the device's globals. Their addresses are the device's. It is for one command. */
 public final class LaunchScope implements Scope {

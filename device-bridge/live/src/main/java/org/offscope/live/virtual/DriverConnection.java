@@ -1,5 +1,4 @@
 package org.offscope.live.virtual;
-import org.offscope.virtual.check.Sanitizer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.offscope.live.virtual.DriverProtocol.ANSWER_CATCH_UP;
@@ -60,6 +59,7 @@ import org.offscope.virtual.Memory;
 import org.offscope.virtual.Place;
 import org.offscope.virtual.Program;
 import org.offscope.virtual.Region;
+import org.offscope.virtual.check.Sanitizer;
 
 /** The device of one process: answers its driver's requests, one after another. */
 final class DriverConnection implements DeviceHost, AutoCloseable {
@@ -70,10 +70,10 @@ final class DriverConnection implements DeviceHost, AutoCloseable {
     private final Memory memory = new Memory();
     private final LaunchSaver saver = new LaunchSaver(this, memory);
     private final SharedHostMemory hostMemory;
-private final @Nullable Sanitizer sanitizer;
+    private final @Nullable Sanitizer sanitizer;
 
-/** Those whose {@code declare target} variables the sanitizer knows. */
-private final Set<Program> declared = new HashSet<>();
+    /** Those whose {@code declare target} variables the sanitizer knows. */
+    private final Set<Program> declared = new HashSet<>();
 
     // A handle is an index plus one.
     private final List<Program> programs = new ArrayList<>();
@@ -93,8 +93,10 @@ private final Set<Program> declared = new HashSet<>();
         this.device = device;
         hostMemory = new SharedHostMemory(channel);
         memory.share(hostMemory);
-sanitizer = device.debugger().sanitizes() ? memory.newSanitizer() : null;
-if (sanitizer != null) { sanitizer.compareWith(hostMemory); }
+        sanitizer = device.debugger().sanitizes() ? memory.newSanitizer() : null;
+        if (sanitizer != null) {
+            sanitizer.compareWith(hostMemory);
+        }
     }
 
     /** Answers the next request. It fails when the process has ended. */
@@ -110,7 +112,7 @@ if (sanitizer != null) { sanitizer.compareWith(hostMemory); }
                                 : hostMemory.blockAt(call.first())));
             case DRIVER_VARIABLE -> answer(programs.get((int) call.first() - 1).variable(text(call)));
             case DRIVER_WRITE -> write(call);
-case DRIVER_READ -> read(call);
+            case DRIVER_READ -> read(call);
             case DRIVER_LOAD -> load(channel.payloadOf(call));
             case DRIVER_FUNCTION -> findKernel(call);
             case DRIVER_LAUNCH -> launch(call);
@@ -153,7 +155,10 @@ case DRIVER_READ -> read(call);
 
     private void allocate(long bytes) throws IOException {
         long address = memory.allocate(bytes);
-        if (address != 0) { if (sanitizer != null) { sanitizer.allocated(address); }
+        if (address != 0) {
+            if (sanitizer != null) {
+                sanitizer.allocated(address);
+            }
             channel.succeed(address, bytes);
             return;
         }
@@ -171,20 +176,34 @@ case DRIVER_READ -> read(call);
         }
     }
 
-private void write(Call call) throws IOException {
- if (!memory.holds(call.first(), call.payloadBytes())) { channel.payloadOf(call); channel.answer(INVALID_VALUE); return; }
- channel.receivePayload(memory.view(call.first(), call.payloadBytes(), true));
- if (sanitizer != null && call.second() != 0) { sanitizer.copied(call.first(), call.second(), call.payloadBytes(), true); }
- else if (sanitizer != null) { sanitizer.written(call.first(), call.payloadBytes()); }
- channel.answer(SUCCESS);
-}
+    private void write(Call call) throws IOException {
+        if (!memory.holds(call.first(), call.payloadBytes())) {
+            channel.payloadOf(call);
+            channel.answer(INVALID_VALUE);
+            return;
+        }
+        channel.receivePayload(memory.view(call.first(), call.payloadBytes(), true));
+        if (sanitizer != null && call.second() != 0) {
+            sanitizer.copied(call.first(), call.second(), call.payloadBytes(), true);
+        } else if (sanitizer != null) {
+            sanitizer.written(call.first(), call.payloadBytes());
+        }
+        channel.answer(SUCCESS);
+    }
 
-private void read(Call call) throws IOException {
- long mapped = ByteBuffer.wrap(channel.payloadOf(call)).order(ByteOrder.nativeOrder()).getLong();
- if (!memory.holds(call.first(), call.second())) { channel.answer(INVALID_VALUE); return; }
- if (sanitizer != null && mapped != 0) { sanitizer.copied(call.first(), mapped, call.second(), false); }
- channel.succeed(0, 0, memory.view(call.first(), call.second(), false));
-}
+    private void read(Call call) throws IOException {
+        long mapped = ByteBuffer.wrap(channel.payloadOf(call))
+                .order(ByteOrder.nativeOrder())
+                .getLong();
+        if (!memory.holds(call.first(), call.second())) {
+            channel.answer(INVALID_VALUE);
+            return;
+        }
+        if (sanitizer != null && mapped != 0) {
+            sanitizer.copied(call.first(), mapped, call.second(), false);
+        }
+        channel.succeed(0, 0, memory.view(call.first(), call.second(), false));
+    }
 
     private void load(byte[] image) throws IOException {
         Program program;
@@ -241,11 +260,14 @@ private void read(Call call) throws IOException {
         }
         long number = launchCounts.merge(kernel.symbol(), 1L, Long::sum);
         Execution execution = new Execution(launch, number, device.debugger(), this);
-if (sanitizer != null) {
- if (declared.add(kernel.program())) { record(new DeviceRecord.Sanitized()); execution.declareGlobals(sanitizer); }
- execution.sanitize(sanitizer);
-}
-Optional<Fault> fault = execution.complete();
+        if (sanitizer != null) {
+            if (declared.add(kernel.program())) {
+                record(new DeviceRecord.Sanitized());
+                execution.declareGlobals(sanitizer);
+            }
+            execution.sanitize(sanitizer);
+        }
+        Optional<Fault> fault = execution.complete();
         if (device.isRecorded()) {
             saver.afterRun(launch);
         }

@@ -1,7 +1,4 @@
 package org.offscope.live.virtual;
-import org.offscope.live.Mapping;
-import org.offscope.trace.Violation;
-import org.offscope.virtual.check.Sanitizer;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -16,9 +13,11 @@ import org.jspecify.annotations.Nullable;
 import org.offscope.live.Breakpoint;
 import org.offscope.live.DebuggerException;
 import org.offscope.live.HeldLaunch;
+import org.offscope.live.Mapping;
 import org.offscope.live.scope.LaunchScope;
 import org.offscope.live.virtual.KernelStop.Reason;
 import org.offscope.trace.Failure;
+import org.offscope.trace.Violation;
 import org.offscope.trace.recording.DeviceRecord;
 import org.offscope.trace.recording.OpenLaunch;
 import org.offscope.virtual.Fault;
@@ -30,6 +29,7 @@ import org.offscope.virtual.Place;
 import org.offscope.virtual.Stops;
 import org.offscope.virtual.ThreadId;
 import org.offscope.virtual.ThreadStatus;
+import org.offscope.virtual.check.Sanitizer;
 import org.offscope.virtual.inspect.Watch;
 import org.offscope.virtual.source.SourceLine;
 
@@ -91,22 +91,35 @@ final class Execution implements KernelListener {
     }
 
     /** Has every access checked. A debugger stops at what is found, unless the run is on its way to somewhere else. */
-void sanitize(Sanitizer sanitizer) {
- run.sanitize(sanitizer, new ViolationReport(run.launch(), () -> { context(); return scope(); }, this::context, violation -> {
-  records.add(new DeviceRecord.Violated(violation));
-  boolean stops = !debugger.isReleased() && !finishing && violation.kind() != Violation.Kind.SAME_VALUE;
-  remark = stops ? violation.describe() : remark;
-  return stops;
- }));
-}
+    void sanitize(Sanitizer sanitizer) {
+        run.sanitize(
+                sanitizer,
+                new ViolationReport(
+                        run.launch(),
+                        () -> {
+                            context();
+                            return scope();
+                        },
+                        this::context,
+                        violation -> {
+                            records.add(new DeviceRecord.Violated(violation));
+                            boolean stops = !debugger.isReleased()
+                                    && !finishing
+                                    && violation.kind() != Violation.Kind.SAME_VALUE;
+                            remark = stops ? violation.describe() : remark;
+                            return stops;
+                        }));
+    }
 
-/** Tells a sanitizer where the image's {@code declare target} variables lie on the host. */
-void declareGlobals(Sanitizer sanitizer) throws IOException {
- context();
- scope().mappings().stream().filter(Mapping::global).forEach(global -> sanitizer.declared(global.deviceAddress(), global.hostAddress(), global.bytes()));
-}
+    /** Tells a sanitizer where the image's {@code declare target} variables lie on the host. */
+    void declareGlobals(Sanitizer sanitizer) throws IOException {
+        context();
+        scope().mappings().stream()
+                .filter(Mapping::global)
+                .forEach(global -> sanitizer.declared(global.deviceAddress(), global.hostAddress(), global.bytes()));
+    }
 
-/** Has a replay stop where a watch says. */
+    /** Has a replay stop where a watch says. */
     void runTo(Watch watch) {
         destination = watch;
         run.stops().setWatches(List.of(watch));

@@ -1,5 +1,4 @@
 package org.offscope.live.virtual;
-import org.offscope.virtual.Place;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -16,7 +15,6 @@ import org.offscope.live.expression.Expression;
 import org.offscope.live.expression.Term;
 import org.offscope.live.scope.Element;
 import org.offscope.live.scope.LaunchScope;
-import org.offscope.trace.source.Symbols;
 import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
@@ -27,9 +25,11 @@ import org.offscope.trace.Trace;
 import org.offscope.trace.TracedKernel;
 import org.offscope.trace.memory.Step;
 import org.offscope.trace.recording.OpenLaunch;
+import org.offscope.trace.source.Symbols;
 import org.offscope.virtual.KernelRun;
 import org.offscope.virtual.Launch;
 import org.offscope.virtual.Memory;
+import org.offscope.virtual.Place;
 import org.offscope.virtual.ThreadId;
 import org.offscope.virtual.inspect.Watch;
 import org.offscope.virtual.inspect.Write;
@@ -161,7 +161,8 @@ public final class History {
             }
 
             @Override
-            public boolean stopsBefore(ThreadId thread, Place place, boolean isWrite) { return isWrite && seen++ == writer.earlier;
+            public boolean stopsBefore(ThreadId thread, Place place, boolean isWrite) {
+                return isWrite && seen++ == writer.earlier;
             }
         };
     }

@@ -16,9 +16,9 @@ import org.offscope.live.Breakpoint;
 import org.offscope.live.DebuggerException;
 import org.offscope.live.HeldLaunch;
 import org.offscope.live.Mapping;
-import org.offscope.trace.source.Symbols;
 import org.offscope.live.virtual.KernelStop.Reason;
 import org.offscope.trace.Trace;
+import org.offscope.trace.source.Symbols;
 import org.offscope.virtual.KernelRun;
 import org.offscope.virtual.Stops;
 import org.offscope.virtual.ThreadId;
@@ -39,7 +39,7 @@ public final class KernelDebugger {
     private volatile @Nullable DebugKind debugKind;
     private volatile @Nullable ThreadId callTrace;
     private volatile boolean released;
-private volatile boolean sanitizes;
+    private volatile boolean sanitizes;
     private volatile @Nullable Held held;
 
     private record Held(Execution execution, KernelStop stop) {}
@@ -73,13 +73,19 @@ private volatile boolean sanitizes;
     }
 
     /** From the next launch on, checks every access and stops at what it finds. For a program it must be set before the start. */
-public void setSanitizing(boolean wanted) { sanitizes = wanted; }
+    public void setSanitizing(boolean wanted) {
+        sanitizes = wanted;
+    }
 
-boolean sanitizes() { return sanitizes; }
+    boolean sanitizes() {
+        return sanitizes;
+    }
 
-boolean isReleased() { return released; }
+    boolean isReleased() {
+        return released;
+    }
 
-/** Replaces the breakpoints, also in a kernel that is running. */
+    /** Replaces the breakpoints, also in a kernel that is running. */
     public void setBreakpoints(List<Breakpoint> all) {
         breakpoints = List.copyOf(all);
     }

@@ -1,8 +1,4 @@
 package org.offscope.live.virtual;
-import org.offscope.trace.Column;
-import org.offscope.trace.Events;
-import org.offscope.virtual.check.Sanitizer;
-import org.offscope.virtual.Memory;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -16,7 +12,9 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.DebugKind;
+import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
+import org.offscope.trace.Events;
 import org.offscope.trace.Progress;
 import org.offscope.trace.Trace;
 import org.offscope.trace.input.Input;
@@ -25,7 +23,9 @@ import org.offscope.trace.recording.ReplayTrace;
 import org.offscope.trace.report.Subject;
 import org.offscope.virtual.Fault;
 import org.offscope.virtual.Launch;
+import org.offscope.virtual.Memory;
 import org.offscope.virtual.Program;
+import org.offscope.virtual.check.Sanitizer;
 import org.offscope.virtual.inspect.Watch;
 
 /** Runs saved launches of a recording again, each from its own saved memory, with no program or runtime. */
@@ -37,11 +37,10 @@ public final class Replay {
     private final AtomicReference<@Nullable Destination> wanted = new AtomicReference<>();
     private volatile boolean cancelled;
 
-/** What checked the latest launch, if that ran to its end. */
-private @Nullable Checked checked;
+    /** What checked the latest launch, if that ran to its end. */
+    private @Nullable Checked checked;
 
-private record Checked(int event, Memory memory, Sanitizer sanitizer) {}
-
+    private record Checked(int event, Memory memory, Sanitizer sanitizer) {}
 
     private record Destination(int event, @Nullable Watch watch) {}
 
@@ -139,10 +138,13 @@ private record Checked(int event, Memory memory, Sanitizer sanitizer) {}
                 Optional.ofNullable(destination.watch).ifPresent(execution::runTo);
             }
             Sanitizer sanitizer = debugger.sanitizes() ? sanitizerFor(event, program.memory()) : null;
-checked = null;
-if (sanitizer != null) { result.add(new DeviceRecord.Sanitized()); execution.sanitize(sanitizer); }
-succeeded = execution.complete().isEmpty();
-checked = sanitizer == null ? null : new Checked(event, program.memory(), sanitizer);
+            checked = null;
+            if (sanitizer != null) {
+                result.add(new DeviceRecord.Sanitized());
+                execution.sanitize(sanitizer);
+            }
+            succeeded = execution.complete().isEmpty();
+            checked = sanitizer == null ? null : new Checked(event, program.memory(), sanitizer);
         } finally {
             // Left open, a launch that the user stopped would be reported as a crash.
             result.endLaunch();
@@ -152,24 +154,28 @@ checked = sanitizer == null ? null : new Checked(event, program.memory(), saniti
     }
 
     /** Which bytes have values is known from the allocations and copies since the launch before, and from that launch if it was just checked. */
-private Sanitizer sanitizerFor(int launch, Memory memory) {
- Events events = original.events();
- int process = original.addressSpaceOf(launch);
- int before = launch - 1;
- while (before >= 0 && (events.kind(before) != EventKind.LAUNCH || original.addressSpaceOf(before) != process)) { before--; }
- Sanitizer sanitizer = checked != null && checked.event == before && checked.memory.equals(memory) ? checked.sanitizer : memory.newSanitizer();
- for (int event = before + 1; event < launch; event++) {
-  long address = events.get(Column.DEVICE_ADDRESS, event);
-  switch (original.addressSpaceOf(event) == process ? events.kind(event) : EventKind.NOTE) {
-   case ALLOCATE -> sanitizer.allocated(address);
-   case COPY_TO_DEVICE, COPY_ON_DEVICE -> sanitizer.written(address, events.get(Column.BYTES, event));
-   default -> {}
-  }
- }
- return sanitizer;
-}
+    private Sanitizer sanitizerFor(int launch, Memory memory) {
+        Events events = original.events();
+        int process = original.addressSpaceOf(launch);
+        int before = launch - 1;
+        while (before >= 0 && (events.kind(before) != EventKind.LAUNCH || original.addressSpaceOf(before) != process)) {
+            before--;
+        }
+        Sanitizer sanitizer = checked != null && checked.event == before && checked.memory.equals(memory)
+                ? checked.sanitizer
+                : memory.newSanitizer();
+        for (int event = before + 1; event < launch; event++) {
+            long address = events.get(Column.DEVICE_ADDRESS, event);
+            switch (original.addressSpaceOf(event) == process ? events.kind(event) : EventKind.NOTE) {
+                case ALLOCATE -> sanitizer.allocated(address);
+                case COPY_TO_DEVICE, COPY_ON_DEVICE -> sanitizer.written(address, events.get(Column.BYTES, event));
+                default -> {}
+            }
+        }
+        return sanitizer;
+    }
 
-private final class Host implements DeviceHost {
+    private final class Host implements DeviceHost {
         private final int event;
         private final OutputStream output;
 

@@ -88,7 +88,7 @@ public final class VirtualDevice implements AutoCloseable {
         }
         VirtualDevice device = open(request, true);
         device.debugger.setCallTrace(choice.callTrace());
-device.debugger.setSanitizing(request.sanitizes());
+        device.debugger.setSanitizing(request.sanitizes());
         device.debugger.setBreakpoints(request.breakpoints());
         return device;
     }

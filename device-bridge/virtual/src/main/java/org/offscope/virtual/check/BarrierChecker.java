@@ -1,13 +1,14 @@
 package org.offscope.virtual.check;
+
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.offscope.virtual.ThreadId;
+import org.offscope.virtual.exec.Block;
+import org.offscope.virtual.exec.Flow;
 import org.offscope.virtual.exec.Frame;
+import org.offscope.virtual.exec.Wave;
 import org.offscope.virtual.memory.AddressSpace;
 import org.offscope.virtual.ptx.PtxCode;
-import org.offscope.virtual.exec.Flow;
-import org.offscope.virtual.exec.Wave;
-import org.offscope.virtual.exec.Block;
-import org.offscope.virtual.ThreadId;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a barrier that some threads of a team pass by. The device counts threads, not places, so they then meet at different barriers, or
@@ -30,10 +31,14 @@ final class BarrierChecker implements Checker {
         working = new long[(int) Math.ceilDiv(launch.launch.block().count(), PtxCode.LANES)];
     }
 
-    @Override public void started(Block block) { passedBarrier(block, 0, -1); }
+    @Override
+    public void started(Block block) {
+        passedBarrier(block, 0, -1);
+    }
 
     @Override
-    public void check(Wave wave, Flow flow, Access access, Shadow shadow, long lanes, long[] addresses, long offset, int bytes) {
+    public void check(
+            Wave wave, Flow flow, Access access, Shadow shadow, long lanes, long[] addresses, long offset, int bytes) {
         working[wave.index] |= shadow.base == AddressSpace.SHARED && launch.runtime.usersShared.isEmpty() ? 0 : lanes;
     }
 
@@ -46,10 +51,14 @@ final class BarrierChecker implements Checker {
     @Override
     public void arriving(Wave wave, int barrier) {
         long workers = barrier == 0 ? workersOf(wave, wave.mask) : 0;
-        if (workers == 0) { return; }
+        if (workers == 0) {
+            return;
+        }
         int lane = Long.numberOfTrailingZeros(workers);
         long path = wave.pc();
-        for (Frame frame = wave.frame(); frame != null; frame = frame.caller()) { path = path * 1_000_003 + (frame.caller() == null ? 0 : frame.callSite()); }
+        for (Frame frame = wave.frame(); frame != null; frame = frame.caller()) {
+            path = path * 1_000_003 + (frame.caller() == null ? 0 : frame.callSite());
+        }
         if (waiting == null) {
             waiting = CheckedLaunch.accessOf(wave, lane, Issue.Action.WAIT);
             waitingPath = path;
@@ -66,17 +75,29 @@ final class BarrierChecker implements Checker {
         long workers = workersOf(wave, lanes);
         if (workers != 0 && gone == null) {
             gone = new ThreadId(wave.block.index(), wave.thread(Long.numberOfTrailingZeros(workers)));
-            if (waiting != null) { report(wave, Long.numberOfTrailingZeros(workers), new Issue.Access(gone, waiting.place(), Issue.Action.PASS)); }
+            if (waiting != null) {
+                report(
+                        wave,
+                        Long.numberOfTrailingZeros(workers),
+                        new Issue.Access(gone, waiting.place(), Issue.Action.PASS));
+            }
         }
     }
 
     private void report(Wave wave, int lane, Issue.Access other) {
-        launch.report(new Issue(Issue.Kind.PARTIAL_BARRIER, Objects.requireNonNull(waiting), other, 0, 0, null, false), wave.block.grid.kernel(), 0, wave, lane);
+        launch.report(
+                new Issue(Issue.Kind.PARTIAL_BARRIER, Objects.requireNonNull(waiting), other, 0, 0, null, false),
+                wave.block.grid.kernel(),
+                0,
+                wave,
+                lane);
     }
 
     @Override
     public void passedBarrier(Block block, int barrier, long waves) {
-        for (int wave = 0; wave < working.length; wave++) { working[wave] &= (waves >>> wave & 1) == 0 ? -1 : 0; }
+        for (int wave = 0; wave < working.length; wave++) {
+            working[wave] &= (waves >>> wave & 1) == 0 ? -1 : 0;
+        }
         waiting = null;
         gone = null;
     }

@@ -1,13 +1,15 @@
 package org.offscope.virtual.check;
-import org.offscope.virtual.memory.AddressSpace;
-import java.util.Arrays;
-import java.io.UncheckedIOException;
-import java.io.IOException;
-import java.lang.foreign.MemorySegment;
-import org.offscope.virtual.HostMemory;
-import org.jspecify.annotations.Nullable;
+
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.offscope.virtual.HostMemory;
+import org.offscope.virtual.memory.AddressSpace;
 
 /** The bytes on which a buffer and the host's memory last agreed, and which of them the host has changed since. */
 final class HostCopy {
@@ -26,10 +28,14 @@ final class HostCopy {
     /** By page, the launch in which it was last compared. */
     private final int[] comparedIn;
 
-    private int countedIn; private int pagesCompared; private @Nullable Bits stale;
+    private int countedIn;
+    private int pagesCompared;
+    private @Nullable Bits stale;
 
     HostCopy(Shadow shadow, long toHost, long witnessBytes) {
-        this.shadow = shadow; this.toHost = toHost; this.witnessBytes = witnessBytes;
+        this.shadow = shadow;
+        this.toHost = toHost;
+        this.witnessBytes = witnessBytes;
         agreed = new byte[shadow.pages][];
         shared = new Bits(shadow.memory.region());
         comparedIn = new int[shadow.pages];
@@ -39,26 +45,42 @@ final class HostCopy {
     void agree(long address, long bytes) {
         for (long at = address, end = address + bytes; at < end; at = shadow.startOf(shadow.pageOf(at) + 1)) {
             int page = shadow.pageOf(at);
-            byte[] kept = agreed[page] != null ? agreed[page] : new byte[(int) Math.min(Shadow.PAGE_BYTES, shadow.end() - shadow.startOf(page))];
-            MemorySegment.copy(shadow.memory.contents(), JAVA_BYTE, at - shadow.memory.address, kept, (int) (at - shadow.startOf(page)), (int) (Math.min(end, shadow.startOf(page + 1)) - at));
+            byte[] kept = agreed[page] != null
+                    ? agreed[page]
+                    : new byte[(int) Math.min(Shadow.PAGE_BYTES, shadow.end() - shadow.startOf(page))];
+            MemorySegment.copy(
+                    shadow.memory.contents(),
+                    JAVA_BYTE,
+                    at - shadow.memory.address,
+                    kept,
+                    (int) (at - shadow.startOf(page)),
+                    (int) (Math.min(end, shadow.startOf(page + 1)) - at));
             agreed[page] = kept;
         }
         shared.fill(address, bytes, true);
     }
 
     /** The device has its own values there, whatever the host does. */
-    void part(long address, long bytes) { shared.fill(address, bytes, false); }
+    void part(long address, long bytes) {
+        shared.fill(address, bytes, false);
+    }
 
-    void written(long address, int bytes) { shared.clear(address, bytes); }
+    void written(long address, int bytes) {
+        shared.clear(address, bytes);
+    }
 
     /** Whether a launch has compared all of it, and none was ever stale. */
-boolean isAllFresh(int launch) { return stale == null && countedIn == launch && pagesCompared == shadow.pages; }
+    boolean isAllFresh(int launch) {
+        return stale == null && countedIn == launch && pagesCompared == shadow.pages;
+    }
 
-/** Compares a page with the host's memory when a launch first reads it. */
+    /** Compares a page with the host's memory when a launch first reads it. */
     boolean isStale(long address, int bytes, int launch, HostMemory host) {
         int page = shadow.pageOf(address);
         if (comparedIn[page] != launch) {
-            comparedIn[page] = launch; pagesCompared = countedIn == launch ? pagesCompared + 1 : 1; countedIn = launch;
+            comparedIn[page] = launch;
+            pagesCompared = countedIn == launch ? pagesCompared + 1 : 1;
+            countedIn = launch;
             compare(page, host);
         }
         return stale != null && stale.any(address, bytes) && shared.any(address, bytes);
@@ -66,7 +88,9 @@ boolean isAllFresh(int launch) { return stale == null && countedIn == launch && 
 
     private void compare(int page, HostMemory host) {
         byte[] kept = agreed[page];
-        if (kept == null) { return; }
+        if (kept == null) {
+            return;
+        }
         long start = shadow.startOf(page);
         byte[] now = new byte[kept.length];
         int known;
@@ -75,7 +99,9 @@ boolean isAllFresh(int launch) { return stale == null && countedIn == launch && 
         } catch (IOException gone) {
             throw new UncheckedIOException(gone);
         }
-        if (stale != null) { stale.fill(start, kept.length, false); }
+        if (stale != null) {
+            stale.fill(start, kept.length, false);
+        }
         int first = Arrays.mismatch(kept, 0, known, now, 0, known);
         for (int i = first; first >= 0 && i < known; i++) {
             if (kept[i] != now[i] && shared.any(start + i, 1) && !isPointer(kept, i & -Long.BYTES)) {
@@ -87,6 +113,7 @@ boolean isAllFresh(int launch) { return stale == null && countedIn == launch && 
 
     /** The runtime gives each side its own value of one. */
     private static boolean isPointer(byte[] kept, int at) {
-        return at + Long.BYTES <= kept.length && MemorySegment.ofArray(kept).get(JAVA_LONG_UNALIGNED, at) >>> 52 == AddressSpace.SHARED >>> 52;
+        return at + Long.BYTES <= kept.length
+                && MemorySegment.ofArray(kept).get(JAVA_LONG_UNALIGNED, at) >>> 52 == AddressSpace.SHARED >>> 52;
     }
 }

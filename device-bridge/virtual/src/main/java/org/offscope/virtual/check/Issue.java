@@ -1,8 +1,9 @@
 package org.offscope.virtual.check;
+
 import org.jspecify.annotations.Nullable;
+import org.offscope.image.dwarf.DataType;
 import org.offscope.virtual.Place;
 import org.offscope.virtual.ThreadId;
-import org.offscope.image.dwarf.DataType;
 
 /**
  * Something wrong that a kernel did.
@@ -10,9 +11,16 @@ import org.offscope.image.dwarf.DataType;
  * @param other the earlier access of a race; where a bad value was used; where a NaN was made; another thread at a barrier; or null
  * @param address 0 if it concerns no memory
  * @param named null unless the memory is a local or shared variable's
- * @param isUpdate for a race, whether a writer had read the element; for a bad value, whether the element is also written
+ * @param isUpdate for a race, whether both threads read the element and then write it; for a bad value, whether the element is also written
  */
-public record Issue(Kind kind, Access access, @Nullable Access other, long address, int bytes, @Nullable Named named, boolean isUpdate) {
+public record Issue(
+        Kind kind,
+        Access access,
+        @Nullable Access other,
+        long address,
+        int bytes,
+        @Nullable Named named,
+        boolean isUpdate) {
     /** Recordings hold these names. */
     public enum Kind {
         RACE,
@@ -28,7 +36,18 @@ public record Issue(Kind kind, Access access, @Nullable Access other, long addre
     }
 
     /** Recordings hold these names. */
-    public enum Action { READ, WRITE, ATOMIC_READ, ATOMIC_WRITE, BRANCH, ADDRESS, RESULT, COMPUTE, WAIT, PASS }
+    public enum Action {
+        READ,
+        WRITE,
+        ATOMIC_READ,
+        ATOMIC_WRITE,
+        BRANCH,
+        ADDRESS,
+        RESULT,
+        COMPUTE,
+        WAIT,
+        PASS
+    }
 
     public record Access(ThreadId thread, Place place, Action action) {}
 

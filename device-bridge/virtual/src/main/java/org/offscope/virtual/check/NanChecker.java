@@ -1,18 +1,20 @@
 package org.offscope.virtual.check;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+import java.util.IdentityHashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.offscope.virtual.Region;
-import org.offscope.virtual.memory.AddressSpace;
-import java.util.IdentityHashMap;
 import org.offscope.virtual.Place;
-import org.offscope.virtual.exec.Frame;
-import java.lang.foreign.MemorySegment;
+import org.offscope.virtual.Region;
 import org.offscope.virtual.exec.Flow;
+import org.offscope.virtual.exec.Frame;
 import org.offscope.virtual.exec.Wave;
-import java.util.Map;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import org.offscope.virtual.memory.AddressSpace;
 
 /** Finds the first NaN that a kernel stores in a buffer, unless it was given one or has one as a constant. */
 final class NanChecker implements Checker {
@@ -25,12 +27,23 @@ final class NanChecker implements Checker {
 
     private boolean wasGivenOne;
 
-    NanChecker(CheckedLaunch launch) { this.launch = launch; }
+    NanChecker(CheckedLaunch launch) {
+        this.launch = launch;
+    }
 
     @Override
-    public void check(Wave wave, Flow flow, Access access, Shadow shadow, long lanes, long[] addresses, long offset, int bytes) {
-        if (flow.realBytes != bytes || !launch.sanitizer.wantsNan || wasGivenOne || shadow.base == AddressSpace.SHARED) { return; }
-        if (access == Access.LOAD) { inputs.putIfAbsent(shadow, bytes); return; }
+    public void check(
+            Wave wave, Flow flow, Access access, Shadow shadow, long lanes, long[] addresses, long offset, int bytes) {
+        if (flow.realBytes != bytes
+                || !launch.sanitizer.wantsNan
+                || wasGivenOne
+                || shadow.base == AddressSpace.SHARED) {
+            return;
+        }
+        if (access == Access.LOAD) {
+            inputs.putIfAbsent(shadow, bytes);
+            return;
+        }
         int slot = CheckedLaunch.elementOf(flow.sources, offset, bytes);
         long[] values = wave.registers[slot];
         for (long rest = lanes; rest != 0; rest &= rest - 1) {
@@ -42,23 +55,47 @@ final class NanChecker implements Checker {
         }
     }
 
-    private static boolean isNan(long bits, int bytes) { return bytes == Float.BYTES ? Float.isNaN(Float.intBitsToFloat((int) bits)) : Double.isNaN(Double.longBitsToDouble(bits)); }
+    private static boolean isNan(long bits, int bytes) {
+        return bytes == Float.BYTES
+                ? Float.isNaN(Float.intBitsToFloat((int) bits))
+                : Double.isNaN(Double.longBitsToDouble(bits));
+    }
 
     private static boolean holdsNan(MemorySegment memory, int bytes) {
-        return LongStream.range(0, memory.byteSize() / bytes).anyMatch(i -> isNan(bytes == Float.BYTES ? memory.get(JAVA_INT_UNALIGNED, i * bytes) : memory.get(JAVA_LONG_UNALIGNED, i * bytes), bytes));
+        return LongStream.range(0, memory.byteSize() / bytes)
+                .anyMatch(i -> isNan(
+                        bytes == Float.BYTES
+                                ? memory.get(JAVA_INT_UNALIGNED, i * bytes)
+                                : memory.get(JAVA_LONG_UNALIGNED, i * bytes),
+                        bytes));
     }
 
     private void found(Wave wave, int lane, int slot, long address, int bytes) {
         long bits = wave.registers[slot][lane];
         long ofSource = bytes == Float.BYTES ? Float.floatToIntBits(Float.NaN) : Double.doubleToLongBits(Double.NaN);
         boolean isAsWritten = (bits ^ ofSource) << -(bytes * Byte.SIZE) == 0;
-        wasGivenOne = (isAsWritten && (wave.frame().code.hasConstant(bits, bytes) || holdsNan(launch.launch.arguments(), bytes)))
-                || inputs.entrySet().stream().anyMatch(each -> !each.getKey().memory.isReleased() && holdsNan(each.getKey().memory.contents(), each.getValue()));
+        wasGivenOne = (isAsWritten
+                        && (wave.frame().code.hasConstant(bits, bytes) || holdsNan(launch.launch.arguments(), bytes)))
+                || inputs.entrySet().stream()
+                        .anyMatch(each -> !each.getKey().memory.isReleased()
+                                && holdsNan(each.getKey().memory.contents(), each.getValue()));
         if (!wasGivenOne) {
             launch.sanitizer.wantsNan = false;
             Issue.Access store = CheckedLaunch.accessOf(wave, lane, Issue.Action.WRITE);
             Place made = madeAt(wave.frame(), lane, slot, wave.pc() - 1, bytes);
-            launch.report(new Issue(Issue.Kind.NAN, store, made.source() == null ? null : new Issue.Access(store.thread(), made, Issue.Action.COMPUTE), address, bytes, null, false), wave.frame().code, wave.pc() - 1, wave, lane);
+            launch.report(
+                    new Issue(
+                            Issue.Kind.NAN,
+                            store,
+                            made.source() == null ? null : new Issue.Access(store.thread(), made, Issue.Action.COMPUTE),
+                            address,
+                            bytes,
+                            null,
+                            false),
+                    wave.frame().code,
+                    wave.pc() - 1,
+                    wave,
+                    lane);
         }
     }
 
@@ -70,10 +107,18 @@ final class NanChecker implements Checker {
         for (int at = from - 1; at >= Math.max(0, from - MOST_STEPS_BACK) && (slot >= 0 || variable >= 0); at--) {
             Flow flow = frame.code.flowAt(at);
             int wanted = slot;
-            if (variable >= 0 ? flow.kind == Flow.Kind.STORE && flow.frameOffset == variable : IntStream.of(flow.targets).anyMatch(target -> target == wanted)) {
-                made = flow.kind == Flow.Kind.COMPUTE || flow.kind == Flow.Kind.CALL || flow.kind == Flow.Kind.SELECT ? at : made;
+            if (variable >= 0
+                    ? flow.kind == Flow.Kind.STORE && flow.frameOffset == variable
+                    : IntStream.of(flow.targets).anyMatch(target -> target == wanted)) {
+                made = flow.kind == Flow.Kind.COMPUTE || flow.kind == Flow.Kind.CALL || flow.kind == Flow.Kind.SELECT
+                        ? at
+                        : made;
                 variable = flow.kind == Flow.Kind.LOAD ? flow.frameOffset : -1;
-                slot = IntStream.of(flow.sources).filter(source -> frame.registers[source].length > lane && isNan(frame.registers[source][lane], bytes)).findFirst().orElse(-1);
+                slot = IntStream.of(flow.sources)
+                        .filter(source ->
+                                frame.registers[source].length > lane && isNan(frame.registers[source][lane], bytes))
+                        .findFirst()
+                        .orElse(-1);
             }
         }
         return Objects.requireNonNullElse(frame.code.usersPlaceAt(made), frame.code.placeAt(made));

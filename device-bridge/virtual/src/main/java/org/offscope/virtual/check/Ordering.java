@@ -1,16 +1,17 @@
 package org.offscope.virtual.check;
-import java.util.stream.IntStream;
-import org.offscope.virtual.exec.Probe;
+
 import java.util.Arrays;
-import org.offscope.virtual.ptx.PtxCode;
 import java.util.HashMap;
-import org.jspecify.annotations.Nullable;
-import org.offscope.virtual.exec.Flow;
-import org.offscope.virtual.memory.Allocation;
-import org.offscope.virtual.exec.Wave;
-import org.offscope.virtual.exec.Block;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.offscope.virtual.exec.Block;
+import org.offscope.virtual.exec.Flow;
 import org.offscope.virtual.exec.Observer;
+import org.offscope.virtual.exec.Probe;
+import org.offscope.virtual.exec.Wave;
+import org.offscope.virtual.memory.Allocation;
+import org.offscope.virtual.ptx.PtxCode;
 
 /**
  * What orders the accesses of a launch. Time goes in intervals, and a new one begins with each block, barrier, release and acquire.
@@ -95,9 +96,15 @@ final class Ordering implements Observer {
         Arrays.fill(fenced[0], 0);
         Arrays.fill(fenced[1], 0);
         Arrays.fill(talked, 0);
-        heard.values().forEach(channel -> { channel.acquired.clear(); channel.latest = 0; channel.passedOn = 0; });
+        heard.values().forEach(channel -> {
+            channel.acquired.clear();
+            channel.latest = 0;
+            channel.passedOn = 0;
+        });
         heard.clear();
-        if (anyLocks()) { Arrays.fill(locks, 0); }
+        if (anyLocks()) {
+            Arrays.fill(locks, 0);
+        }
     }
 
     /** The number of the block that an interval of this launch is in. */
@@ -118,19 +125,25 @@ final class Ordering implements Observer {
                     joined[other] = Math.max(joined[other], other == wave ? clock.interval : known[wave][other]);
                 }
             }
-            for (long rest = waves; rest != 0; rest &= rest - 1) { known[Long.numberOfTrailingZeros(rest)] = joined; }
+            for (long rest = waves; rest != 0; rest &= rest - 1) {
+                known[Long.numberOfTrailingZeros(rest)] = joined;
+            }
         }
         passOn();
     }
 
     @Override
     public void synchronised(Wave wave, long group) {
-        for (long rest = group; rest != 0; rest &= rest - 1) { metAt[wave.thread(Long.numberOfTrailingZeros(rest))] = clock.interval; }
+        for (long rest = group; rest != 0; rest &= rest - 1) {
+            metAt[wave.thread(Long.numberOfTrailingZeros(rest))] = clock.interval;
+        }
         passOn();
     }
 
     private void passOn() {
-        if (!heard.isEmpty()) { heard.values().forEach(channel -> channel.passedOn = channel.latest); }
+        if (!heard.isEmpty()) {
+            heard.values().forEach(channel -> channel.passedOn = channel.latest);
+        }
         clock.interval++;
     }
 
@@ -138,13 +151,17 @@ final class Ordering implements Observer {
     @Override
     public void fenced(Wave wave, boolean wholeDevice) {
         fenced[wholeDevice ? 0 : 1][wave.index] |= wave.mask;
-        for (long rest = wave.mask & talked[wave.index]; rest != 0; rest &= rest - 1) { acquire(wholeDevice ? DEVICE : BLOCK, wave.thread(Long.numberOfTrailingZeros(rest))); }
+        for (long rest = wave.mask & talked[wave.index]; rest != 0; rest &= rest - 1) {
+            acquire(wholeDevice ? DEVICE : BLOCK, wave.thread(Long.numberOfTrailingZeros(rest)));
+        }
     }
 
     /** Hears the accesses that are not plain. */
     @Override
     public void accessed(Wave wave, Access access, @Nullable Allocation in, long[] addresses, long offset, int bytes) {
-        if (in == null) { return; }
+        if (in == null) {
+            return;
+        }
         Flow flow = CheckedLaunch.flowOf(wave);
         boolean synchronises = flow.order == Flow.Order.SYNCHRONISING || flow.order == Flow.Order.SWAP;
         talked[wave.index] |= access == Access.STORE ? 0 : wave.mask;
@@ -153,12 +170,17 @@ final class Ordering implements Observer {
             int lane = Long.numberOfTrailingZeros(rest);
             int thread = wave.thread(lane);
             long address = addresses[lane] + offset;
-            if (flow.order == Flow.Order.SWAP && bytes == Integer.BYTES && (int) wave.registers[flow.sources[0]][lane] == 0 && (int) wave.registers[flow.sources[1]][lane] == 1) {
+            if (flow.order == Flow.Order.SWAP
+                    && bytes == Integer.BYTES
+                    && (int) wave.registers[flow.sources[0]][lane] == 0
+                    && (int) wave.registers[flow.sources[1]][lane] == 1) {
                 lock(wave, lane, address);
             } else if (!lockNumbers.containsKey(address)) {
                 long channel = synchronises || (fenced[0][wave.index] >>> lane & 1) != 0 ? DEVICE : BLOCK;
                 release(channel, thread);
-                if (synchronises) { acquire(channel, thread); }
+                if (synchronises) {
+                    acquire(channel, thread);
+                }
             }
         }
     }
@@ -167,11 +189,15 @@ final class Ordering implements Observer {
     private void lock(Wave wave, int lane, long address) {
         int thread = wave.thread(lane);
         locks[thread] |= 1L << lockNumbers.computeIfAbsent(address, _ -> lockNumbers.size());
-        hasForcedLock[thread] = lane != wave.firstLane() || (Probe.reaches(wave.block, address, Integer.BYTES) && (int) Probe.load(wave.block, address, Integer.BYTES) != 0);
+        hasForcedLock[thread] = lane != wave.firstLane()
+                || (Probe.reaches(wave.block, address, Integer.BYTES)
+                        && (int) Probe.load(wave.block, address, Integer.BYTES) != 0);
         acquire(address, thread);
     }
 
-    boolean anyLocks() { return !lockNumbers.isEmpty(); }
+    boolean anyLocks() {
+        return !lockNumbers.isEmpty();
+    }
 
     /** A write of 0 gives a lock back. */
     void unlock(Wave wave, Flow flow, long[] addresses, long offset) {
@@ -186,9 +212,14 @@ final class Ordering implements Observer {
     }
 
     private void release(long name, int thread) {
-        Releases own = channels.computeIfAbsent(name, _ -> new Channel()).byBlock.computeIfAbsent(blocks - 1, _ -> new Releases());
+        Releases own = channels.computeIfAbsent(name, _ -> new Channel())
+                .byBlock
+                .computeIfAbsent(blocks - 1, _ -> new Releases());
         own.byThread.put(thread, clock.interval++);
-        own.covered = Math.max(Math.max(own.covered, knownToAll), Math.max(metAt[thread], IntStream.of(known[thread / lanes]).max().orElse(0)));
+        own.covered = Math.max(
+                Math.max(own.covered, knownToAll),
+                Math.max(
+                        metAt[thread], IntStream.of(known[thread / lanes]).max().orElse(0)));
     }
 
     private void acquire(long name, int thread) {
@@ -200,16 +231,23 @@ final class Ordering implements Observer {
 
     /** Whether a barrier lies between what another thread did in an interval and what this thread does now. */
     boolean isAfterBarrier(int thread, int other, int interval) {
-        return interval >= blockStart && (interval <= knownToAll || interval <= known[thread / lanes][other / lanes]
-                || (thread / lanes == other / lanes && interval <= Math.min(metAt[thread], metAt[other])));
+        return interval >= blockStart
+                && (interval <= knownToAll
+                        || interval <= known[thread / lanes][other / lanes]
+                        || (thread / lanes == other / lanes && interval <= Math.min(metAt[thread], metAt[other])));
     }
 
     /** Whether a release after it was followed by an acquire that this thread made or knows of. */
     boolean isAfterAcquire(int thread, int other, int interval) {
         for (Map.Entry<Long, Channel> each : heard.entrySet()) {
             Channel channel = each.getValue();
-            Releases theirs = each.getKey() == BLOCK && interval < blockStart ? null : channel.byBlock.get(blockOf(interval));
-            if (theirs != null && interval <= Math.max(theirs.covered, theirs.byThread.getOrDefault(other, 0)) && interval < Math.max(channel.passedOn, channel.acquired.getOrDefault(thread, 0))) { return true; }
+            Releases theirs =
+                    each.getKey() == BLOCK && interval < blockStart ? null : channel.byBlock.get(blockOf(interval));
+            if (theirs != null
+                    && interval <= Math.max(theirs.covered, theirs.byThread.getOrDefault(other, 0))
+                    && interval < Math.max(channel.passedOn, channel.acquired.getOrDefault(thread, 0))) {
+                return true;
+            }
         }
         return false;
     }

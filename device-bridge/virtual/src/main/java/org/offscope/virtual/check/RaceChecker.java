@@ -1,19 +1,20 @@
 package org.offscope.virtual.check;
-import org.offscope.virtual.exec.Code;
-import org.offscope.virtual.exec.Probe;
-import org.offscope.virtual.ptx.PtxCode;
-import org.offscope.virtual.ThreadId;
-import java.util.stream.LongStream;
-import org.offscope.virtual.memory.AddressSpace;
+
 import java.util.ArrayList;
-import java.util.HashMap;
-import org.offscope.virtual.exec.Wave;
 import java.util.BitSet;
-import org.offscope.virtual.Place;
-import java.util.List;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
-import org.offscope.virtual.exec.Flow;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
+import org.offscope.virtual.Place;
+import org.offscope.virtual.ThreadId;
+import org.offscope.virtual.exec.Code;
+import org.offscope.virtual.exec.Flow;
+import org.offscope.virtual.exec.Probe;
+import org.offscope.virtual.exec.Wave;
+import org.offscope.virtual.memory.AddressSpace;
+import org.offscope.virtual.ptx.PtxCode;
 
 /**
  * Finds accesses that nothing orders, whatever order this run has given them. Each granule of memory keeps two stamps: the first for its
@@ -36,12 +37,14 @@ final class RaceChecker implements Checker {
     /** By kind, a bit for each kind that it can race with. */
     private static final int[] RIVALS = {0b1010, 0b1111, 0b0010, 0b0011};
 
-    private static final Issue.Action[] ACTIONS = {Issue.Action.READ, Issue.Action.WRITE, Issue.Action.ATOMIC_READ, Issue.Action.ATOMIC_WRITE};
+    private static final Issue.Action[] ACTIONS = {
+        Issue.Action.READ, Issue.Action.WRITE, Issue.Action.ATOMIC_READ, Issue.Action.ATOMIC_WRITE
+    };
 
     /** An instruction, with the locks that are held there. */
     private record Site(Flow flow, long locks) {}
 
-private record Instruction(Code code, int index, Place place) {}
+    private record Instruction(Code code, int index, Place place) {}
 
     private final CheckedLaunch launch;
     private final Ordering ordering;
@@ -55,39 +58,59 @@ private record Instruction(Code code, int index, Place place) {}
 
     private final BitSet agreeing = new BitSet();
 
-    RaceChecker(CheckedLaunch launch, Ordering ordering) { this.launch = launch; this.ordering = ordering; }
+    RaceChecker(CheckedLaunch launch, Ordering ordering) {
+        this.launch = launch;
+        this.ordering = ordering;
+    }
 
     @Override
-    public void check(Wave wave, Flow flow, Access access, Shadow shadow, long lanes, long[] addresses, long offset, int bytes) {
+    public void check(
+            Wave wave, Flow flow, Access access, Shadow shadow, long lanes, long[] addresses, long offset, int bytes) {
         boolean isShared = shadow.base == AddressSpace.SHARED;
         shadow.granuleShift = shadow.granuleShift != 0 ? shadow.granuleShift : bytes == Long.BYTES && !isShared ? 3 : 2;
         int kind = access == Access.LOAD ? 0 : WRITES;
         kind |= flow.order == Flow.Order.PLAIN ? 0 : ATOMIC;
-        long floor = (long) Math.max(launch.sanitizer.firstInterval, isShared ? ordering.blockStart : 0) << INTERVAL_SHIFT;
+        long floor =
+                (long) Math.max(launch.sanitizer.firstInterval, isShared ? ordering.blockStart : 0) << INTERVAL_SHIFT;
         long common = (long) launch.sanitizer.interval << INTERVAL_SHIFT | (long) wave.thread(0) << THREAD_SHIFT | kind;
         if (access == Access.ATOMIC || ordering.anyLocks()) {
             for (long rest = lanes; rest != 0; rest &= rest - 1) {
                 int lane = Long.numberOfTrailingZeros(rest);
                 boolean onlyReads = flow.order == Flow.Order.ACCUMULATING && wave.registers[flow.sources[0]][lane] == 0;
-                stampEach(wave, shadow, rest & -rest, addresses, offset, bytes, floor, (onlyReads ? common & ~WRITES : common) | (long) siteOf(wave, new Site(flow, ordering.locks[wave.thread(lane)])) << SITE_SHIFT);
+                stampEach(
+                        wave,
+                        shadow,
+                        rest & -rest,
+                        addresses,
+                        offset,
+                        bytes,
+                        floor,
+                        (onlyReads ? common & ~WRITES : common)
+                                | (long) siteOf(wave, new Site(flow, ordering.locks[wave.thread(lane)])) << SITE_SHIFT);
             }
         } else {
             Integer site = unlocked.get(flow);
-            if (site == null) { site = siteOf(wave, new Site(flow, 0)); unlocked.put(flow, site); }
+            if (site == null) {
+                site = siteOf(wave, new Site(flow, 0));
+                unlocked.put(flow, site);
+            }
             stampEach(wave, shadow, lanes, addresses, offset, bytes, floor, common | (long) site << SITE_SHIFT);
         }
     }
 
     /** Those past the limit share the last number, and are not reported. */
     private int siteOf(Wave wave, Site site) {
-        return sites.size() == MOST_SITES - 1 ? numbers.getOrDefault(site, MOST_SITES - 1) : numbers.computeIfAbsent(site, _ -> {
-            sites.add(site);
-            instructions.add(new Instruction(wave.frame().code, wave.pc() - 1, CheckedLaunch.placeOf(wave)));
-            return sites.size() - 1;
-        });
+        return sites.size() == MOST_SITES - 1
+                ? numbers.getOrDefault(site, MOST_SITES - 1)
+                : numbers.computeIfAbsent(site, _ -> {
+                    sites.add(site);
+                    instructions.add(new Instruction(wave.frame().code, wave.pc() - 1, CheckedLaunch.placeOf(wave)));
+                    return sites.size() - 1;
+                });
     }
 
-    private void stampEach(Wave wave, Shadow shadow, long lanes, long[] addresses, long offset, int bytes, long floor, long common) {
+    private void stampEach(
+            Wave wave, Shadow shadow, long lanes, long[] addresses, long offset, int bytes, long floor, long common) {
         int shift = shadow.granuleShift;
         int granule = 1 << shift;
         long covered = ((1L << Math.min(bytes, granule)) - 1) << BYTES_SHIFT;
@@ -105,8 +128,17 @@ private record Instruction(Code code, int index, Place place) {}
                 long first = page[index];
                 long second = page[index + 1];
                 long stamp = common + ((long) lane << THREAD_SHIFT) | covered << (at & (granule - 1));
-                if ((first >= floor && (rivals >>> (first & KIND) & 1) != 0) || (second >= floor && (rivals >>> (second & KIND) & 1) != 0)) {
-                    examine(wave, lane, stamp, first < floor ? 0 : first, second < floor ? 0 : second, addresses, offset, bytes);
+                if ((first >= floor && (rivals >>> (first & KIND) & 1) != 0)
+                        || (second >= floor && (rivals >>> (second & KIND) & 1) != 0)) {
+                    examine(
+                            wave,
+                            lane,
+                            stamp,
+                            first < floor ? 0 : first,
+                            second < floor ? 0 : second,
+                            addresses,
+                            offset,
+                            bytes);
                 }
                 if (isPlainWrite) {
                     page[index] = joined(stamp, first);
@@ -127,7 +159,9 @@ private record Instruction(Code code, int index, Place place) {}
     }
 
     /** One instruction of a thread may cover a granule a part at a time. */
-    private static long joined(long stamp, long before) { return ((stamp ^ before) & ~BYTES) == 0 ? stamp | before : stamp; }
+    private static long joined(long stamp, long before) {
+        return ((stamp ^ before) & ~BYTES) == 0 ? stamp | before : stamp;
+    }
 
     /** Where both stamps are in use, it keeps those that are likeliest to meet a race: of two threads, and of another than the last writer. */
     private void keep(long[] page, int index, long stamp, boolean isFirstFree, boolean isOfThisBlock) {
@@ -138,62 +172,123 @@ private record Instruction(Code code, int index, Place place) {}
             page[index + 1] = joined(stamp, second);
         } else if (isFirstFree) {
             page[index] = stamp;
-        } else if (intervalOf(second) <= ordering.knownToAll || ((first & KIND) == WRITES && ((first ^ second) & THREAD) == 0 && !isOwn) || (stamp & WRITES) > (second & WRITES)) {
+        } else if (intervalOf(second) <= ordering.knownToAll
+                || ((first & KIND) == WRITES && ((first ^ second) & THREAD) == 0 && !isOwn)
+                || (stamp & WRITES) > (second & WRITES)) {
             page[index + 1] = stamp;
-        } else if ((first & KIND) != WRITES && intervalOf(first) <= ordering.knownToAll && intervalOf(first) >= ordering.blockStart) {
+        } else if ((first & KIND) != WRITES
+                && intervalOf(first) <= ordering.knownToAll
+                && intervalOf(first) >= ordering.blockStart) {
             page[index] = stamp;
         }
     }
 
-    private static int intervalOf(long stamp) { return (int) (stamp >>> INTERVAL_SHIFT); }
+    private static int intervalOf(long stamp) {
+        return (int) (stamp >>> INTERVAL_SHIFT);
+    }
 
-    private static int threadOf(long stamp) { return (int) ((stamp & THREAD) >>> THREAD_SHIFT); }
+    private static int threadOf(long stamp) {
+        return (int) ((stamp & THREAD) >>> THREAD_SHIFT);
+    }
 
-    private static int siteOf(long stamp) { return (int) (stamp >>> SITE_SHIFT) & (MOST_SITES - 1); }
+    private static int siteOf(long stamp) {
+        return (int) (stamp >>> SITE_SHIFT) & (MOST_SITES - 1);
+    }
 
     /** A race with a read says more than one between two writes, so that is looked for first. */
-    private void examine(Wave wave, int lane, long stamp, long first, long second, long[] addresses, long offset, int bytes) {
-        long other = isUnordered(stamp, second) && !isSpeculative(second) ? second : isUnordered(stamp, first) && !isSpeculative(first) ? first : 0;
-        if (other == 0 || racing.get(siteOf(stamp)) || Math.max(siteOf(stamp), siteOf(other)) == MOST_SITES - 1 || isSpeculative(stamp)) { return; }
-int thread = threadOf(stamp);
+    private void examine(
+            Wave wave, int lane, long stamp, long first, long second, long[] addresses, long offset, int bytes) {
+        long other = isUnordered(stamp, second) && !isSpeculative(second)
+                ? second
+                : isUnordered(stamp, first) && !isSpeculative(first) ? first : 0;
+        if (other == 0
+                || racing.get(siteOf(stamp))
+                || Math.max(siteOf(stamp), siteOf(other)) == MOST_SITES - 1
+                || isSpeculative(stamp)) {
+            return;
+        }
+        int thread = threadOf(stamp);
         Issue.Kind kind;
         if ((sites.get(siteOf(stamp)).locks & sites.get(siteOf(other)).locks) != 0) {
-            if (!ordering.hasForcedLock[thread] || intervalOf(other) < ordering.blockStart) { return; }
+            if (!ordering.hasForcedLock[thread] || intervalOf(other) < ordering.blockStart) {
+                return;
+            }
             kind = Issue.Kind.BROKEN_LOCK;
         } else if (ordering.isAfterAcquire(thread, threadOf(other), intervalOf(other))) {
             return;
         } else {
-            kind = (stamp & KIND) == WRITES && (other & KIND) == WRITES && !isUnordered(stamp, second) && writesTheSame(wave, lane, stamp, other, addresses, offset, bytes) ? Issue.Kind.SAME_VALUE : Issue.Kind.RACE;
+            kind = (stamp & KIND) == WRITES
+                            && (other & KIND) == WRITES
+                            && !isUnordered(stamp, second)
+                            && writesTheSame(wave, lane, stamp, other, addresses, offset, bytes)
+                    ? Issue.Kind.SAME_VALUE
+                    : Issue.Kind.RACE;
         }
         BitSet told = kind == Issue.Kind.RACE ? racing : agreeing;
         if (!told.get(siteOf(stamp))) {
             told.set(siteOf(stamp));
             long writer = (stamp & WRITES) != 0 ? stamp : other;
-            boolean isUpdate = (second != 0 && isSpeculative(second) && (other & WRITES) != 0) || LongStream.of(first, second).anyMatch(each -> each != 0 && (each & WRITES) == 0 && ((each ^ writer) & THREAD) == 0 && (each & writer & BYTES) != 0 && ordering.blockOf(intervalOf(each)) == ordering.blockOf(intervalOf(writer)));
+            long rival = writer == stamp ? other : stamp;
+            boolean isUpdate = (second != 0 && isSpeculative(second) && (other & WRITES) != 0)
+                    || LongStream.of(first, second)
+                            .anyMatch(each -> each != 0
+                                    && (each & WRITES) == 0
+                                    && ((each ^ writer) & THREAD) == 0
+                                    && (each & writer & BYTES) != 0
+                                    && ((rival & WRITES) != 0 || siteOf(rival) == siteOf(each))
+                                    && ordering.blockOf(intervalOf(each)) == ordering.blockOf(intervalOf(writer)));
             long address = addresses[lane] + offset;
-            Issue.Access earlier = new Issue.Access(new ThreadId(ordering.blockOf(intervalOf(other)), threadOf(other)), instructions.get(siteOf(other)).place, ACTIONS[(int) other & KIND]);
-            launch.report(new Issue(kind, CheckedLaunch.accessOf(wave, lane, ACTIONS[(int) stamp & KIND]), earlier, address, bytes, launch.variableAt(wave, lane, address), isUpdate), wave.frame().code, wave.pc() - 1, wave, lane);
+            Issue.Access earlier = new Issue.Access(
+                    new ThreadId(ordering.blockOf(intervalOf(other)), threadOf(other)),
+                    instructions.get(siteOf(other)).place,
+                    ACTIONS[(int) other & KIND]);
+            launch.report(
+                    new Issue(
+                            kind,
+                            CheckedLaunch.accessOf(wave, lane, ACTIONS[(int) stamp & KIND]),
+                            earlier,
+                            address,
+                            bytes,
+                            launch.variableAt(wave, lane, address),
+                            isUpdate),
+                    wave.frame().code,
+                    wave.pc() - 1,
+                    wave,
+                    lane);
         }
     }
 
     private boolean isSpeculative(long stamp) {
- if ((stamp & KIND) != 0 || siteOf(stamp) == MOST_SITES - 1) { return false; }
- Instruction load = instructions.get(siteOf(stamp));
- return launch.sanitizer.speculative.computeIfAbsent(sites.get(siteOf(stamp)).flow, _ -> Speculation.mayGoUnused(load.code, load.index));
-}
+        if ((stamp & KIND) != 0 || siteOf(stamp) == MOST_SITES - 1) {
+            return false;
+        }
+        Instruction load = instructions.get(siteOf(stamp));
+        return launch.sanitizer.speculative.computeIfAbsent(
+                sites.get(siteOf(stamp)).flow, _ -> Speculation.mayGoUnused(load.code, load.index));
+    }
 
-private boolean isUnordered(long stamp, long other) {
-        if (other == 0 || (stamp & other & BYTES) == 0 || (RIVALS[(int) stamp & KIND] >>> (other & KIND) & 1) == 0) { return false; }
+    private boolean isUnordered(long stamp, long other) {
+        if (other == 0 || (stamp & other & BYTES) == 0 || (RIVALS[(int) stamp & KIND] >>> (other & KIND) & 1) == 0) {
+            return false;
+        }
         int thread = threadOf(stamp);
-        boolean isSame = launch.runtime.isGcc ? thread / PtxCode.LANES == threadOf(other) / PtxCode.LANES : thread == threadOf(other);
-        return intervalOf(other) < ordering.blockStart || !(isSame || ordering.isAfterBarrier(thread, threadOf(other), intervalOf(other)));
+        boolean isSame = launch.runtime.isGcc
+                ? thread / PtxCode.LANES == threadOf(other) / PtxCode.LANES
+                : thread == threadOf(other);
+        return intervalOf(other) < ordering.blockStart
+                || !(isSame || ordering.isAfterBarrier(thread, threadOf(other), intervalOf(other)));
     }
 
     /** An earlier lane of this very instruction has yet to store its value. */
-    private static boolean writesTheSame(Wave wave, int lane, long stamp, long other, long[] addresses, long offset, int bytes) {
+    private static boolean writesTheSame(
+            Wave wave, int lane, long stamp, long other, long[] addresses, long offset, int bytes) {
         long[] values = wave.registers[CheckedLaunch.elementOf(CheckedLaunch.flowOf(wave).sources, offset, bytes)];
         int otherLane = threadOf(other) - wave.thread(0);
-        boolean isPending = ((stamp ^ other) & ~THREAD) == 0 && otherLane >= 0 && otherLane < lane && (wave.mask >>> otherLane & 1) != 0 && addresses[otherLane] == addresses[lane];
+        boolean isPending = ((stamp ^ other) & ~THREAD) == 0
+                && otherLane >= 0
+                && otherLane < lane
+                && (wave.mask >>> otherLane & 1) != 0
+                && addresses[otherLane] == addresses[lane];
         long theirs = isPending ? values[otherLane] : Probe.load(wave.block, addresses[lane] + offset, bytes);
         return (theirs ^ values[lane]) << -(bytes * Byte.SIZE) == 0;
     }

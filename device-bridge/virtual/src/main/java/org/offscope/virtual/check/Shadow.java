@@ -1,6 +1,7 @@
 package org.offscope.virtual.check;
-import org.offscope.virtual.Region;
+
 import org.jspecify.annotations.Nullable;
+import org.offscope.virtual.Region;
 import org.offscope.virtual.memory.Allocation;
 
 /** What the checkers know of one allocation. Its larger parts come in pages, which are made as they are needed. */
@@ -16,13 +17,16 @@ final class Shadow {
     final int pages;
 
     /** Whether it is the runtime's own; null until a kernel first uses it. */
-    @Nullable Boolean isExempt;
+    @Nullable
+    Boolean isExempt;
 
     /** Null if all its bytes are. */
-    @Nullable Bits defined;
+    @Nullable
+    Bits defined;
 
     /** Null unless it is a copy of the host's memory. */
-    @Nullable HostCopy copy;
+    @Nullable
+    HostCopy copy;
 
     /** By page, two stamps of {@link RaceChecker} for each granule. The first access chooses the granule's size. */
     final long[] @Nullable [] stamps;
@@ -39,15 +43,24 @@ final class Shadow {
         memory.shadow = this;
     }
 
-    int pageOf(long address) { return (int) ((address - base) >>> PAGE_SHIFT); }
+    int pageOf(long address) {
+        return (int) ((address - base) >>> PAGE_SHIFT);
+    }
 
-    long startOf(int page) { return base + ((long) page << PAGE_SHIFT); }
+    long startOf(int page) {
+        return base + ((long) page << PAGE_SHIFT);
+    }
 
-    long end() { return memory.address + memory.region().bytes(); }
+    long end() {
+        return memory.address + memory.region().bytes();
+    }
 
-    
-void define(long address, long bytes) {
-        if (bytes == memory.limit()) { defined = null; } else if (defined != null) { defined.fill(address, bytes, true); }
+    void define(long address, long bytes) {
+        if (bytes == memory.limit()) {
+            defined = null;
+        } else if (defined != null) {
+            defined.fill(address, bytes, true);
+        }
     }
 
     void undefine(long address, int bytes) {

@@ -1,19 +1,20 @@
 package org.offscope.virtual.check;
-import org.offscope.virtual.ThreadId;
-import org.offscope.virtual.Place;
-import java.util.IdentityHashMap;
-import org.offscope.virtual.HostMemory;
-import java.util.Objects;
-import org.offscope.virtual.exec.Code;
-import org.offscope.virtual.exec.Accesses;
-import org.offscope.virtual.exec.Frame;
-import org.offscope.virtual.memory.AddressSpace;
+
 import java.util.Arrays;
-import org.offscope.virtual.ptx.PtxCode;
+import java.util.IdentityHashMap;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.offscope.virtual.exec.Flow;
-import org.offscope.virtual.exec.Wave;
+import org.offscope.virtual.HostMemory;
+import org.offscope.virtual.Place;
+import org.offscope.virtual.ThreadId;
+import org.offscope.virtual.exec.Accesses;
 import org.offscope.virtual.exec.Block;
+import org.offscope.virtual.exec.Code;
+import org.offscope.virtual.exec.Flow;
+import org.offscope.virtual.exec.Frame;
+import org.offscope.virtual.exec.Wave;
+import org.offscope.virtual.memory.AddressSpace;
+import org.offscope.virtual.ptx.PtxCode;
 
 /**
  * Finds reads of bytes that nobody wrote, and of bytes that the host has changed since it sent them. Such a read only taints its register.
@@ -24,7 +25,7 @@ final class ValueChecker implements Checker {
     private final CheckedLaunch launch;
     private final LocalShadow[] locals;
     private final IdentityHashMap<Flow, Place> places = new IdentityHashMap<>();
-private final TaintedFrame.Use use = this::used;
+    private final TaintedFrame.Use use = this::used;
 
     ValueChecker(CheckedLaunch launch) {
         this.launch = launch;
@@ -37,7 +38,9 @@ private final TaintedFrame.Use use = this::used;
         Shadow shared = block.shared.shadow instanceof Shadow known ? known : new Shadow(block.shared, true);
         shared.defined = shared.defined != null ? shared.defined : new Bits(block.shared.region());
         shared.defined.fill(AddressSpace.SHARED, block.grid.sharedBytes(), false);
-        for (LocalShadow each : locals) { each.clear(); }
+        for (LocalShadow each : locals) {
+            each.clear();
+        }
     }
 
     @Override
@@ -48,12 +51,16 @@ private final TaintedFrame.Use use = this::used;
         if (caller != null && caller.follower != null) {
             int[] arguments = caller.code.flowAt(frame.callSite()).sources;
             int[] parameters = frame.code.parameterSlots();
-            for (int i = 0; i < Math.min(arguments.length, parameters.length); i++) { TaintedFrame.put(frame, parameters[i], wave.mask, TaintedFrame.get(caller, arguments[i]), use); }
+            for (int i = 0; i < Math.min(arguments.length, parameters.length); i++) {
+                TaintedFrame.put(frame, parameters[i], wave.mask, TaintedFrame.get(caller, arguments[i]), use);
+            }
         }
     }
 
     @Override
-    public void accessedFrame(Wave wave, Access access, int offset, int bytes) { inLocal(wave, access, wave.mask, offset, 0, bytes); }
+    public void accessedFrame(Wave wave, Access access, int offset, int bytes) {
+        inLocal(wave, access, wave.mask, offset, 0, bytes);
+    }
 
     void accessedLocal(Wave wave, Access access, long lanes, long[] addresses, long offset, int bytes) {
         for (long left = lanes; left != 0; ) {
@@ -64,7 +71,9 @@ private final TaintedFrame.Use use = this::used;
                 int lane = Long.numberOfTrailingZeros(rest);
                 same |= addresses[lane] - addresses[first] == (lane - first) * AddressSpace.SPACING ? rest & -rest : 0;
             }
-            if (locals[wave.index].covers(at, bytes) && at < wave.frame().localTop()) { inLocal(wave, access, same, (int) at, offset, bytes); }
+            if (locals[wave.index].covers(at, bytes) && at < wave.frame().localTop()) {
+                inLocal(wave, access, same, (int) at, offset, bytes);
+            }
             left &= ~same;
         }
     }
@@ -80,26 +89,48 @@ private final TaintedFrame.Use use = this::used;
         Taint taint = Taint.within(local.taintAt(at, bytes), lanes);
         if (unwritten != 0) {
             int lane = Long.numberOfTrailingZeros(unwritten);
-            taint = Taint.either(taint, begin(Issue.Kind.UNINITIALIZED, wave, unwritten, Accesses.localAddress(wave, lane) + at, bytes));
+            taint = Taint.either(
+                    taint,
+                    begin(Issue.Kind.UNINITIALIZED, wave, unwritten, Accesses.localAddress(wave, lane) + at, bytes));
         }
         load(wave, lanes, element, bytes, taint);
     }
 
     private static @Nullable Taint stored(Wave wave, long element, int bytes) {
-        return wave.frame().follower == null ? null : TaintedFrame.get(wave.frame(), CheckedLaunch.elementOf(CheckedLaunch.flowOf(wave).sources, element, bytes));
+        return wave.frame().follower == null
+                ? null
+                : TaintedFrame.get(
+                        wave.frame(), CheckedLaunch.elementOf(CheckedLaunch.flowOf(wave).sources, element, bytes));
     }
 
     private void load(Wave wave, long lanes, long element, int bytes, @Nullable Taint taint) {
-        if (taint != null) { TaintedFrame.put(wave.frame(), CheckedLaunch.elementOf(CheckedLaunch.flowOf(wave).targets, element, bytes), lanes, taint, use); }
+        if (taint != null) {
+            TaintedFrame.put(
+                    wave.frame(),
+                    CheckedLaunch.elementOf(CheckedLaunch.flowOf(wave).targets, element, bytes),
+                    lanes,
+                    taint,
+                    use);
+        }
     }
 
     /** Null in the runtime's own functions, and for a read that has been reported. */
     private @Nullable Taint begin(Issue.Kind kind, Wave wave, long lanes, long address, int bytes) {
         Code code = wave.frame().code;
         int lane = Long.numberOfTrailingZeros(lanes);
-        if ((code.sourceAt(wave.pc() - 1) == null && !launch.runtime.isGcc) || launch.wasReported(kind, code, wave.pc() - 1)) { return null; }
+        if ((code.sourceAt(wave.pc() - 1) == null && !launch.runtime.isGcc)
+                || launch.wasReported(kind, code, wave.pc() - 1)) {
+            return null;
+        }
         Place place = places.computeIfAbsent(CheckedLaunch.flowOf(wave), _ -> CheckedLaunch.placeOf(wave));
-Issue issue = new Issue(kind, new Issue.Access(new ThreadId(wave.block.index(), wave.thread(lane)), place, Issue.Action.READ), null, address, bytes, launch.variableAt(wave, lane, address), false);
+        Issue issue = new Issue(
+                kind,
+                new Issue.Access(new ThreadId(wave.block.index(), wave.thread(lane)), place, Issue.Action.READ),
+                null,
+                address,
+                bytes,
+                launch.variableAt(wave, lane, address),
+                false);
         return new Taint(lanes, 0, new Taint.Origin(issue, code, wave.pc() - 1));
     }
 
@@ -112,14 +143,33 @@ Issue issue = new Issue(kind, new Issue.Access(new ThreadId(wave.block.index(), 
         Issue read = taint.origin().issue();
         int lane = Long.numberOfTrailingZeros(taint.lanes());
         launch.sanitizer.wantsNan = false;
-        launch.report(new Issue(read.kind(), read.access(), CheckedLaunch.accessOf(wave, lane, action), read.address(), read.bytes(), read.named(), isUpdate), taint.origin().code(), taint.origin().index(), wave, lane);
+        launch.report(
+                new Issue(
+                        read.kind(),
+                        read.access(),
+                        CheckedLaunch.accessOf(wave, lane, action),
+                        read.address(),
+                        read.bytes(),
+                        read.named(),
+                        isUpdate),
+                taint.origin().code(),
+                taint.origin().index(),
+                wave,
+                lane);
     }
 
     @Override
-    public void check(Wave wave, Flow flow, Access access, Shadow shadow, long lanes, long[] addresses, long offset, int bytes) {
+    public void check(
+            Wave wave, Flow flow, Access access, Shadow shadow, long lanes, long[] addresses, long offset, int bytes) {
         // An exchange does not depend on what it finds, and a lock's first state is the runtime's affair.
-        boolean reads = access == Access.LOAD || flow.order == Flow.Order.ACCUMULATING || (access == Access.ATOMIC && flow.order == Flow.Order.ATOMIC);
-        Taint found = reads ? Taint.either(unwritten(wave, shadow, lanes, addresses, offset, bytes), stale(wave, shadow, lanes, addresses, offset, bytes)) : null;
+        boolean reads = access == Access.LOAD
+                || flow.order == Flow.Order.ACCUMULATING
+                || (access == Access.ATOMIC && flow.order == Flow.Order.ATOMIC);
+        Taint found = reads
+                ? Taint.either(
+                        unwritten(wave, shadow, lanes, addresses, offset, bytes),
+                        stale(wave, shadow, lanes, addresses, offset, bytes))
+                : null;
         if (access == Access.LOAD) {
             load(wave, lanes, offset, bytes, found);
             return;
@@ -127,37 +177,68 @@ Issue issue = new Issue(kind, new Issue.Access(new ThreadId(wave.block.index(), 
         Taint taint = access == Access.ATOMIC ? Taint.compute(found) : Taint.within(stored(wave, offset, bytes), lanes);
         long copied = 0;
         if (taint != null && (taint.computed() != 0 || taint.origin().issue().kind() == Issue.Kind.STALE)) {
-            report(taint, wave, Issue.Action.RESULT, shadow.memory.holds(taint.origin().issue().address(), 1));
+            report(
+                    taint,
+                    wave,
+                    Issue.Action.RESULT,
+                    shadow.memory.holds(taint.origin().issue().address(), 1));
         } else {
             copied = Taint.lanesOf(taint);
         }
         write(shadow, lanes, addresses, offset, bytes);
-        for (; copied != 0; copied &= copied - 1) { shadow.undefine(addresses[Long.numberOfTrailingZeros(copied)] + offset, bytes); }
+        for (; copied != 0; copied &= copied - 1) {
+            shadow.undefine(addresses[Long.numberOfTrailingZeros(copied)] + offset, bytes);
+        }
     }
 
     private static void write(Shadow shadow, long lanes, long[] addresses, long offset, int bytes) {
         Bits defined = shadow.defined;
         HostCopy copy = shadow.copy;
-        for (long rest = defined == null ? 0 : lanes; rest != 0; rest &= rest - 1) { Objects.requireNonNull(defined).set(addresses[Long.numberOfTrailingZeros(rest)] + offset, bytes); }
-        for (long rest = copy == null ? 0 : lanes; rest != 0; rest &= rest - 1) { Objects.requireNonNull(copy).written(addresses[Long.numberOfTrailingZeros(rest)] + offset, bytes); }
+        for (long rest = defined == null ? 0 : lanes; rest != 0; rest &= rest - 1) {
+            Objects.requireNonNull(defined).set(addresses[Long.numberOfTrailingZeros(rest)] + offset, bytes);
+        }
+        for (long rest = copy == null ? 0 : lanes; rest != 0; rest &= rest - 1) {
+            Objects.requireNonNull(copy).written(addresses[Long.numberOfTrailingZeros(rest)] + offset, bytes);
+        }
     }
 
     private @Nullable Taint unwritten(Wave wave, Shadow shadow, long lanes, long[] addresses, long offset, int bytes) {
         Bits defined = shadow.defined;
-        if (defined == null) { return null; }
+        if (defined == null) {
+            return null;
+        }
         long bad = 0;
-        for (long rest = lanes; rest != 0; rest &= rest - 1) { bad |= defined.any(addresses[Long.numberOfTrailingZeros(rest)] + offset, bytes) ? 0 : rest & -rest; }
-        return bad == 0 ? null : begin(Issue.Kind.UNINITIALIZED, wave, bad, addresses[Long.numberOfTrailingZeros(bad)] + offset, bytes);
+        for (long rest = lanes; rest != 0; rest &= rest - 1) {
+            bad |= defined.any(addresses[Long.numberOfTrailingZeros(rest)] + offset, bytes) ? 0 : rest & -rest;
+        }
+        return bad == 0
+                ? null
+                : begin(
+                        Issue.Kind.UNINITIALIZED,
+                        wave,
+                        bad,
+                        addresses[Long.numberOfTrailingZeros(bad)] + offset,
+                        bytes);
     }
 
     private @Nullable Taint stale(Wave wave, Shadow shadow, long lanes, long[] addresses, long offset, int bytes) {
         HostCopy copy = shadow.copy;
         HostMemory host = launch.sanitizer.host;
-        if (copy == null || host == null || copy.isAllFresh(launch.sanitizer.launch)) { return null; }
+        if (copy == null || host == null || copy.isAllFresh(launch.sanitizer.launch)) {
+            return null;
+        }
         long bad = 0;
-        for (long rest = lanes; rest != 0; rest &= rest - 1) { bad |= copy.isStale(addresses[Long.numberOfTrailingZeros(rest)] + offset, bytes, launch.sanitizer.launch, host) ? rest & -rest : 0; }
+        for (long rest = lanes; rest != 0; rest &= rest - 1) {
+            bad |= copy.isStale(
+                            addresses[Long.numberOfTrailingZeros(rest)] + offset, bytes, launch.sanitizer.launch, host)
+                    ? rest & -rest
+                    : 0;
+        }
         long address = bad == 0 ? 0 : addresses[Long.numberOfTrailingZeros(bad)] + offset;
-        if (bad != 0 && !launch.reporter.isMapped(address, address + copy.toHost)) { shadow.copy = null; return null; }
+        if (bad != 0 && !launch.reporter.isMapped(address, address + copy.toHost)) {
+            shadow.copy = null;
+            return null;
+        }
         return bad == 0 ? null : begin(Issue.Kind.STALE, wave, bad, address, bytes);
     }
 }

@@ -45,7 +45,9 @@ public final class Accesses {
      */
     public static void load(
             Wave wave, long[] addresses, long offset, int size, long kept, boolean mayHangOver, long[] into) {
-        long first = addresses[wave.firstLane()] + offset; Allocation in = find(wave.block, first); observe(wave, Access.LOAD, in, addresses, offset, size);
+        long first = addresses[wave.firstLane()] + offset;
+        Allocation in = find(wave.block, first);
+        observe(wave, Access.LOAD, in, addresses, offset, size);
         if (in != null && fitsAlone(wave, in, first, size)) {
             into[wave.firstLane()] = NativeMemory.load(first + in.toNative, size) & kept;
         } else if (in != null && allFit(wave, in, addresses, offset, size)) {
@@ -104,7 +106,10 @@ public final class Accesses {
 
     /** Where lanes store to one address, the last one's value stays. */
     public static void store(Wave wave, long[] addresses, long offset, int size, long[] values) {
-        long first = addresses[wave.firstLane()] + offset; Allocation in = find(wave.block, first); observe(wave, Access.STORE, in, addresses, offset, size); if (wave.block.observer != null && wave.block.observer.hearsEachWrite()) {
+        long first = addresses[wave.firstLane()] + offset;
+        Allocation in = find(wave.block, first);
+        observe(wave, Access.STORE, in, addresses, offset, size);
+        if (wave.block.observer != null && wave.block.observer.hearsEachWrite()) {
             storeApart(wave, addresses, offset, size, values);
         } else if (in != null && fitsAlone(wave, in, first, size)) {
             in.willChange(first);
@@ -253,14 +258,16 @@ public final class Accesses {
         return block.grid.memory().find(address);
     }
 
-    private static void observe(Wave wave, Access access, @Nullable Allocation in, long[] addresses, long offset, int size) {
+    private static void observe(
+            Wave wave, Access access, @Nullable Allocation in, long[] addresses, long offset, int size) {
         if (wave.block.observer != null) {
             wave.block.observer.accessed(wave, access, in, addresses, offset, size);
         }
     }
 
     private static void observeStore(Wave wave, int lane, long address, int size, long value) {
-        if (wave.block.observer != null && wave.block.observer.hearsEachWrite()) { wave.block.observer.storing(wave, lane, address, size, value);
+        if (wave.block.observer != null && wave.block.observer.hearsEachWrite()) {
+            wave.block.observer.storing(wave, lane, address, size, value);
         }
     }
 

@@ -85,9 +85,11 @@ public final class Block {
     }
 
     /** Those that have threads which have not exited. */
-public long liveWaves() { return liveWaves; }
+    public long liveWaves() {
+        return liveWaves;
+    }
 
-public List<Wave> waves() {
+    public List<Wave> waves() {
         return List.of(waves);
     }
 
@@ -141,8 +143,12 @@ public List<Wave> waves() {
                 Arrays.fill(ids[axis], id);
             }
         }
-        if (observer != null) { observer.started(this); }
-try { for (Wave wave : waves) { wave.start((int) grid.threads().count() - wave.thread(0));
+        if (observer != null) {
+            observer.started(this);
+        }
+        try {
+            for (Wave wave : waves) {
+                wave.start((int) grid.threads().count() - wave.thread(0));
                 grid.start().accept(wave);
             }
         } catch (Trap trap) {

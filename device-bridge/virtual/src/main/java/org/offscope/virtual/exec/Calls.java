@@ -39,7 +39,8 @@ public final class Calls {
         }
         Called function = called.computeIfAbsent(code, this::firstCall);
         Frame frame = function.unused.isEmpty() ? new Frame(code, function.operations) : function.unused.pop();
-        frame.caller = caller; frame.follower = null;
+        frame.caller = caller;
+        frame.follower = null;
         frame.returnTo = wave.pc;
         frame.depth = caller == null ? 0 : caller.depth + 1;
         frame.lanes = wave.mask;
@@ -53,7 +54,10 @@ public final class Calls {
         return frame;
     }
 
-    void entered(Wave wave) { if (block.observer != null) { block.observer.entered(wave); }
+    void entered(Wave wave) {
+        if (block.observer != null) {
+            block.observer.entered(wave);
+        }
         ThreadId traced = block.scheduler.traced;
         if (traced != null
                 && traced.block() == block.index()

@@ -70,20 +70,20 @@ public abstract class Code {
 
     public abstract Flow flowAt(int index);
 
- /** The slots that a call fills with its arguments, and those that it takes its results from. */
- public abstract int[] parameterSlots();
+    /** The slots that a call fills with its arguments, and those that it takes its results from. */
+    public abstract int[] parameterSlots();
 
- public abstract int[] resultSlots();
+    public abstract int[] resultSlots();
 
- /** Where the function's own variables start in its local memory, and their size. */
- public abstract int depotOffset();
+    /** Where the function's own variables start in its local memory, and their size. */
+    public abstract int depotOffset();
 
- public abstract int depotBytes();
+    public abstract int depotBytes();
 
- /** Whether one of its instructions has a number with these lower bits. */
- public abstract boolean hasConstant(long bits, int bytes);
+    /** Whether one of its instructions has a number with these lower bits. */
+    public abstract boolean hasConstant(long bits, int bytes);
 
- public abstract String symbol();
+    public abstract String symbol();
 
     /** The instruction's own source line, if it has one. */
     public abstract @Nullable SourceLine sourceAt(int index);
@@ -101,13 +101,17 @@ public abstract class Code {
 
     protected abstract int localAlignment();
 
-/** The place of an instruction or, if that is in a system header, of the nearest before it that is not. Null if there is none. */
-public final @Nullable Place usersPlaceAt(int index) {
- Place own = placeAt(index);
- if (own.source() == null || !own.source().isLibrarys()) { return own.source() == null ? null : own; }
- for (int at = index - 1; at >= 0; at--) {
-  if (sourceAt(at) instanceof SourceLine line && !line.isLibrarys()) { return placeAt(at); }
- }
- return null;
-}
+    /** The place of an instruction or, if that is in a system header, of the nearest before it that is not. Null if there is none. */
+    public final @Nullable Place usersPlaceAt(int index) {
+        Place own = placeAt(index);
+        if (own.source() == null || !own.source().isLibrarys()) {
+            return own.source() == null ? null : own;
+        }
+        for (int at = index - 1; at >= 0; at--) {
+            if (sourceAt(at) instanceof SourceLine line && !line.isLibrarys()) {
+                return placeAt(at);
+            }
+        }
+        return null;
+    }
 }

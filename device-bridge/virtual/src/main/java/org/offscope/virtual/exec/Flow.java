@@ -60,5 +60,9 @@ public final class Flow {
     /** The size of its values if they are floating-point numbers, and otherwise 0. */
     public int realBytes;
 
-    public Flow(Kind kind, int[] sources, int[] targets) { this.kind = kind; this.sources = sources; this.targets = targets; }
+    public Flow(Kind kind, int[] sources, int[] targets) {
+        this.kind = kind;
+        this.sources = sources;
+        this.targets = targets;
+    }
 }

@@ -14,9 +14,10 @@ public final class Frame {
     public int[] results = {};
 
     /** Null for none, as in every new call. */
-public @Nullable Follower follower;
+    public @Nullable Follower follower;
 
-@Nullable Frame caller;
+    @Nullable
+    Frame caller;
 
     int returnTo;
     int depth;
@@ -68,9 +69,11 @@ public @Nullable Follower follower;
     }
 
     /** Where its variables end. */
-public int localTop() { return localTop; }
+    public int localTop() {
+        return localTop;
+    }
 
-/** Where its variables start in each lane's local memory. */
+    /** Where its variables start in each lane's local memory. */
     public int localBase() {
         return localBase;
     }

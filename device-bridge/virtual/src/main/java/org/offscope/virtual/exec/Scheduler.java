@@ -84,14 +84,16 @@ public final class Scheduler {
     private long aloneUntil = QUOTA;
 
     /** Begins the first block. {@code traced} is the thread whose calls the listener hears, or null. */
-    public Scheduler(Grid grid, int cores, @Nullable Observer observer, @Nullable ThreadId traced) { this.observer = observer;
+    public Scheduler(Grid grid, int cores, @Nullable Observer observer, @Nullable ThreadId traced) {
+        this.observer = observer;
         this.grid = grid;
         this.traced = traced;
         this.cores = traced != null || grid.independentLanes()
                 ? 1
                 : (int) Math.min(cores, grid.blocks().count());
         shown = new Block(this, grid);
-        shown.observer = observer; workers.add(new Worker(shown));
+        shown.observer = observer;
+        workers.add(new Worker(shown));
         claim(workers.getFirst());
     }
 

@@ -57,16 +57,18 @@ public final class Strand {
     }
 
     /** As {@link #nearestSourcePlace}, but a line of a system header is given as the user's last line before it too. */
-public Place usersPlace() {
- int from = position();
- for (Frame call = frame; call != null; from = call.callSite(), call = call.caller) {
-  Place place = call.code.usersPlaceAt(from);
-  if (place != null) { return place; }
- }
- return nearestSourcePlace();
-}
+    public Place usersPlace() {
+        int from = position();
+        for (Frame call = frame; call != null; from = call.callSite(), call = call.caller) {
+            Place place = call.code.usersPlaceAt(from);
+            if (place != null) {
+                return place;
+            }
+        }
+        return nearestSourcePlace();
+    }
 
-int rank() {
+    int rank() {
         return frame.code.ranks[pc];
     }
 

@@ -81,9 +81,11 @@ public final class Wave {
     }
 
     /** Those that have not exited. */
-public long live() { return live; }
+    public long live() {
+        return live;
+    }
 
-public Frame frame() {
+    public Frame frame() {
         return frame;
     }
 
@@ -131,8 +133,13 @@ public Frame frame() {
     /** Runs to the end of its turn. This is the loop that nearly all time is spent in. */
     void takeTurn() {
         prepare();
-        if (block.observer != null && !independentLanes) { runObserved(); return; }
-  else if (isAlone() && !independentLanes) { runAlone(); return; }
+        if (block.observer != null && !independentLanes) {
+            runObserved();
+            return;
+        } else if (isAlone() && !independentLanes) {
+            runAlone();
+            return;
+        }
         boolean ended;
         do {
             Code code = frame.code;
@@ -158,23 +165,32 @@ public Frame frame() {
     }
 
     /** As the others, with the frame's follower, and with no stretch that goes on past an access. */
-  private void runObserved() {
-     boolean ended = false;
-     for (int left = 4 * TURN_STRETCHES; !ended && (left > 0 || !isAlone()); left--) {
-        Frame own = frame;
-        int at = pc;
-        int last = own.code.stretchEnds[at];
-        turnLeft = isAlone() ? TURN_STRETCHES : turnLeft;
-        stretchEnd = last;
-        block.instructions += (last + 1L - at) * Long.bitCount(mask);
-        do { pc = at + 1; follow(own, at); own.operations[at].execute(this); } while (at++ != last);
-        ended = endStretch(own.code.visible[last]);
-     }
-  }
+    private void runObserved() {
+        boolean ended = false;
+        for (int left = 4 * TURN_STRETCHES; !ended && (left > 0 || !isAlone()); left--) {
+            Frame own = frame;
+            int at = pc;
+            int last = own.code.stretchEnds[at];
+            turnLeft = isAlone() ? TURN_STRETCHES : turnLeft;
+            stretchEnd = last;
+            block.instructions += (last + 1L - at) * Long.bitCount(mask);
+            do {
+                pc = at + 1;
+                follow(own, at);
+                own.operations[at].execute(this);
+            } while (at++ != last);
+            ended = endStretch(own.code.visible[last]);
+        }
+    }
 
-  private void follow(Frame own, int at) { Follower follower = own.follower; if (follower != null) { follower.before(this, at); } }
+    private void follow(Frame own, int at) {
+        Follower follower = own.follower;
+        if (follower != null) {
+            follower.before(this, at);
+        }
+    }
 
-  private boolean runTo(Code code, int last) {
+    private boolean runTo(Code code, int last) {
         Operation[] operations = frame.operations;
         int at = pc;
         stretchEnd = last;
@@ -210,7 +226,9 @@ public Frame frame() {
         int at = pc++;
         stretchEnd = at;
         block.instructions += Long.bitCount(mask);
-        follow(frame, at); frame.operations[at].execute(this); return independentLanes ? nextInRound() : code.stretchEnds[at] == at && endStretch(code.visible[at]);
+        follow(frame, at);
+        frame.operations[at].execute(this);
+        return independentLanes ? nextInRound() : code.stretchEnds[at] == at && endStretch(code.visible[at]);
     }
 
     private boolean endStretch(boolean visible) {
@@ -343,7 +361,11 @@ public Frame frame() {
 
     /** Waits at a barrier for a number of threads, or {@link Barriers#EVERYONE}. The lanes in {@code votes} are counted. */
     public void await(int barrier, int threads, long votes, Meeting meeting) {
-        long arriving = mask; if (block.observer != null) { block.observer.arriving(this, barrier); } suspend(ThreadStatus.AT_BARRIER, barrier, meeting);
+        long arriving = mask;
+        if (block.observer != null) {
+            block.observer.arriving(this, barrier);
+        }
+        suspend(ThreadStatus.AT_BARRIER, barrier, meeting);
         block.barriers.arrive(this, arriving, barrier, threads, votes);
     }
 

@@ -1,5 +1,4 @@
 package org.offscope.virtual.inspect;
-import java.util.TreeMap;
 
 import java.io.IOException;
 import java.util.Arrays;
@@ -10,15 +9,16 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.offscope.image.dwarf.Captures;
 import org.offscope.image.dwarf.DataType;
 import org.offscope.image.dwarf.Die;
 import org.offscope.image.dwarf.Dwarf;
 import org.offscope.image.dwarf.DwarfExpression;
-import org.offscope.image.openmp.Captures;
 import org.offscope.image.ptx.Instruction;
 import org.offscope.virtual.ptx.FrameUses;
 import org.offscope.virtual.ptx.PtxCode;
@@ -39,7 +39,8 @@ public final class FunctionMap {
 
     private final List<Globalised.Moved> globalised;
     private final boolean isOptimised;
-    private final int entry; private volatile @Nullable NavigableMap<Long, Variable> byOffset;
+    private final int entry;
+    private volatile @Nullable NavigableMap<Long, Variable> byOffset;
 
     FunctionMap(SourceMap image, PtxCode code, @Nullable Die function, NavigableMap<Integer, Long> addresses) {
         this.image = image;
@@ -162,17 +163,22 @@ public final class FunctionMap {
     }
 
     /** The user's variable that has a byte of a call's local memory, with where it starts there. */
- public Optional<Map.Entry<Long, Variable>> variableAt(long offset) {
-    if (byOffset == null) {
-       NavigableMap<Long, Variable> found = new TreeMap<>();
-       (function == null || isOptimised ? Stream.<Die>empty() : function.descendants()).filter(die -> die.isVariable() && die.frameOffset() >= 0 && !die.name().startsWith("."))
-           .forEach(die -> found.put(code.depotOffset() + die.frameOffset(), Variable.absent(die.name(), die.type(), "")));
-       byOffset = found;
+    public Optional<Map.Entry<Long, Variable>> variableAt(long offset) {
+        if (byOffset == null) {
+            NavigableMap<Long, Variable> found = new TreeMap<>();
+            (function == null || isOptimised ? Stream.<Die>empty() : function.descendants())
+                    .filter(die -> die.isVariable()
+                            && die.frameOffset() >= 0
+                            && !die.name().startsWith("."))
+                    .forEach(die -> found.put(
+                            code.depotOffset() + die.frameOffset(), Variable.absent(die.name(), die.type(), "")));
+            byOffset = found;
+        }
+        return Optional.ofNullable(byOffset.floorEntry(offset))
+                .filter(each -> offset < each.getKey() + each.getValue().type().bytes());
     }
-    return Optional.ofNullable(byOffset.floorEntry(offset)).filter(each -> offset < each.getKey() + each.getValue().type().bytes());
- }
 
- /** Whether the compiler made it for a region. */
+    /** Whether the compiler made it for a region. */
     boolean isOutlined() {
         return function != null && function.isArtificial();
     }

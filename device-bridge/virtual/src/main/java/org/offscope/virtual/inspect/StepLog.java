@@ -55,9 +55,13 @@ public final class StepLog implements Observer {
         bytes = 0;
     }
 
-    @Override public boolean hearsEachWrite() { return true; }
+    @Override
+    public boolean hearsEachWrite() {
+        return true;
+    }
 
-@Override public void storing(Wave wave, int lane, long address, int size, long value) {
+    @Override
+    public void storing(Wave wave, int lane, long address, int size, long value) {
         if (!steps.isEmpty() && Accesses.ownerOf(address) < -1) {
             // A word may hang over the end of its region.
             int there = Probe.reaches(wave.block, address, size) ? size : 1;

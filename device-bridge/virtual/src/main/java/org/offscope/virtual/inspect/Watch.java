@@ -1,4 +1,5 @@
 package org.offscope.virtual.inspect;
+
 import org.offscope.virtual.Place;
 import org.offscope.virtual.ThreadId;
 
@@ -8,7 +9,8 @@ public interface Watch {
 
     int bytes();
 
-    /** Whether to stop before an access is made. It is asked once for each thread's, until it says yes. */ default boolean stopsBefore(ThreadId thread, Place place, boolean isWrite) {
+    /** Whether to stop before an access is made. It is asked once for each thread's, until it says yes. */
+    default boolean stopsBefore(ThreadId thread, Place place, boolean isWrite) {
         return false;
     }
 

@@ -1,5 +1,4 @@
 package org.offscope.virtual.inspect;
-import org.offscope.virtual.memory.Allocation;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -13,6 +12,7 @@ import org.offscope.virtual.exec.Observer.Access;
 import org.offscope.virtual.exec.Probe;
 import org.offscope.virtual.exec.Strand;
 import org.offscope.virtual.exec.Wave;
+import org.offscope.virtual.memory.Allocation;
 
 /** Tells a run's watches of their writes. */
 public final class Watches implements Observer {
@@ -52,9 +52,12 @@ public final class Watches implements Observer {
     }
 
     @Override
-    public boolean hearsEachWrite() { return true; }
+    public boolean hearsEachWrite() {
+        return true;
+    }
 
-@Override public void accessed(Wave wave, Access access, @Nullable Allocation in, long[] addresses, long offset, int bytes) {
+    @Override
+    public void accessed(Wave wave, Access access, @Nullable Allocation in, long[] addresses, long offset, int bytes) {
         if (wave.equals(excused)) {
             excused = null;
             return;
@@ -63,7 +66,11 @@ public final class Watches implements Observer {
             for (long rest = wave.mask; rest != 0; rest &= rest - 1) {
                 int lane = Long.numberOfTrailingZeros(rest);
                 if (overlaps(all.get(i), addresses[lane] + offset, bytes)
-                        && all.get(i).stopsBefore(new ThreadId(wave.block.index(), wave.thread(lane)), new Strand(wave.frame(), wave.pc() - 1, wave.mask).usersPlace(), access != Access.LOAD)) {
+                        && all.get(i)
+                                .stopsBefore(
+                                        new ThreadId(wave.block.index(), wave.thread(lane)),
+                                        new Strand(wave.frame(), wave.pc() - 1, wave.mask).usersPlace(),
+                                        access != Access.LOAD)) {
                     excused = wave;
                     stopping.accept(wave, lane);
                     throw Interruption.stop();

@@ -1,10 +1,10 @@
 package org.offscope.virtual.memory;
-import org.jspecify.annotations.Nullable;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.offscope.virtual.Region;
 
 /** A region with its bytes, which knows the pages that were written. */
@@ -19,9 +19,9 @@ public final class Allocation {
     public final long toNative;
 
     /** What checkers know of its bytes, until it is released. */
-public @Nullable Object shadow;
+    public @Nullable Object shadow;
 
-final MemorySegment storage;
+    final MemorySegment storage;
     private final Region region;
     private final Consumer<Allocation> journal;
     /** When each was written; 0 for never. */
@@ -129,6 +129,8 @@ final MemorySegment storage;
         return limit < 0;
     }
 
-    void release() { limit = -1; shadow = null;
+    void release() {
+        limit = -1;
+        shadow = null;
     }
 }

@@ -31,12 +31,14 @@ final class Decoder {
         int[][] successors = new int[end + 1][0];
         Operation[] operations = new Operation[end + 1];
         Effect[] effects = new Effect[end + 1];
-        Liveness liveness = new Liveness(successors); Flows flows = new Flows(body, layout, addresses);
+        Liveness liveness = new Liveness(successors);
+        Flows flows = new Flows(body, layout, addresses);
         for (int i = 0; i < end; i++) {
             Operands operands = new Operands(routine, layout, body.get(i));
             successors[i] = ControlOperations.successors(body.get(i), i, end);
             operations[i] = orFailing(() -> guarded(operands));
-            effects[i] = operands.effect; flows.add(operands);
+            effects[i] = operands.effect;
+            flows.add(operands);
             liveness.add(operands.sources, body.get(i).guard() == null ? operands.targets : new BitSet());
         }
         operations[end] = ControlOperations.leave(routine, layout);
@@ -45,7 +47,8 @@ final class Decoder {
         IntStream.of(layout.results).forEach(results::set);
         liveness.add(results, new BitSet());
         return new PtxCode(
-                routine.function, layout, layout.prologue(liveness.atEntry()), operations, effects, successors, flows); }
+                routine.function, layout, layout.prologue(liveness.atEntry()), operations, effects, successors, flows);
+    }
 
     private static Operation orFailing(Supplier<Operation> decoding) {
         try {

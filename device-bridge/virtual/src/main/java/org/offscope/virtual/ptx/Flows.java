@@ -1,14 +1,15 @@
 package org.offscope.virtual.ptx;
-import java.util.Set;
-import java.util.Collections;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
+
 import java.util.ArrayList;
-import org.offscope.image.ptx.Operand;
-import org.offscope.virtual.exec.Flow;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.ptx.Instruction;
-import java.util.List;
+import org.offscope.image.ptx.Operand;
+import org.offscope.virtual.exec.Flow;
 import org.offscope.virtual.exec.Flow.Kind;
 import org.offscope.virtual.exec.Flow.Order;
 
@@ -27,9 +28,15 @@ final class Flows {
 
     private record Slots(List<Integer> sources, List<Integer> targets, int frameOffset) {}
 
-    Flows(List<Instruction> body, FrameLayout layout, FrameAddresses addresses) { this.body = body; this.layout = layout; this.addresses = addresses; }
+    Flows(List<Instruction> body, FrameLayout layout, FrameAddresses addresses) {
+        this.body = body;
+        this.layout = layout;
+        this.addresses = addresses;
+    }
 
-    void add(Operands decoded) { slots.add(new Slots(decoded.sourceOrder, decoded.targetOrder, decoded.frameOffset)); }
+    void add(Operands decoded) {
+        slots.add(new Slots(decoded.sourceOrder, decoded.targetOrder, decoded.frameOffset));
+    }
 
     /** For the one thread that runs an observed kernel. */
     Flow at(int index) {
@@ -41,13 +48,19 @@ final class Flows {
     }
 
     private Flow flowOf(int index) {
-        if (index == body.size()) { return new Flow(Kind.RETURN, new int[0], new int[0]); }
+        if (index == body.size()) {
+            return new Flow(Kind.RETURN, new int[0], new int[0]);
+        }
         Instruction instruction = body.get(index);
         List<String> opcode = List.of(instruction.opcode().split("\\.", -1));
         List<Integer> sources = new ArrayList<>(slots.get(index).sources);
         int guard = instruction.guard() == null || sources.isEmpty() ? -1 : sources.removeFirst();
-        Kind kind = sources.isEmpty() && !opcode.contains("ret") && !opcode.contains("bra") && !opcode.contains("call") ? Kind.COPY : kindOf(instruction, opcode, sources);
-        int address = kind == Kind.LOAD || kind == Kind.STORE ? sources.removeLast() : kind == Kind.ATOMIC ? sources.removeFirst() : -1;
+        Kind kind = sources.isEmpty() && !opcode.contains("ret") && !opcode.contains("bra") && !opcode.contains("call")
+                ? Kind.COPY
+                : kindOf(instruction, opcode, sources);
+        int address = kind == Kind.LOAD || kind == Kind.STORE
+                ? sources.removeLast()
+                : kind == Kind.ATOMIC ? sources.removeFirst() : -1;
         Flow flow = new Flow(kind, toArray(sources), toArray(slots.get(index).targets));
         flow.guard = guard;
         flow.negation = instruction.guard() instanceof Operand.Not ? -1 : 0;
@@ -62,12 +75,17 @@ final class Flows {
         return flow;
     }
 
-    private static int[] toArray(List<Integer> slots) { return slots.stream().mapToInt(Integer::intValue).toArray(); }
+    private static int[] toArray(List<Integer> slots) {
+        return slots.stream().mapToInt(Integer::intValue).toArray();
+    }
 
     private Kind kindOf(Instruction instruction, List<String> opcode, List<Integer> sources) {
         boolean isPlain = instruction.operands().stream().noneMatch(Operand.Not.class::isInstance);
-        boolean ofTwoPredicates = isPlain && sources.size() == 2 && sources.stream().allMatch(layout::isPredicate);
-        boolean ofParameter = opcode.contains("param") && !(addressIn(instruction) instanceof Operand.Name name && name.name().startsWith("%"));
+        boolean ofTwoPredicates =
+                isPlain && sources.size() == 2 && sources.stream().allMatch(layout::isPredicate);
+        boolean ofParameter = opcode.contains("param")
+                && !(addressIn(instruction) instanceof Operand.Name name
+                        && name.name().startsWith("%"));
         return switch (opcode.getFirst()) {
             case "ld", "ldu" -> ofParameter ? Kind.ASSEMBLE : Kind.LOAD;
             case "st" -> ofParameter ? Kind.ASSEMBLE : Kind.STORE;
@@ -87,10 +105,18 @@ final class Flows {
     }
 
     /** Any other mask may be clearing a bit field in a word that is not written yet. */
-    private static boolean takesField(Instruction and) { return and.operands().getLast() instanceof Operand.Whole(long mask) && mask > 0 && mask <= WIDEST_FIELD && (mask & (mask + 1)) == 0; }
+    private static boolean takesField(Instruction and) {
+        return and.operands().getLast() instanceof Operand.Whole(long mask)
+                && mask > 0
+                && mask <= WIDEST_FIELD
+                && (mask & (mask + 1)) == 0;
+    }
 
     private static Operand addressIn(Instruction instruction) {
-        return instruction.operands().stream().flatMap(operand -> operand instanceof Operand.Address(Operand base) ? Stream.of(base) : Stream.empty()).findFirst().orElse(new Operand.Whole(0));
+        return instruction.operands().stream()
+                .flatMap(operand -> operand instanceof Operand.Address(Operand base) ? Stream.of(base) : Stream.empty())
+                .findFirst()
+                .orElse(new Operand.Whole(0));
     }
 
     private Order orderOf(int index, Kind kind, List<String> opcode) {
@@ -102,8 +128,11 @@ final class Flows {
             return opcode.contains("or") || opcode.contains("add") ? Order.ACCUMULATING : Order.ATOMIC;
         }
         // A compiler begins the loop that it makes of an atomic with a plain load.
-        boolean beginsLoop = kind == Kind.LOAD && body.subList(index, Math.min(body.size(), index + SWAP_LOOP)).stream()
-                .anyMatch(later -> later.opcode().startsWith("atom") && later.opcode().contains(".cas") && addressIn(later).equals(addressIn(body.get(index))));
+        boolean beginsLoop = kind == Kind.LOAD
+                && body.subList(index, Math.min(body.size(), index + SWAP_LOOP)).stream()
+                        .anyMatch(later -> later.opcode().startsWith("atom")
+                                && later.opcode().contains(".cas")
+                                && addressIn(later).equals(addressIn(body.get(index))));
         return beginsLoop || opcode.contains("volatile") || opcode.contains("relaxed") ? Order.ATOMIC : Order.PLAIN;
     }
 }

@@ -67,16 +67,22 @@ final class FrameAddresses {
         return null;
     }
 
-/** The register that an address was made from by adding an index, or null. Unoptimised code has the pointer first in each sum. */
-@Nullable String pointerOf(Operand address) {
-   boolean isIndexed = false;
-   String name = address instanceof Operand.Name first ? first.name() : "";
-   for (int steps = 0; steps < 16; steps++) {
-       Instruction setter = setters.getOrDefault(name, Optional.empty()).orElse(null);
-       if (setter == null || !setter.opcode().equals("add.s64") || !(setter.operands().get(1) instanceof Operand.Name base) || base.name().startsWith("%SP")) { break; }
-       isIndexed |= setter.operands().getLast() instanceof Operand.Name;
-       name = base.name();
-   }
-   return isIndexed ? name : null;
-}
+    /** The register that an address was made from by adding an index, or null. Unoptimised code has the pointer first in each sum. */
+    @Nullable
+    String pointerOf(Operand address) {
+        boolean isIndexed = false;
+        String name = address instanceof Operand.Name first ? first.name() : "";
+        for (int steps = 0; steps < 16; steps++) {
+            Instruction setter = setters.getOrDefault(name, Optional.empty()).orElse(null);
+            if (setter == null
+                    || !setter.opcode().equals("add.s64")
+                    || !(setter.operands().get(1) instanceof Operand.Name base)
+                    || base.name().startsWith("%SP")) {
+                break;
+            }
+            isIndexed |= setter.operands().getLast() instanceof Operand.Name;
+            name = base.name();
+        }
+        return isIndexed ? name : null;
+    }
 }

@@ -1,5 +1,4 @@
 package org.offscope.virtual.ptx;
-import org.offscope.image.ptx.Instruction;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,6 +12,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.ptx.Declaration;
 import org.offscope.image.ptx.Function;
+import org.offscope.image.ptx.Instruction;
 import org.offscope.image.ptx.Type;
 import org.offscope.virtual.exec.Accesses;
 import org.offscope.virtual.exec.Lanes;
@@ -47,7 +47,9 @@ final class FrameLayout {
     private final BitSet given = new BitSet();
 
     private final BitSet spilled = new BitSet();
-    private int localBytes; private int depotOffset; private int depotBytes;
+    private int localBytes;
+    private int depotOffset;
+    private int depotBytes;
     private int localAlignment = 16;
 
     FrameLayout(Function function) {
@@ -125,7 +127,11 @@ final class FrameLayout {
             localBytes = Math.min(offset + variable.bytes(), LocalMemory.MAX_BYTES + 1);
             localAlignment = Math.max(localAlignment, variable.alignment());
             if (variable.space() == Declaration.Space.PARAM) {
-                spill(slots(variable, variable.name()), offset); } else if (variable.name().startsWith("__local_depot")) { depotOffset = offset; depotBytes = variable.bytes(); }
+                spill(slots(variable, variable.name()), offset);
+            } else if (variable.name().startsWith("__local_depot")) {
+                depotOffset = offset;
+                depotBytes = variable.bytes();
+            }
             return offset;
         });
     }
@@ -140,18 +146,24 @@ final class FrameLayout {
         });
     }
 
-int depotOffset() { return depotOffset; }
+    int depotOffset() {
+        return depotOffset;
+    }
 
- int depotBytes() { return depotBytes; }
+    int depotBytes() {
+        return depotBytes;
+    }
 
- boolean hasConstant(long bits, long kept) { return constantSlots.keySet().stream().anyMatch(value -> ((value ^ bits) & kept) == 0); }
+    boolean hasConstant(long bits, long kept) {
+        return constantSlots.keySet().stream().anyMatch(value -> ((value ^ bits) & kept) == 0);
+    }
 
- /** -1 for a name that no instruction uses. */
- int slotOf(Instruction user, String register) {
-    Declaration variable = user.scope().variable(register);
-    int[] slots = variable == null ? null : named.get(new Named(variable, register));
-    return slots == null || slots.length != 1 ? -1 : slots[0];
- }
+    /** -1 for a name that no instruction uses. */
+    int slotOf(Instruction user, String register) {
+        Declaration variable = user.scope().variable(register);
+        int[] slots = variable == null ? null : named.get(new Named(variable, register));
+        return slots == null || slots.length != 1 ? -1 : slots[0];
+    }
 
     int localBytes() {
         return localBytes;

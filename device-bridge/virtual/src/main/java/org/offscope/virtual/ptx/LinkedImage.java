@@ -214,11 +214,19 @@ public final class LinkedImage {
     }
 
     /** The variables in shared memory, in the order of their addresses. */
- public List<Region> sharedVariables() {
-    return addresses.entrySet().stream().filter(each -> each.getKey().space() == Declaration.Space.SHARED).map(each -> new Region(Region.Kind.SHARED, each.getKey().name(), each.getValue(), each.getKey().bytes(), false)).toList();
- }
+    public List<Region> sharedVariables() {
+        return addresses.entrySet().stream()
+                .filter(each -> each.getKey().space() == Declaration.Space.SHARED)
+                .map(each -> new Region(
+                        Region.Kind.SHARED,
+                        each.getKey().name(),
+                        each.getValue(),
+                        each.getKey().bytes(),
+                        false))
+                .toList();
+    }
 
- /** The functions that have an instruction on a line. */
+    /** The functions that have an instruction on a line. */
     public Stream<PtxCode> codeOn(SourceLine line) {
         return routines.stream()
                 .filter(routine ->

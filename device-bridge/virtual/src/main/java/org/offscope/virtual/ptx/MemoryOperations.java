@@ -1,11 +1,11 @@
 package org.offscope.virtual.ptx;
-import org.offscope.virtual.exec.Observer;
 
 import org.offscope.image.ptx.Declaration;
 import org.offscope.image.ptx.Operand;
 import org.offscope.image.ptx.Type;
 import org.offscope.virtual.exec.Accesses;
 import org.offscope.virtual.exec.Code.Effect;
+import org.offscope.virtual.exec.Observer;
 import org.offscope.virtual.exec.Operation;
 
 /** Loads, stores and fences. */
@@ -38,11 +38,7 @@ final class MemoryOperations {
                 && local.offset() <= local.variable().bytes() - type.bytes()
                 && local.offset() % type.bytes() == 0) {
             operands.frameOffset = operands.layout.localOffset(local.variable()) + (int) local.offset();
-return inFrame(operands.frameOffset,
-                    type,
-                    values[0],
-                    store,
-                    access);
+            return inFrame(operands.frameOffset, type, values[0], store, access);
         }
         operands.effect = ordered
                 ? Effect.VISIBLE
@@ -93,9 +89,17 @@ return inFrame(operands.frameOffset,
         long kept = Formulas.keptOf(type);
         return wave -> {
             Observer observer = wave.block.observer;
-  if (observer != null && observer.hearsEachWrite()) { checked.execute(wave); return; }
-  else if (observer != null) { observer.accessedFrame(wave, store ? Observer.Access.STORE : Observer.Access.LOAD, wave.frame().localBase() + offset, size); }
-  if (store) {
+            if (observer != null && observer.hearsEachWrite()) {
+                checked.execute(wave);
+                return;
+            } else if (observer != null) {
+                observer.accessedFrame(
+                        wave,
+                        store ? Observer.Access.STORE : Observer.Access.LOAD,
+                        wave.frame().localBase() + offset,
+                        size);
+            }
+            if (store) {
                 wave.local.storeEach(wave, wave.frame().localBase() + offset, size, wave.registers[value]);
             } else {
                 wave.local.loadEach(wave, wave.frame().localBase() + offset, size, kept, wave.registers[value]);

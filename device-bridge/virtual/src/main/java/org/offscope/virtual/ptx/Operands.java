@@ -1,6 +1,6 @@
 package org.offscope.virtual.ptx;
-import java.util.ArrayList;
 
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -38,14 +38,14 @@ final class Operands {
     final BitSet targets = new BitSet();
 
     /** The same in the order of the operands. */
-final List<Integer> sourceOrder = new ArrayList<>();
+    final List<Integer> sourceOrder = new ArrayList<>();
 
-final List<Integer> targetOrder = new ArrayList<>();
+    final List<Integer> targetOrder = new ArrayList<>();
 
-/** Where in the frame it accesses, if that is known. */
-int frameOffset = -1;
+    /** Where in the frame it accesses, if that is known. */
+    int frameOffset = -1;
 
-private final BitSet asked = new BitSet();
+    private final BitSet asked = new BitSet();
 
     Operands(Routine routine, FrameLayout layout, Instruction instruction) {
         this.routine = routine;
@@ -68,9 +68,12 @@ private final BitSet asked = new BitSet();
         predicate[0] ^= (predicate[0] ^ lanes) & wave.mask;
     }
 
-    private void note(int slot, boolean written) { (written ? targets : sources).set(slot); (written ? targetOrder : sourceOrder).add(slot); }
+    private void note(int slot, boolean written) {
+        (written ? targets : sources).set(slot);
+        (written ? targetOrder : sourceOrder).add(slot);
+    }
 
-int count() {
+    int count() {
         return instruction.operands().size();
     }
 
@@ -102,7 +105,8 @@ int count() {
         if (slot == null || layout.isPredicate(slot) != predicate) {
             throw malformed();
         }
-        note(slot, true); return slot;
+        note(slot, true);
+        return slot;
     }
 
     /** For a first operand {@code a|p} or {@code a}: the slot of {@code a}, then that of the predicate or a spare one. */
@@ -129,7 +133,8 @@ int count() {
             default -> throw malformed();
         };
         require(!layout.isPredicate(slot));
-        note(slot, false); return slot;
+        note(slot, false);
+        return slot;
     }
 
     Condition condition(Operand operand) {
@@ -143,7 +148,8 @@ int count() {
         if (slot == null || !layout.isPredicate(slot)) {
             throw malformed();
         }
-        note(slot, false); return new Condition(slot, 0);
+        note(slot, false);
+        return new Condition(slot, 0);
     }
 
     /** How many elements {@code {a, b}} or a vector register has; 1 for anything else. */

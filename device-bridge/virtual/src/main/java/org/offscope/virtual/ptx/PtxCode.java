@@ -1,5 +1,4 @@
 package org.offscope.virtual.ptx;
-import org.offscope.virtual.exec.Flow;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -20,6 +19,7 @@ import org.offscope.virtual.KernelState.Value;
 import org.offscope.virtual.Place;
 import org.offscope.virtual.exec.Code;
 import org.offscope.virtual.exec.Code.Effect;
+import org.offscope.virtual.exec.Flow;
 import org.offscope.virtual.exec.Frame;
 import org.offscope.virtual.exec.Lanes;
 import org.offscope.virtual.exec.Operation;
@@ -39,7 +39,8 @@ public final class PtxCode extends Code {
 
     private final Function function;
     private final FrameLayout layout;
-    private final Operation prologue; private final Flows flows;
+    private final Operation prologue;
+    private final Flows flows;
     private final @Nullable SourceLine[] lines;
 
     PtxCode(
@@ -48,7 +49,10 @@ public final class PtxCode extends Code {
             Operation prologue,
             Operation[] operations,
             Effect[] effects,
-            int[][] successors, Flows flows) { super(operations, effects, successors); this.flows = flows;
+            int[][] successors,
+            Flows flows) {
+        super(operations, effects, successors);
+        this.flows = flows;
         this.function = function;
         this.layout = layout;
         this.prologue = prologue;
@@ -162,17 +166,35 @@ public final class PtxCode extends Code {
         return function.body();
     }
 
-    @Override public int depotOffset() { return layout.depotOffset(); }
+    @Override
+    public int depotOffset() {
+        return layout.depotOffset();
+    }
 
- @Override public int depotBytes() { return layout.depotBytes(); }
+    @Override
+    public int depotBytes() {
+        return layout.depotBytes();
+    }
 
- @Override public Flow flowAt(int index) { return flows.at(index); }
+    @Override
+    public Flow flowAt(int index) {
+        return flows.at(index);
+    }
 
- @Override public int[] parameterSlots() { return layout.parameters; }
+    @Override
+    public int[] parameterSlots() {
+        return layout.parameters;
+    }
 
- @Override public int[] resultSlots() { return layout.results; }
+    @Override
+    public int[] resultSlots() {
+        return layout.results;
+    }
 
- @Override public boolean hasConstant(long bits, int bytes) { return layout.hasConstant(bits, -1L >>> -(bytes * Byte.SIZE)); }
+    @Override
+    public boolean hasConstant(long bits, int bytes) {
+        return layout.hasConstant(bits, -1L >>> -(bytes * Byte.SIZE));
+    }
 
     /** Which of a frame's registers has a name; empty unless an instruction before {@code index} sets it. */
     public OptionalInt register(String name, int index) {

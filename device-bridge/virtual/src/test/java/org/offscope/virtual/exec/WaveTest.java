@@ -28,19 +28,38 @@ class WaveTest {
             this.lanes = lanes;
         }
 
-        @Override public Flow flowAt(int index) { return new Flow(Flow.Kind.COMPUTE, new int[0], new int[0]); }
+        @Override
+        public Flow flowAt(int index) {
+            return new Flow(Flow.Kind.COMPUTE, new int[0], new int[0]);
+        }
 
-@Override public int[] parameterSlots() { return new int[0]; }
+        @Override
+        public int[] parameterSlots() {
+            return new int[0];
+        }
 
-@Override public int[] resultSlots() { return new int[0]; }
+        @Override
+        public int[] resultSlots() {
+            return new int[0];
+        }
 
-@Override public int depotOffset() { return 0; }
+        @Override
+        public int depotOffset() {
+            return 0;
+        }
 
-@Override public int depotBytes() { return 0; }
+        @Override
+        public int depotBytes() {
+            return 0;
+        }
 
-@Override public boolean hasConstant(long bits, int bytes) { return false; }
+        @Override
+        public boolean hasConstant(long bits, int bytes) {
+            return false;
+        }
 
-@Override public String symbol() {
+        @Override
+        public String symbol() {
             return "k";
         }
 

@@ -1,10 +1,10 @@
 package org.offscope.trace.findings.rules;
-import org.offscope.trace.findings.Severity;
 
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.offscope.trace.findings.Finding;
 import org.offscope.trace.findings.Rule;
+import org.offscope.trace.findings.Severity;
 import org.offscope.trace.findings.scan.Detector;
 import org.offscope.trace.findings.scan.Draft;
 import org.offscope.trace.findings.scan.Drafts;
@@ -13,8 +13,8 @@ import org.offscope.trace.findings.scan.Transfer;
 
 /** Bytes were copied to a side that had them already. */
 public final class DuplicateTransfer implements Detector.OfCopies {
-    
-private final Drafts sent;
+
+    private final Drafts sent;
     private final Drafts fetched;
     private final UnprovenRepeats unproven;
 
@@ -44,8 +44,11 @@ private final Drafts sent;
     public Stream<Finding> findings() {
         return Stream.of(
                         Waste.of(sent).map(DuplicateTransfer::sentAgain),
-                        Waste.of(fetched).filter(draft -> draft.count() > 1 || Waste.severity(draft) != Severity.NOTE).map(DuplicateTransfer::fetchedAgain),
-                        unproven.findings(draft -> "The device was sent " + draft.name() + " again", DuplicateTransfer::fix))
+                        Waste.of(fetched)
+                                .filter(draft -> draft.count() > 1 || Waste.severity(draft) != Severity.NOTE)
+                                .map(DuplicateTransfer::fetchedAgain),
+                        unproven.findings(
+                                draft -> "The device was sent " + draft.name() + " again", DuplicateTransfer::fix))
                 .flatMap(Function.identity());
     }
 
@@ -53,9 +56,15 @@ private final Drafts sent;
         return Waste.proven(
                 draft,
                 Waste.severity(draft),
-                "The device was sent " + draft.name() + " again with the same contents", fix(draft)); }
+                "The device was sent " + draft.name() + " again with the same contents",
+                fix(draft));
+    }
 
-private static String fix(Draft draft) { return draft.fix("Map it once, in a 'target data' region around the loop, and use 'target update' only when it changes.", "Skip this update unless the host has changed the data."); }
+    private static String fix(Draft draft) {
+        return draft.fix(
+                "Map it once, in a 'target data' region around the loop, and use 'target update' only when it changes.",
+                "Skip this update unless the host has changed the data.");
+    }
 
     /** One is usual: the end of a data region repeats the last update. */
     private static Finding fetchedAgain(Draft draft) {

@@ -39,7 +39,7 @@ public final class LostResult implements Detector.OfCopies, Detector.OfSkips, De
     private final RuleContext context;
     private final DroppedChanges dropped;
     private final Drafts leftBehind;
-private final Drafts neverAskedFor;
+    private final Drafts neverAskedFor;
     private final Drafts ignoredFrom;
 
     /** The latest clause that asked for each buffer back and got nothing, until a copy makes up for it. */
@@ -56,7 +56,7 @@ private final Drafts neverAskedFor;
         this.context = context;
         dropped = new DroppedChanges(context);
         leftBehind = context.drafts(Rule.LOST_RESULT);
-neverAskedFor = context.drafts(Rule.LOST_RESULT);
+        neverAskedFor = context.drafts(Rule.LOST_RESULT);
         ignoredFrom = context.drafts(Rule.LOST_RESULT);
     }
 
@@ -70,7 +70,7 @@ neverAskedFor = context.drafts(Rule.LOST_RESULT);
         }
         if (lifetime != null && asksBack(item)) {
             lifetime.askedBack = true;
-lifetime.askedAsOutput |= context.isOneWay(item, MapType.FROM);
+            lifetime.askedAsOutput |= context.isOneWay(item, MapType.FROM);
         }
         for (Sample lost : context.samples.of(item, Sample.Kind.LOST)) {
             if (lifetime == null || !lifetime.exposed) {
@@ -156,7 +156,7 @@ lifetime.askedAsOutput |= context.isOneWay(item, MapType.FROM);
                 .forEach(this::suspect);
         List<Finding> found = new ArrayList<>(dropped.findings().toList());
         leftBehind.stream().map(LostResult::endedWithout).forEach(found::add);
-neverAskedFor.stream().map(LostResult::leftOnDevice).forEach(found::add);
+        neverAskedFor.stream().map(LostResult::leftOnDevice).forEach(found::add);
         if (context.trace.tells(Aspect.COPIES) && context.linesKeepOrder()) {
             ignoredFrom.stream().map(this::copiedNothing).forEach(found::add);
         }
@@ -176,11 +176,15 @@ neverAskedFor.stream().map(LostResult::leftOnDevice).forEach(found::add);
     }
 
     private static Finding leftOnDevice(Draft draft) {
- return draft.finish(Severity.WARNING, Confidence.SUSPECTED, "The device changed " + draft.name() + ", and the program ended without asking for it back. That is fine if the host does not need it.",
-  "If the host reads it, give its 'enter data' an 'exit data' with map(from: ...) before that.");
-}
+        return draft.finish(
+                Severity.WARNING,
+                Confidence.SUSPECTED,
+                "The device changed " + draft.name()
+                        + ", and the program ended without asking for it back. That is fine if the host does not need it.",
+                "If the host reads it, give its 'enter data' an 'exit data' with map(from: ...) before that.");
+    }
 
-private Finding copiedNothing(Draft draft) {
+    private Finding copiedNothing(Draft draft) {
         return draft.finish(
                 Severity.WARNING,
                 Confidence.SUSPECTED,
@@ -201,7 +205,8 @@ private Finding copiedNothing(Draft draft) {
                 ? skip.item()
                 : lifetime.map(MappingLifetime::origin).orElse(Events.NONE);
         if (event != Events.NONE && lifetime.filter(live -> live.exposed).isEmpty()) {
-            (skip != null ? leftBehind : neverAskedFor).of(context.trace.nameOf(event), lost.bytes(), event)
+            (skip != null ? leftBehind : neverAskedFor)
+                    .of(context.trace.nameOf(event), lost.bytes(), event)
                     .repeat(lost.bytes())
                     .cite(DroppedChanges.describe(lost), event);
         }

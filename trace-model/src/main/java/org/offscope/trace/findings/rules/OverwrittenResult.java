@@ -5,7 +5,6 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.offscope.trace.findings.Confidence;
 import org.offscope.trace.findings.Finding;
 import org.offscope.trace.findings.Rule;
 import org.offscope.trace.findings.Severity;
@@ -30,9 +29,9 @@ public final class OverwrittenResult implements Detector.OfCopies, Detector.OfRe
     private final Set<Draft> resets = new HashSet<>();
 
     /** The places after which the program asked for the data, and got the old values. */
-private final Set<Draft> fetched = new HashSet<>();
+    private final Set<Draft> fetched = new HashSet<>();
 
-private record Overwrite(Draft draft, Transfer transfer, long uses, int launch) {}
+    private record Overwrite(Draft draft, Transfer transfer, long uses, int launch) {}
 
     OverwrittenResult(RuleContext context) {
         this.context = context;
@@ -80,10 +79,13 @@ private record Overwrite(Draft draft, Transfer transfer, long uses, int launch) 
     public Stream<Finding> findings() {
         return drafts.stream()
                 .map(draft -> draft.finish(
-                        fetched.contains(draft) ? Severity.ERROR : Severity.WARNING, Draft.provenIf(fetched.contains(draft)),
+                        fetched.contains(draft) ? Severity.ERROR : Severity.WARNING,
+                        Draft.provenIf(fetched.contains(draft)),
                         "The device changed " + draft.name()
                                 + ", and this construct overwrote the change with the host's old values, "
                                 + Wording.times(draft.count()) + ".",
-                        draft.fix("To get the result, fetch it with 'target update from' before this construct.", "To get the result, change this update's 'to' into 'from'.")));
+                        draft.fix(
+                                "To get the result, fetch it with 'target update from' before this construct.",
+                                "To get the result, change this update's 'to' into 'from'.")));
     }
 }

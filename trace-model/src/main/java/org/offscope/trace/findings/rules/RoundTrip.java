@@ -17,8 +17,8 @@ import org.offscope.trace.findings.scan.Transfer;
 
 /** Bytes went one way and then the other without changing. */
 public final class RoundTrip implements Detector.OfCopies {
-    
-private final RuleContext context;
+
+    private final RuleContext context;
     private final Drafts resent;
     private final Drafts returned;
     private final UnprovenRepeats unproven;
@@ -67,21 +67,32 @@ private final RuleContext context;
                         Waste.of(returned)
                                 .filter(draft -> !useful.contains(draft))
                                 .map(RoundTrip::cameBack),
-                        unproven.findings(draft -> "The host fetched " + draft.name() + " and sent it back", RoundTrip::fix))
+                        unproven.findings(
+                                draft -> "The host fetched " + draft.name() + " and sent it back", RoundTrip::fix))
                 .flatMap(Function.identity());
     }
 
     private static Finding sentBack(Draft draft) {
         return Waste.proven(
-                draft, Waste.severity(draft), "The host fetched " + draft.name() + " and sent it back unchanged", fix(draft)); }
+                draft,
+                Waste.severity(draft),
+                "The host fetched " + draft.name() + " and sent it back unchanged",
+                fix(draft));
+    }
 
-private static String fix(Draft draft) { return draft.fix("Keep it on the device, in a 'target data' region around the loop, and copy it back only when the host reads it.", "Drop this update: the device has those values."); }
+    private static String fix(Draft draft) {
+        return draft.fix(
+                "Keep it on the device, in a 'target data' region around the loop, and copy it back only when the host reads it.",
+                "Drop this update: the device has those values.");
+    }
 
     private static Finding cameBack(Draft draft) {
         return Waste.proven(
                 draft,
                 Waste.severity(draft),
                 "The device returned " + draft.name() + " exactly as it got it",
-                draft.fix("If kernels write it, look for a 'target update to' that overwrites their result. If they only read it, map it to rather than tofrom.", "Drop this update, or move it after the kernel that writes the data."));
+                draft.fix(
+                        "If kernels write it, look for a 'target update to' that overwrites their result. If they only read it, map it to rather than tofrom.",
+                        "Drop this update, or move it after the kernel that writes the data."));
     }
 }

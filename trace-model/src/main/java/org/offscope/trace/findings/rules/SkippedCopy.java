@@ -1,5 +1,4 @@
 package org.offscope.trace.findings.rules;
-import org.offscope.trace.LaneSource;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,6 +15,7 @@ import org.offscope.trace.Aspect;
 import org.offscope.trace.Column;
 import org.offscope.trace.Construct;
 import org.offscope.trace.Events;
+import org.offscope.trace.LaneSource;
 import org.offscope.trace.MapType;
 import org.offscope.trace.Sample;
 import org.offscope.trace.Units;
@@ -145,8 +145,10 @@ public final class SkippedCopy
         boolean field =
                 stale != null && stale.value() <= FIELD_BYTES && stale.value() < stale.bytes() / 2 && isImplicit(skip);
         // The sanitizer tells whether the kernel read those bytes, unless GCC has merged their copy with others.
-boolean isChecked = context.trace.tells(Aspect.ACCESSES) && context.trace.sourceOf(launch) instanceof LaneSource source && !source.mergesVariables();
-Drafts compared = field || isChecked ? fields : proven;
+        boolean isChecked = context.trace.tells(Aspect.ACCESSES)
+                && context.trace.sourceOf(launch) instanceof LaneSource source
+                && !source.mergesVariables();
+        Drafts compared = field || isChecked ? fields : proven;
         (stale == null ? neverFilled : compared)
                 .of(context.trace.nameOf(skip.item()), skip.range().bytes(), skip.item())
                 .repeat(skip.range().bytes())
@@ -196,7 +198,8 @@ Drafts compared = field || isChecked ? fields : proven;
                 .map(draft -> draft.finish(
                         Severity.NOTE,
                         Confidence.PROVEN,
-                        "The host changed some bytes of " + draft.name() + ", and its map copied nothing. That is harmless if the kernel does not read them.",
+                        "The host changed some bytes of " + draft.name()
+                                + ", and its map copied nothing. That is harmless if the kernel does not read them.",
                         FIX));
         return Stream.of(stale, partly, empty).flatMap(Function.identity());
     }

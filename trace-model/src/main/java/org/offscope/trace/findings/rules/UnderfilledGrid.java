@@ -42,9 +42,11 @@ public record UnderfilledGrid(RuleContext context) implements Detector {
                 .orElse(0);
         boolean muchData = bytes / blocks / threads >= MUCH_DATA_PER_THREAD && !generic;
         // Where the runtime was left to size the teams by the loop, a small grid only means a small loop.
-if (!muchData && context.events.get(Column.REQUESTED_BLOCKS, launch) == 0) { return Optional.empty(); }
-return Optional.of(
-region.draft(Rule.UNDERFILLED_GRID)
+        if (!muchData && context.events.get(Column.REQUESTED_BLOCKS, launch) == 0) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                region.draft(Rule.UNDERFILLED_GRID)
                         .cite("The widest launch", launch)
                         .finish(
                                 muchData ? Severity.WARNING : Severity.NOTE,

@@ -15,12 +15,12 @@ import org.offscope.trace.findings.scan.Wording;
 /** Copies that repeat an earlier one where no contents were compared, so the host may have changed the data between. */
 final class UnprovenRepeats {
     private final RuleContext context;
-private final Drafts likely;
+    private final Drafts likely;
     private final Drafts possible;
 
     UnprovenRepeats(RuleContext context, Rule rule) {
         this.context = context;
-likely = context.drafts(rule);
+        likely = context.drafts(rule);
         possible = context.drafts(rule);
     }
 
@@ -30,14 +30,17 @@ likely = context.drafts(rule);
     }
 
     /** {@code happened} words the start of a sentence that ends with how often. */
-    Stream<Finding> findings(Function<Draft, String> happened, Function<Draft, String> fix) { return Stream.concat(
+    Stream<Finding> findings(Function<Draft, String> happened, Function<Draft, String> fix) {
+        return Stream.concat(
                 Waste.of(likely).map(draft -> word(draft, Waste.ifRepeated(draft), happened, fix)),
                 Waste.of(possible)
                         .filter(draft -> draft.count() > 1)
                         .map(draft -> word(draft, Severity.NOTE, happened, fix)));
     }
 
-    private Finding word(Draft draft, Severity severity, Function<Draft, String> happened, Function<Draft, String> fix) { return draft.finish(
+    private Finding word(
+            Draft draft, Severity severity, Function<Draft, String> happened, Function<Draft, String> fix) {
+        return draft.finish(
                 severity,
                 Confidence.SUSPECTED,
                 happened.apply(draft) + ", " + Wording.times(draft.count())

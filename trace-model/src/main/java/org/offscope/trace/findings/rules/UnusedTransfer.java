@@ -1,10 +1,10 @@
 package org.offscope.trace.findings.rules;
-import java.util.HashSet;
-import java.util.Set;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.offscope.trace.Aspect;
 import org.offscope.trace.Column;
@@ -32,9 +32,9 @@ public final class UnusedTransfer implements Detector.OfCopies, Detector.OfRelea
     private final Map<MappingLifetime, Waiting> waiting = new HashMap<>();
 
     /** The places of which a kernel did follow some copy. The last round of a loop there is not worth a finding. */
-private final Set<Draft> followed = new HashSet<>();
+    private final Set<Draft> followed = new HashSet<>();
 
-private record Waiting(long uses, Map<Buffer, Integer> copies) {}
+    private record Waiting(long uses, Map<Buffer, Integer> copies) {}
 
     UnusedTransfer(RuleContext context) {
         this.context = context;
@@ -58,8 +58,10 @@ private record Waiting(long uses, Map<Buffer, Integer> copies) {}
         }
         Waiting since = waiting.get(lifetime);
         if (since == null || since.uses() != lifetime.rank.uses) {
-            if (since != null) { since.copies().values().forEach(copy -> followed.add(draftOf(unread, copy))); }
-since = new Waiting(lifetime.rank.uses, new LinkedHashMap<>());
+            if (since != null) {
+                since.copies().values().forEach(copy -> followed.add(draftOf(unread, copy)));
+            }
+            since = new Waiting(lifetime.rank.uses, new LinkedHashMap<>());
             waiting.put(lifetime, since);
         }
         overwrite(since, transfer);
@@ -89,11 +91,14 @@ since = new Waiting(lifetime.rank.uses, new LinkedHashMap<>());
         }
     }
 
-    private Draft draftOf(Drafts drafts, int copy) { return drafts.of(context.trace.nameOf(copy), context.events.get(Column.BYTES, copy), copy); }
+    private Draft draftOf(Drafts drafts, int copy) {
+        return drafts.of(context.trace.nameOf(copy), context.events.get(Column.BYTES, copy), copy);
+    }
 
-private Draft count(Drafts drafts, int copy) {
-        return draftOf(drafts, copy).repeat(context.events.get(Column.BYTES, copy))
-.addTimeOf(context.trace, copy)
+    private Draft count(Drafts drafts, int copy) {
+        return draftOf(drafts, copy)
+                .repeat(context.events.get(Column.BYTES, copy))
+                .addTimeOf(context.trace, copy)
                 .cite("Sent", copy);
     }
 
@@ -104,7 +109,8 @@ private Draft count(Drafts drafts, int copy) {
         }
         String fix = "Drop this copy, or map it alloc.";
         return Stream.concat(
-                Waste.of(unread).filter(draft -> !followed.contains(draft) || draft.count() > context.ranks.size())
+                Waste.of(unread)
+                        .filter(draft -> !followed.contains(draft) || draft.count() > context.ranks.size())
                         .map(draft -> draft.finish(
                                 Waste.severity(draft),
                                 Confidence.PROVEN,

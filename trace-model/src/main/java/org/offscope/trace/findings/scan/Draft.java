@@ -34,8 +34,8 @@ public final class Draft {
     private long nanos = Events.ABSENT;
     private long largest;
 
-/** Whether its place is a {@code target update}. */
-boolean isUpdate;
+    /** Whether its place is a {@code target update}. */
+    boolean isUpdate;
 
     public Draft(Rule rule, @Nullable String variable, @Nullable SourceLocation location) {
         this.rule = rule;
@@ -103,9 +103,11 @@ boolean isUpdate;
         return this;
     }
 
-    public @Nullable SourceLocation location() { return location; }
+    public @Nullable SourceLocation location() {
+        return location;
+    }
 
-public long count() {
+    public long count() {
         return count;
     }
 
@@ -123,14 +125,20 @@ public long count() {
     }
 
     /** Of two fixes, the one that fits the construct at its place. */
-public String fix(String forMap, String forUpdate) { return isUpdate ? forUpdate : forMap; }
+    public String fix(String forMap, String forUpdate) {
+        return isUpdate ? forUpdate : forMap;
+    }
 
-/** The time that a fix would save, or where that is not known, a guess for a PCIe link. */
-public long likelyNanos() { return nanos != Events.ABSENT ? nanos : Causes.guessNanos(count, bytes()); }
+    /** The time that a fix would save, or where that is not known, a guess for a PCIe link. */
+    public long likelyNanos() {
+        return nanos != Events.ABSENT ? nanos : Causes.guessNanos(count, bytes());
+    }
 
-public boolean isTimed() { return nanos != Events.ABSENT; }
+    public boolean isTimed() {
+        return nanos != Events.ABSENT;
+    }
 
-/** The variable as the subject of a sentence. */
+    /** The variable as the subject of a sentence. */
     public String name() {
         return Wording.variable(variable, largest);
     }

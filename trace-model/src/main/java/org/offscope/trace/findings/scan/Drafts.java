@@ -1,11 +1,11 @@
 package org.offscope.trace.findings.scan;
-import org.offscope.trace.Construct;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Column;
+import org.offscope.trace.Construct;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
 import org.offscope.trace.SourceLocation;
@@ -39,8 +39,10 @@ public final class Drafts {
             draft = new Draft(rule, variable, place)
                     .in(kernel == Events.NONE ? null : trace.kernels().get(kernel));
             int parent = trace.events().id(Column.PARENT, event);
-draft.isUpdate = parent != Events.NONE && trace.events().kind(parent) == EventKind.REGION && trace.events().get(Column.DETAIL, parent) == Construct.UPDATE.ordinal();
-drafts.put(key, draft);
+            draft.isUpdate = parent != Events.NONE
+                    && trace.events().kind(parent) == EventKind.REGION
+                    && trace.events().get(Column.DETAIL, parent) == Construct.UPDATE.ordinal();
+            drafts.put(key, draft);
         }
         return draft;
     }

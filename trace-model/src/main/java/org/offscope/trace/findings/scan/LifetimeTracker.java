@@ -87,7 +87,7 @@ final class LifetimeTracker {
         MappingLifetime lifetime =
                 new MappingLifetime(mapping, rank, created, context.isIn(Construct.TARGET, step.event()));
         lifetime.item = step.item();
-lifetime.endless = step.count().after() == Events.INFINITE_REFERENCES;
+        lifetime.endless = step.count().after() == Events.INFINITE_REFERENCES;
         // Memory with no name, and no host address or clause, was allocated by hand or by the runtime for itself.
         boolean unasked = context.recorded && lifetime.ofKernel && step.item() == Events.NONE;
         lifetime.exposed =

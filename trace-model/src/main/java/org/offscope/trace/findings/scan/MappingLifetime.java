@@ -9,8 +9,8 @@ public final class MappingLifetime {
     public final Mapping mapping;
     public final RankState rank;
 
-/** The map item that made it, or {@link Events#NONE}. */
-public int item = Events.NONE;
+    /** The map item that made it, or {@link Events#NONE}. */
+    public int item = Events.NONE;
 
     /** Whether the source showed its creation, so that nothing was done with it unseen. */
     final boolean seenFromStart;
@@ -46,8 +46,8 @@ public int item = Events.NONE;
     /** Whether a clause asked for it back, with or without effect. */
     public boolean askedBack;
 
-/** Whether such a clause was a plain {@code from}. */
-public boolean askedAsOutput;
+    /** Whether such a clause was a plain {@code from}. */
+    public boolean askedAsOutput;
 
     /** Whether its last copy to the device put old values back over ones that the device had changed. */
     public boolean restored;

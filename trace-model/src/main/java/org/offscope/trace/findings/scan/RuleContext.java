@@ -37,8 +37,8 @@ public final class RuleContext {
 
     public final boolean recorded;
 
-/** Whether buffers were compared. */
-public final boolean compared;
+    /** Whether buffers were compared. */
+    public final boolean compared;
 
     /** Whether the program is still running or was not seen to its end, so that what is open may yet be closed. */
     public final boolean running;
@@ -53,7 +53,7 @@ public final boolean compared;
         this.running = running || trace.isInterrupted();
         this.recorded = !trace.runs().isEmpty();
         this.compared = trace.tells(Aspect.CONTENTS);
-this.samples = new SampleIndex(trace);
+        this.samples = new SampleIndex(trace);
         this.kernels = new LaunchedKernels(trace, images);
         for (Fact fact : recorded ? List.copyOf(trace.facts()) : List.<Fact>of()) {
             if (fact instanceof Fact.Crash crash && crash.event() < size) {
@@ -84,9 +84,11 @@ this.samples = new SampleIndex(trace);
     }
 
     /** A sentence on how to prove a suspicion, or nothing for whoever has done that. */
-public String howToProve() { return compared ? "" : " To be sure, run 'offscope record --contents' and check the recording."; }
+    public String howToProve() {
+        return compared ? "" : " To be sure, run 'offscope record --contents' and check the recording.";
+    }
 
-public Drafts drafts(Rule rule) {
+    public Drafts drafts(Rule rule) {
         return new Drafts(rule, trace);
     }
 

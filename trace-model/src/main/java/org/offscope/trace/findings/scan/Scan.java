@@ -1,6 +1,5 @@
 package org.offscope.trace.findings.scan;
 
-import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -38,8 +37,8 @@ public final class Scan {
     private static final long RAN = EventKind.mask(EventKind.LAUNCH, EventKind.FALLBACK);
 
     private static final Set<Rule> ENDING_THE_RUN = EnumSet.range(Rule.DEVICE_FAULT, Rule.UNFINISHED_OPERATION);
-    
-private final RuleContext context;
+
+    private final RuleContext context;
     private final Trace trace;
     private final Events events;
     private final List<Detector> detectors;
@@ -102,7 +101,12 @@ private final RuleContext context;
         } while (advance(0));
         replay.advanceTo(context.size);
         replay.settle();
-        return Causes.of(detectors.stream().flatMap(Detector::findings).filter(this::concernsTheUser).toList(), trace);
+        return Causes.of(
+                detectors.stream()
+                        .flatMap(Detector::findings)
+                        .filter(this::concernsTheUser)
+                        .toList(),
+                trace);
     }
 
     /** The compiler decides how a descriptor travels, and what the user can change is also found on its array. */

@@ -15,8 +15,8 @@ import org.offscope.trace.query.EventSearch;
 
 /** Phrases that several rules use. */
 public final class Wording {
-    
-private static final Map<Integer, String> SIGNALS = Map.of(
+
+    private static final Map<Integer, String> SIGNALS = Map.of(
             1, "SIGHUP", 2, "SIGINT", 4, "SIGILL", 5, "SIGTRAP", 6, "SIGABRT", 7, "SIGBUS", 8, "SIGFPE", 9, "SIGKILL",
             11, "SIGSEGV", 15, "SIGTERM");
 

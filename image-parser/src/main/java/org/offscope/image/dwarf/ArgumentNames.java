@@ -1,4 +1,4 @@
-package org.offscope.image.openmp;
+package org.offscope.image.dwarf;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -9,8 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.offscope.image.Kernarg;
 import org.offscope.image.KernelArgument;
 import org.offscope.image.KernelName;
-import org.offscope.image.dwarf.DebugInfo;
-import org.offscope.image.dwarf.Die;
+import org.offscope.image.openmp.RawImage;
 
 /** Names kernel arguments from DWARF: the image's own, or else that of the host's version of a target region. */
 public final class ArgumentNames {

@@ -1,9 +1,7 @@
-package org.offscope.image.openmp;
+package org.offscope.image.dwarf;
 
 import java.util.HashMap;
 import java.util.Map;
-import org.offscope.image.dwarf.DataType;
-import org.offscope.image.dwarf.Die;
 
 /** How clang describes the variables that a region captures. The region's function has their names and types, and its wrapper tells how they are passed. */
 public final class Captures {
