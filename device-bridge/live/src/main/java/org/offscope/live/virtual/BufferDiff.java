@@ -69,7 +69,7 @@ public record BufferDiff(MemorySegment a, MemorySegment b, long address, double 
         double x = part.value(one);
         double y = part.value(other);
         return !part.isReal()
-                || (Double.isFinite(x) && Double.isFinite(y)
+                || ((Double.isFinite(x) && Double.isFinite(y))
                         ? Math.abs(x - y) > tolerance * Math.max(1, Math.max(Math.abs(x), Math.abs(y)))
                         : Double.compare(x, y) != 0);
     }

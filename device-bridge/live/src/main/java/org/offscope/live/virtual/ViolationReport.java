@@ -152,7 +152,8 @@ final class ViolationReport implements Reporter {
             Violation.Storage storage =
                     StackFrame.isPrivate(address) ? Violation.Storage.THREAD : Violation.Storage.TEAM;
             // Clang gives that suffix to a variable that it has moved to shared memory.
-            return issue.named() instanceof Issue.Named own
+            Issue.Named own = issue.named();
+            return own != null
                     ? new Whole(
                             Place.labelOf(own.name()).replaceFirst("_shared([^a-zA-Z].*)?$", ""),
                             storage,
@@ -181,7 +182,8 @@ final class ViolationReport implements Reporter {
 
     /** By the memory's own name if that has a type here, and else by any variable of the thread's calls or of the launch that leads there. */
     private Optional<Part> rootOf(Issue issue, Whole whole, List<StackFrame> stack) throws IOException {
-        if (issue.named() instanceof Issue.Named own && own.type() != null) {
+        Issue.Named own = issue.named();
+        if (own != null && own.type() != null) {
             return Optional.of(new Part(own::name, own.type(), own.address()));
         }
         SequencedMap<Scope, List<String>> names = new LinkedHashMap<>();

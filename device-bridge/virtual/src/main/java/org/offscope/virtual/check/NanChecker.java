@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -23,7 +22,7 @@ final class NanChecker implements Checker {
     private final CheckedLaunch launch;
 
     /** The buffers that this launch has read reals from, with the size of those. */
-    private final Map<Shadow, Integer> inputs = new IdentityHashMap<>();
+    private final IdentityHashMap<Shadow, Integer> inputs = new IdentityHashMap<>();
 
     private boolean wasGivenOne;
 

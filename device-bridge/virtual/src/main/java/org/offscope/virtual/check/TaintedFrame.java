@@ -66,8 +66,8 @@ final class TaintedFrame implements Follower {
             case EITHER -> Taint.within(any(flow), undecided(flow, -1));
             case BRANCH, SHARE, ATOMIC -> {
                 for (int slot : flow.sources) {
-                    if (flow.kind != Flow.Kind.SHARE
-                            || (bySlot.get(slot) instanceof Taint shared && (shared.computed() & lanes) != 0)) {
+                    Taint shared = bySlot.get(slot);
+                    if (flow.kind != Flow.Kind.SHARE || (shared != null && (shared.computed() & lanes) != 0)) {
                         use(
                                 slot,
                                 wave,

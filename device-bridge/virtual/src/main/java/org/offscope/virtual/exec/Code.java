@@ -108,7 +108,8 @@ public abstract class Code {
             return own.source() == null ? null : own;
         }
         for (int at = index - 1; at >= 0; at--) {
-            if (sourceAt(at) instanceof SourceLine line && !line.isLibrarys()) {
+            SourceLine line = sourceAt(at);
+            if (line != null && !line.isLibrarys()) {
                 return placeAt(at);
             }
         }

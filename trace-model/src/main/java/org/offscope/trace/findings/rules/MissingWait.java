@@ -34,6 +34,7 @@ import org.offscope.trace.findings.scan.Drafts;
 import org.offscope.trace.findings.scan.MappingLifetime;
 import org.offscope.trace.findings.scan.RankState;
 import org.offscope.trace.findings.scan.RuleContext;
+import org.offscope.trace.memory.Buffer;
 
 /** Data was unmapped, copied or used while a {@code nowait} construct that has it was unfinished. */
 public final class MissingWait implements Detector.OfItems, Detector.OfMappings {
@@ -53,6 +54,9 @@ public final class MissingWait implements Detector.OfItems, Detector.OfMappings 
 
     /** How many data regions hold each mapping. The runtime's own count has the tasks' references too. */
     private final Map<MappingLifetime, Holders> holders = new WeakHashMap<>();
+
+    /** By lane. */
+    private final Map<Integer, Integer> latestTargets = new TreeMap<>();
 
     private record Holders(int count, int lastRegion) {}
 
@@ -95,16 +99,15 @@ public final class MissingWait implements Detector.OfItems, Detector.OfMappings 
 
     @Override
     public void requested(int item, @Nullable MappingLifetime lifetime, RankState rank) {
-        if (lifetime == null) {
-            return;
-        }
         int region = regionOf(item);
-        if (lifetime.ofKernel
-                && context.compared
+        if (context.compared && context.isIn(Construct.TARGET, item)) {
+            latestTargets.put(context.events.id(Column.LANE, item), region);
+        } else if (context.compared
                 && context.isIn(Construct.UPDATE, item)
-                && region < endOf(regionOf(lifetime.origin()))) {
-            cite(intruding, item, regionOf(lifetime.origin()), lifetime);
-        } else if (!byRegion.isEmpty()) {
+                && (lifetime == null ? !isGlobal(item) : lifetime.ofKernel)) {
+            findIntrusion(item);
+        }
+        if (lifetime != null && !byRegion.isEmpty()) {
             while (!unreached.isEmpty() && unreached.peek().reachedAt() <= region) {
                 reach(unreached.remove());
             }
@@ -121,6 +124,38 @@ public final class MissingWait implements Detector.OfItems, Detector.OfMappings 
         }
     }
 
+    private boolean isGlobal(int item) {
+        LaneSource source = context.trace.sourceOf(item);
+        Map.Entry<Long, LaneSource.Global> below =
+                source == null ? null : source.globals().floorEntry(context.events.get(Column.HOST_ADDRESS, item));
+        return below != null
+                && context.events.get(Column.HOST_ADDRESS, item) - below.getKey()
+                        < below.getValue().bytes();
+    }
+
+    /** Whether such an update copies anything depends on how far the other thread has got. */
+    private void findIntrusion(int update) {
+        long address = context.events.get(Column.HOST_ADDRESS, update);
+        for (int target : latestTargets.values()) {
+            if (update < endOf(target)
+                    && context.trace.addressSpaceOf(target) == context.trace.addressSpaceOf(update)
+                    && context.trace.laneOf(target).device()
+                            == context.trace.laneOf(update).device()
+                    && context.itemsOf(target).stream()
+                            .anyMatch(item -> !context.typeOf(item).has(MapType.NOT_MAPPED)
+                                    && Long.compareUnsigned(
+                                                    address - context.events.get(Column.HOST_ADDRESS, item),
+                                                    context.events.get(Column.BYTES, item))
+                                            < 0)) {
+                cite(
+                        intruding,
+                        update,
+                        target,
+                        new Buffer(null, Lane.UNKNOWN, address, context.events.get(Column.BYTES, update)));
+            }
+        }
+    }
+
     private boolean unmaps(int item, MappingLifetime lifetime) {
         int step = context.isIn(Construct.DATA_BEGIN, item) ? 1 : context.isIn(Construct.DATA_END, item) ? -1 : 0;
         Holders now = holders.computeIfPresent(
@@ -134,7 +169,7 @@ public final class MissingWait implements Detector.OfItems, Detector.OfMappings 
     }
 
     private void reach(Fact.Deferred task) {
-        int end = task.reachedAt() == task.region() && usesGcc(task.region())
+        int end = task.reachedAt() == task.region() && context.usesGcc(task.region())
                 ? gccTasks.endOf(task.region())
                 : endOf(task.region());
         int awaited = task.thread() == Lane.UNKNOWN
@@ -152,10 +187,6 @@ public final class MissingWait implements Detector.OfItems, Detector.OfMappings 
                                         : other);
             }
         }
-    }
-
-    private boolean usesGcc(int event) {
-        return context.trace.sourceOf(event) instanceof LaneSource source && source.mergesVariables();
     }
 
     /** A copy of a part may well be of bytes that the kernel leaves alone, as in a halo exchange. A kernel that maps its input itself needs no mapping to stay. */
@@ -182,24 +213,24 @@ public final class MissingWait implements Detector.OfItems, Detector.OfMappings 
         int region = regionOf(item);
         Fact.Deferred own = byRegion.get(region);
         if (own != null
-                && (usesGcc(region) || own.region() == use.task.region() || own.reachedAt() < use.task.reachedAt())) {
+                && (context.usesGcc(region)
+                        || own.region() == use.task.region()
+                        || own.reachedAt() < use.task.reachedAt())) {
             return;
         }
-        if ((usesGcc(region) ? endOf(region) - 1 : region) < use.end) {
-            cite(overlapping, item, use.task.region(), lifetime);
+        if ((context.usesGcc(region) ? endOf(region) - 1 : region) < use.end) {
+            cite(overlapping, item, use.task.region(), lifetime.buffer());
         } else if (own == null
                 && region < use.awaited
                 && context.trace.laneOf(region).thread() == use.task.thread()) {
-            cite(unordered, item, use.task.region(), lifetime);
+            cite(unordered, item, use.task.region(), lifetime.buffer());
         }
     }
 
-    private void cite(Drafts drafts, int item, int unfinished, MappingLifetime lifetime) {
-        String name = context.trace.nameOf(item) != null
-                ? context.trace.nameOf(item)
-                : lifetime.buffer().name();
-        drafts.of(name, lifetime.buffer().bytes(), item)
-                .repeat(lifetime.buffer().bytes())
+    private void cite(Drafts drafts, int item, int unfinished, Buffer buffer) {
+        String name = context.trace.nameOf(item) != null ? context.trace.nameOf(item) : buffer.name();
+        drafts.of(name, buffer.bytes(), item)
+                .repeat(buffer.bytes())
                 .in(context.trace.kernelOf(unfinished))
                 .cite("Not waited for", unfinished)
                 .cite("Went ahead", item);
@@ -256,8 +287,8 @@ public final class MissingWait implements Detector.OfItems, Detector.OfMappings 
                                         draft -> draft.finish(
                                                 Severity.ERROR,
                                                 Confidence.PROVEN,
-                                                "This update copied " + draft.name()
-                                                        + " while another thread's target region, which alone had it mapped, was unfinished.",
+                                                "This update of " + draft.name()
+                                                        + " came while another thread's target region, which alone maps it, was unfinished.",
                                                 "Order the two threads with a barrier or depend clauses, and map the data in a 'target data' region around both.")))
                 .flatMap(Function.identity());
     }

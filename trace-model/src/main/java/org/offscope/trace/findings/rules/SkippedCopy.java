@@ -15,7 +15,6 @@ import org.offscope.trace.Aspect;
 import org.offscope.trace.Column;
 import org.offscope.trace.Construct;
 import org.offscope.trace.Events;
-import org.offscope.trace.LaneSource;
 import org.offscope.trace.MapType;
 import org.offscope.trace.Sample;
 import org.offscope.trace.Units;
@@ -145,9 +144,7 @@ public final class SkippedCopy
         boolean field =
                 stale != null && stale.value() <= FIELD_BYTES && stale.value() < stale.bytes() / 2 && isImplicit(skip);
         // The sanitizer tells whether the kernel read those bytes, unless GCC has merged their copy with others.
-        boolean isChecked = context.trace.tells(Aspect.ACCESSES)
-                && context.trace.sourceOf(launch) instanceof LaneSource source
-                && !source.mergesVariables();
+        boolean isChecked = context.trace.tells(Aspect.ACCESSES) && !context.usesGcc(launch);
         Drafts compared = field || isChecked ? fields : proven;
         (stale == null ? neverFilled : compared)
                 .of(context.trace.nameOf(skip.item()), skip.range().bytes(), skip.item())

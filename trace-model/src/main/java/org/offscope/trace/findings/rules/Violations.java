@@ -61,7 +61,8 @@ public final class Violations implements Detector.OfReports, Detector.OfCopies {
 
     /** A race is placed at its write. */
     private static @Nullable SourceLocation placeOf(Violation violation) {
-        return violation.other() instanceof Violation.Access other
+        Violation.Access other = violation.other();
+        return other != null
                         && other.action().writes()
                         && !violation.access().action().writes()
                 ? other.place()

@@ -65,6 +65,7 @@ final class Causes {
             Integer cause = variable == null ? null : errors.get(variable);
             List<Object> site =
                     List.of(Objects.toString(finding.variable(), ""), Optional.ofNullable(finding.location()));
+            Integer copy = transfers.get(site);
             if (cause != null && follows(finding, kept.get(cause))) {
                 kept.set(cause, with(kept.get(cause), finding));
             } else if (fatal >= 0
@@ -73,9 +74,7 @@ final class Causes {
                                     && Objects.equals(
                                             finding.location(), kept.get(fatal).location())))) {
                 kept.set(fatal, with(kept.get(fatal), finding));
-            } else if (finding.rule() == Rule.REPEATED_ALLOCATION
-                    && finding.variable() != null
-                    && transfers.get(site) instanceof Integer copy) {
+            } else if (finding.rule() == Rule.REPEATED_ALLOCATION && finding.variable() != null && copy != null) {
                 kept.set(copy, with(kept.get(copy), finding));
             } else if (!hasWrongValues || !isGuess(finding)) {
                 if (isCause(finding) && variable != null) {
@@ -107,7 +106,8 @@ final class Causes {
                 cause.rule() == Rule.STALE_READ
                         || cause.rule() == Rule.UNINITIALIZED_READ
                         || cause.rule() == Rule.MISSING_WAIT;
-            case LOST_RESULT, STALE_READ, NOT_PRESENT, NEVER_RELEASED -> cause.rule() == Rule.MISSING_WAIT;
+            case LOST_RESULT, STALE_READ, NEVER_RELEASED -> cause.rule() == Rule.MISSING_WAIT;
+            case NOT_PRESENT -> MAY_CRASH.contains(cause.rule());
             case MAPPING_EXTENSION -> cause.rule() == Rule.SECTION_OVERRUN;
             case RUNTIME_DEFECT -> cause.rule() == Rule.DATA_RACE;
             case UNINITIALIZED_READ ->

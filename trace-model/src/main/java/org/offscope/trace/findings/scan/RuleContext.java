@@ -15,6 +15,7 @@ import org.offscope.trace.Construct;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
 import org.offscope.trace.Fact;
+import org.offscope.trace.LaneSource;
 import org.offscope.trace.MapType;
 import org.offscope.trace.Trace;
 import org.offscope.trace.findings.Rule;
@@ -90,6 +91,12 @@ public final class RuleContext {
 
     public Drafts drafts(Rule rule) {
         return new Drafts(rule, trace);
+    }
+
+    /** Whether a recorded event is of GCC's runtime. */
+    public boolean usesGcc(int event) {
+        LaneSource source = trace.sourceOf(event);
+        return source != null && source.mergesVariables();
     }
 
     /** A map item's type. */
