@@ -43,7 +43,7 @@ class VirtualProgramsTest {
         try (Stream<Path> files = Files.walk(VirtualPrograms.BUILT, 2)) {
             return files
                     .map(file -> VirtualPrograms.BUILT.relativize(file).toString())
-                    .filter(name -> name.matches("(llvm\\d+|gcc)/(?!faults|queued|generated)\\w+-O[02]"))
+                    .filter(name -> name.matches("(llvm\\d+|gcc)/(?!faults|queued|generated|violations)\\w+-O[02]"))
                     .sorted()
                     .toList()
                     .stream();
