@@ -144,7 +144,7 @@ final class ProcessReplay {
             return;
         }
         LiveMapping stale = hasHost ? table.atHost(lane.device(), reported.hostAddress()) : null;
-        // A log may have lost the line of a release. A recording has not, and its sizes include padding.
+        // A log may have lost the line of a release. A recording has not.
         if (stale != null && stale.mapping.device() == lane.device() && coverage.source == null) {
             remove(stale, event, null, true);
         }

@@ -15,8 +15,12 @@ import org.offscope.trace.Run;
 
 /** One process of a recording: its variables and its live allocations, which give names to addresses. */
 final class RecordedProcess {
-    /** Memory; {@code name} is an id of the trace's strings or {@link Events#NONE}. */
-    record Block(int name, long hostAddress, long bytes) {
+    /** Memory; {@code name} is an id of the trace's strings or {@link Events#NONE}. The {@code padding} lies before it on the device. */
+    record Block(int name, long hostAddress, long bytes, int padding) {
+        Block(int name, long hostAddress, long bytes) {
+            this(name, hostAddress, bytes, 0);
+        }
+
         boolean holds(long address, long size) {
             return address >= hostAddress && address + size <= hostAddress + bytes;
         }
@@ -94,5 +98,11 @@ final class RecordedProcess {
     long allocatedFrom(int device, long deviceAddress) {
         Map.Entry<Long, Block> floor = allocationsOn(device).floorEntry(deviceAddress);
         return floor == null ? 0 : Math.max(0, floor.getKey() + floor.getValue().bytes() - deviceAddress);
+    }
+
+    /** Where the data begins in the allocation that the runtime knows by this address. */
+    long startOfAllocation(int device, long allocated) {
+        Map.Entry<Long, Block> next = allocationsOn(device).ceilingEntry(allocated);
+        return next != null && next.getKey() - next.getValue().padding() == allocated ? next.getKey() : allocated;
     }
 }

@@ -1,13 +1,18 @@
 package org.offscope.trace.recording;
 
 import java.util.Comparator;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Events;
 import org.offscope.trace.MapType;
+import org.offscope.trace.recording.OpenLaunch.Convention;
 
 /** A construct that a thread has entered and not yet left. */
 final class RecordedRegion {
+    private static final int WIDEST_ALIGNMENT = 16;
+
     final Site site;
     final @Nullable RecordedRegion outer;
     final int device;
@@ -22,6 +27,9 @@ final class RecordedRegion {
 
     /** For each place in {@link #named}, the nearest earlier one whose item ends later, or -1. */
     private int[] enclosing = {};
+
+    /** By address, the size of the largest item there. Null until it is needed. */
+    private @Nullable Map<Long, Long> widestAt;
 
     int event;
     int launch = Events.NONE;
@@ -122,5 +130,21 @@ final class RecordedRegion {
             }
         }
         return named;
+    }
+
+    /** The bytes that LLVM 17 and later allocate in front of a partly mapped struct, so that its members stay aligned. */
+    int paddingOf(long host, long allocated) {
+        if (host % WIDEST_ALIGNMENT == 0 || site.convention == Convention.TABLE) {
+            return 0;
+        }
+        if (widestAt == null) {
+            widestAt = IntStream.range(0, itemCount())
+                    .boxed()
+                    .collect(Collectors.toMap(this::address, this::bytes, Math::max));
+        }
+        long padding = allocated - widestAt.getOrDefault(host, allocated);
+        return padding > 0 && padding < WIDEST_ALIGNMENT && (host - padding) % (2 * Long.highestOneBit(padding)) == 0
+                ? (int) padding
+                : 0;
     }
 }

@@ -221,15 +221,17 @@ final class RecordedThread {
         operationDevice = device;
         allocating = null;
         if (kind == EventKind.RELEASE) {
-            builder.set(Column.DEVICE_ADDRESS, operation, deviceAddress);
-            Block released = process.allocationsOn(device).remove(deviceAddress);
+            long start = process.startOfAllocation(device, deviceAddress);
+            builder.set(Column.DEVICE_ADDRESS, operation, start);
+            Block released = process.allocationsOn(device).remove(start);
             if (released != null) {
                 describe(released.name(), released.hostAddress(), released.bytes());
             }
         } else if (kind == EventKind.ALLOCATE) {
             int name = host == 0 ? Events.NONE : allocatedName(host, bytes);
-            allocating = new Block(name, host, bytes);
-            describe(name, host, bytes);
+            int padding = region == null ? 0 : region.paddingOf(host, bytes);
+            allocating = new Block(name, host, bytes - padding, padding);
+            describe(name, host, bytes - padding);
         } else if (kind != null) {
             describe(host == 0 ? Events.NONE : copiedName(device, deviceAddress, host, bytes), host, bytes);
             setNonZero(Column.DEVICE_ADDRESS, operation, deviceAddress);
@@ -275,8 +277,8 @@ final class RecordedThread {
         }
         endWork(operation, fields);
         if (allocating != null && allocated != 0) {
-            builder.set(Column.DEVICE_ADDRESS, operation, allocated);
-            process.allocationsOn(operationDevice).put(allocated, allocating);
+            builder.set(Column.DEVICE_ADDRESS, operation, allocated + allocating.padding());
+            process.allocationsOn(operationDevice).put(allocated + allocating.padding(), allocating);
         }
         operation = Events.NONE;
     }

@@ -23,8 +23,8 @@ import org.offscope.virtual.source.SourceLine;
 
 /** Names the calls of a program's thread. */
 public final class HostStack {
-    private static final Pattern RUNTIMES =
-            Pattern.compile("(liboffscope-|libomptarget|libomp|libgomp|libLLVM|libcuda|libhsa|libc[.-]|libpthread).*");
+    private static final Pattern RUNTIMES = Pattern.compile(
+            "(liboffscope-|libomptarget|libomp|libgomp|libLLVM|libcuda|lib[at]san|libclang_rt|libhsa|libc[.-]|libpthread).*");
 
     /** {@code isFolded} for one of a runtime, of the C library or of Offscope. */
     public record Call(String function, @Nullable SourceLine line, String file, boolean isFolded) {
@@ -81,7 +81,7 @@ public final class HostStack {
                         call.function().isEmpty() ? "0x" + Long.toHexString(address) : Place.labelOf(call.function()),
                         line == null ? null : new SourceLine(line.file(), line.line()),
                         region.name(),
-                        isRuntime || call.function().equals("_start")));
+                        isRuntime || call.function().matches("_start|_+interceptor_.*")));
             }
         }
         return calls;

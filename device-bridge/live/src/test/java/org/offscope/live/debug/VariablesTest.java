@@ -226,6 +226,8 @@ class VariablesTest {
             assertThatThrownBy(() -> run(session, "print source(5, 4)")).hasMessageContaining("which has 1 to 4");
             assertThat(run(session, "break heat.f90:42", "continue", "print b%values(8)"))
                     .isEqualTo("b%values(8) = 5.0");
+            // Only the descriptor of values is mapped, and the runtime pads it to 56 bytes.
+            assertThat(run(session, "maps")).containsPattern("b +48 bytes");
         }
     }
 }
