@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.offscope.app.cli.Cli;
 import org.offscope.app.cli.Streams;
-import org.offscope.app.shared.DemoFiles;
+import org.offscope.app.shared.Example;
 import org.offscope.app.ui.WindowLauncher;
 import org.offscope.live.virtual.Replay;
 import org.offscope.trace.SavedLaunchBytes;
@@ -78,7 +78,7 @@ final class WarmUp {
     static void main(String[] args) throws IOException {
         String binary = Path.of(args[1], "pipeline").toString();
         String log = Path.of(args[1], "pipeline-simulated.log").toString();
-        String recording = DemoFiles.unpack().recording().toString();
+        String recording = Example.TRACE.unpack().toString();
         PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream());
         for (List<String> command : List.of(
                 List.of("--help"),

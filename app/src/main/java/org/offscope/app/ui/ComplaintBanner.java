@@ -7,7 +7,7 @@ import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 import org.offscope.app.ui.common.Controls;
 
-/** The last failure, above the tabs, until it is dismissed. */
+/** The last failure, until it is dismissed. */
 final class ComplaintBanner extends HBox {
     ComplaintBanner(StringProperty complaint) {
         Label lead = Controls.label("Problem:", "strong");

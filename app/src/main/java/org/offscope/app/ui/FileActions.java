@@ -3,10 +3,14 @@ package org.offscope.app.ui;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import javafx.beans.value.ChangeListener;
+import javafx.beans.value.ObservableValue;
 import javafx.scene.input.Clipboard;
 import javafx.stage.Stage;
 import org.kordamp.ikonli.feather.Feather;
-import org.offscope.app.shared.DemoFiles;
+import org.offscope.app.shared.Example;
 import org.offscope.app.ui.common.Action;
 import org.offscope.app.ui.common.FileDialogs;
 import org.offscope.app.ui.settings.RecentFiles;
@@ -52,13 +56,59 @@ record FileActions(Stage stage, Workspace workspace, Opener opener, UnsavedTrace
                 });
     }
 
-    Action demo() {
+    Action demo(Example example) {
         return new Action(
-                "Demo",
+                example.title(),
                 Feather.BOOK_OPEN,
                 "",
-                "Replay and step through a bundled run; it needs no GPU.",
-                () -> opener.openOnce(_ -> List.of(Input.of(DemoFiles.unpack().recording()))));
+                example.explanation(),
+                () -> opener.openOnce(_ -> List.of(Input.of(example.unpack())), () -> lead(example)));
+    }
+
+    /** Goes to what an example is about, as soon as that is known. */
+    private void lead(Example example) {
+        switch (example) {
+            case TRACE -> {
+                workspace.show(View.CALLS);
+                workspace.show(View.EVENTS);
+            }
+            case RACE ->
+                once(workspace.checker().findings(), findings -> !findings.isEmpty(), findings -> {
+                    workspace.checker().pick(findings.getFirst());
+                    workspace.show(View.DEBUG);
+                    workspace.show(View.FINDINGS);
+                });
+            case HOSTCALL ->
+                once(
+                        workspace.files(),
+                        files -> !files.isEmpty(),
+                        _ -> workspace.images().stream()
+                                .filter(image -> image.target().isAmd())
+                                .findFirst()
+                                .ifPresent(image -> {
+                                    image.kernels().stream()
+                                            .filter(kernel -> kernel.kernarg() != null
+                                                    && kernel.kernarg()
+                                                            .hostcallOffset()
+                                                            .isPresent())
+                                            .findFirst()
+                                            .ifPresent(kernel ->
+                                                    workspace.selection().kernel(image, kernel));
+                                    workspace.show(View.KERNEL);
+                                }));
+        }
+    }
+
+    private static <T> void once(ObservableValue<T> source, Predicate<T> isReady, Consumer<T> action) {
+        source.addListener(new ChangeListener<>() {
+            @Override
+            public void changed(ObservableValue<? extends T> changed, T before, T now) {
+                if (isReady.test(now)) {
+                    source.removeListener(this);
+                    action.accept(now);
+                }
+            }
+        });
     }
 
     Action compare() {

@@ -7,6 +7,7 @@ import javafx.animation.Animation;
 import javafx.animation.KeyFrame;
 import javafx.animation.Timeline;
 import javafx.beans.binding.Bindings;
+import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.Scene;
 import javafx.scene.input.KeyCode;
@@ -20,6 +21,7 @@ import org.kordamp.ikonli.feather.Feather;
 import org.offscope.app.ui.clipping.ChartPictures;
 import org.offscope.app.ui.clipping.TableCopying;
 import org.offscope.app.ui.common.Action;
+import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.Focus;
 import org.offscope.app.ui.common.Frames;
 import org.offscope.app.ui.common.Theme;
@@ -30,10 +32,11 @@ import org.offscope.app.ui.jump.JumpBox;
 import org.offscope.app.ui.live.DebugKindNotice;
 import org.offscope.app.ui.live.DebugKindSwitches;
 import org.offscope.app.ui.live.Debugger;
+import org.offscope.app.ui.live.ShownLaunch;
 import org.offscope.app.ui.navigator.NavigatorView;
 import org.offscope.app.ui.settings.RecentFiles;
 import org.offscope.app.ui.settings.Store;
-import org.offscope.app.ui.stepping.ReplayBar;
+import org.offscope.app.ui.stepping.Histories;
 import org.offscope.app.ui.stepping.Replays;
 import org.offscope.app.ui.stepping.StepActions;
 import org.offscope.app.ui.workspace.Destination;
@@ -55,6 +58,7 @@ final class MainWindow {
     private final Opener opener;
     private final FileActions files;
     private final DebugActions debug;
+    private final StepActions steps;
     private final Help help;
 
     /** Fills a stage, which the caller shows. */
@@ -71,19 +75,32 @@ final class MainWindow {
                 paths -> store.state().change(state -> state.withRecent(RecentFiles.of(paths))));
         files = new FileActions(stage, workspace, opener, unsaved);
         Replays replays = new Replays(workspace, debugger, unsaved::beforeLosing);
-        debug = new DebugActions(stage, workspace, debugger, new StepActions(debugger, replays), unsaved, store);
+        steps = new StepActions(debugger, replays);
+        debug = new DebugActions(stage, workspace, debugger, unsaved, store);
         help = new Help(stage, menus::actions);
         debug.rememberRuns();
 
-        Panes panes = new Panes(workspace, navigator, new Views(workspace, debugger, replays)::build);
+        Panes panes = new Panes(
+                workspace,
+                navigator,
+                new Views(
+                        workspace,
+                        debugger,
+                        replays,
+                        new ShownLaunch(workspace, debugger),
+                        new Histories(workspace, debugger, replays))::build);
         JumpBox jump = new JumpBox(workspace, this::destinations);
-        StatusBar status = new StatusBar(workspace, debugger);
-        VBox top = new VBox(
-                toolbar(jump.action()),
-                new DebugKindNotice(workspace, debugger),
-                new ReplayBar(debugger, replays),
-                new ComplaintBanner(workspace.complaint()));
-        StackPane root = new StackPane(new BorderPane(welcomeOr(panes, stage), top, null, status, null), jump);
+        StatusBar status = new StatusBar(workspace, debugger, replays);
+        // They lie over the free end of the row of tabs, so that nothing moves when one appears.
+        VBox notices = Controls.styled(
+                new VBox(
+                        new ComplaintBanner(workspace.complaint()),
+                        new DebugKindNotice(workspace, debugger, debug.restart().run())),
+                "notices");
+        notices.setPickOnBounds(false);
+        StackPane.setAlignment(notices, Pos.TOP_RIGHT);
+        StackPane root = new StackPane(
+                new BorderPane(new StackPane(welcomeOr(panes, stage), notices), toolbar(), null, status, null), jump);
         Scene scene = WindowPlacement.restore(stage, root, panes, store);
         root.getChildren().add(new DropZone(scene, opener));
         root.requestFocus(); // Or else the first text field has it, and hides its prompt.
@@ -113,8 +130,8 @@ final class MainWindow {
         switch (startup) {
             case Startup.Open open when open.inputs().isEmpty() -> {}
             case Startup.Open open -> opener.open(_ -> open.inputs());
-            case Startup.Demo _ -> files.demo().run().run();
-            case Startup.Debug started -> debugger.begin(_ -> started.session());
+            case Startup.Demo demo -> files.demo(demo.example()).run().run();
+            case Startup.Debug started -> debugger.begin(_ -> started.session(), started.commands());
         }
     }
 
@@ -142,7 +159,7 @@ final class MainWindow {
             Focus.inside(navigator.getCenter());
         });
         menus.addFile(files, saveChart, store);
-        menus.addDebug(debug);
+        menus.addDebug(debug, steps);
         menus.addView(new ViewActions(workspace, panes, store), goTo, toNavigator);
         menus.add("_Help", List.of(List.of(help.keys(), help.glossary()), List.of(help.about())));
     }
@@ -207,10 +224,20 @@ final class MainWindow {
                 .collect(Collectors.joining("", "", "Offscope"));
     }
 
-    private Node toolbar(Action goTo) {
+    private Node toolbar() {
         List<List<Action>> groups = List.of(
-                List.of(files.open(), debug.run(), debug.attach(), goTo),
-                List.of(debug.resume(), debug.pause(), debug.next(), debug.finish(), debug.stop()));
-        return new Toolbar(menus, groups, new DebugKindSwitches(workspace, debugger));
+                List.of(
+                        files.open().titled("Open"),
+                        debug.run().titled("Run"),
+                        debug.attach().titled("Attach")),
+                List.of(
+                        steps.resume(),
+                        steps.pause(),
+                        steps.over(),
+                        steps.into(),
+                        steps.out(),
+                        steps.back(),
+                        steps.stop()));
+        return new Toolbar(menus, groups, steps.resumeTitle(), new DebugKindSwitches(workspace, debugger));
     }
 }

@@ -10,6 +10,7 @@ import javafx.scene.control.SeparatorMenuItem;
 import javafx.scene.control.ToggleGroup;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
+import org.offscope.app.shared.Example;
 import org.offscope.app.ui.common.Action;
 import org.offscope.app.ui.common.ContextMenus;
 import org.offscope.app.ui.findings.CopyReport;
@@ -51,7 +52,10 @@ final class Menus extends MenuBar {
         Menu menu = add(
                 "_File",
                 List.of(
-                        List.of(files.open(), files.paste(), files.demo(), files.compare()),
+                        List.of(files.open(), files.paste(), files.compare()),
+                        Stream.of(Example.values())
+                                .map(example -> files.demo(example).titled("Demo: " + example.title()))
+                                .toList(),
                         List.of(files.save(), saveChart, CopyReport.action(files.workspace(), () -> {})),
                         files.exports(),
                         List.of(files.closeAll(), files.quit())));
@@ -71,16 +75,24 @@ final class Menus extends MenuBar {
         menu.getItems().add(1, recent);
     }
 
-    void addDebug(DebugActions debug) {
-        StepActions steps = debug.steps();
+    void addDebug(DebugActions debug, StepActions steps) {
         add(
                 "_Debug",
                 List.of(
                         List.of(debug.run(), debug.attach(), debug.restart()),
-                        List.of(debug.resume(), debug.pause(), debug.next(), debug.finish()),
-                        List.of(steps.line(), steps.over(), steps.out(), steps.back(), steps.instruction()),
-                        List.of(debug.toggleBreakpoint(), debug.deleteBreakpoints()),
-                        List.of(debug.detach(), debug.stop())));
+                        List.of(
+                                steps.resume().titled("Continue, or replay"),
+                                steps.pause(),
+                                steps.nextLaunch(),
+                                steps.finish()),
+                        List.of(
+                                steps.over().titled("Step over"),
+                                steps.into().titled("Step into"),
+                                steps.out().titled("Step out"),
+                                steps.back().titled("Step back"),
+                                steps.instruction()),
+                        List.of(debug.toggleBreakpoint(), debug.conditionalBreakpoint(), debug.deleteBreakpoints()),
+                        List.of(steps.detach(), steps.stop())));
     }
 
     void addView(ViewActions views, Action goTo, Action navigator) {

@@ -2,6 +2,7 @@ package org.offscope.app.ui;
 
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.geometry.Orientation;
@@ -29,6 +30,10 @@ final class Panes extends SplitPane {
     /** A pane at one end of a split. */
     static final class Side {
         private final BooleanProperty shown = new SimpleBooleanProperty();
+
+        /** Whether it has anything to show. */
+        private final BooleanProperty needed = new SimpleBooleanProperty(true);
+
         private final SplitPane split;
         private final Region pane;
         private final boolean first;
@@ -57,7 +62,7 @@ final class Panes extends SplitPane {
         }
 
         private void addOrRemove() {
-            if (!shown.get()) {
+            if (!shown.get() || !needed.get()) {
                 split.getItems().remove(pane);
             } else if (!split.getItems().contains(pane)) {
                 split.getItems().add(first ? 0 : split.getItems().size(), pane);
@@ -67,7 +72,7 @@ final class Panes extends SplitPane {
         /** A size saved on a large screen must leave room for the tabs on a small one. */
         private void placeDivider() {
             double whole = across(split);
-            if (shown.get() && whole > 0) {
+            if (split.getItems().contains(pane) && whole > 0) {
                 double largest = split.getOrientation() == Orientation.VERTICAL ? 1 - LARGEST_SHARE : LARGEST_SHARE;
                 double share = Math.min((Math.max(size, SMALLEST) + HALF_DIVIDER) / whole, largest);
                 split.setDividerPosition(first ? 0 : split.getItems().size() - 2, first ? share : 1 - share);
@@ -88,13 +93,18 @@ final class Panes extends SplitPane {
         tabs.setOrientation(Orientation.VERTICAL);
         getItems().add(tabs);
         navigator = new Side(this, navigatorView, true);
-        inspector = new Side(this, new InspectorView(workspace), false);
+        InspectorView fields = new InspectorView(workspace);
+        inspector = new Side(this, fields, false);
+        inspector.needed.bind(fields.hasSomethingToSay());
         lowerTabs = new Side(tabs, lower, false);
-        sides().forEach(side -> side.shown.subscribe((_, _) -> {
-            measure();
-            side.addOrRemove();
-            placeAgain();
-        }));
+        for (Side side : sides()) {
+            Stream.of(side.shown, side.needed)
+                    .forEach(cause -> cause.subscribe((_, _) -> {
+                        measure();
+                        side.addOrRemove();
+                        placeAgain();
+                    }));
+        }
         lowerTabs.shown.bindBidirectional(workspace.lowerTabsShown());
     }
 
@@ -120,10 +130,7 @@ final class Panes extends SplitPane {
     /** Moves the keyboard into a tab, which must be in front. */
     void focus(View view) {
         applyCss(); // Tabs that were only just added have no content before that.
-        Node content = (view.isBelow() ? lower : upper)
-                .getSelectionModel()
-                .getSelectedItem()
-                .getContent();
+        Node content = (view.isBelow() ? lower : upper).nodeOf(view);
         if (content != null) {
             Focus.inside(content);
         }

@@ -19,12 +19,16 @@ import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Palette;
 import org.offscope.app.ui.live.Debugger;
+import org.offscope.app.ui.stepping.Replays;
 import org.offscope.app.ui.workspace.Jobs;
 import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.image.DebugKind;
 import org.offscope.image.DeviceImage;
 import org.offscope.live.DebugTarget;
+import org.offscope.live.HeldLaunch;
+import org.offscope.live.SessionState;
+import org.offscope.live.virtual.KernelStop;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
 import org.offscope.trace.Trace;
@@ -32,6 +36,8 @@ import org.offscope.trace.Units;
 import org.offscope.trace.query.EventFilter;
 import org.offscope.trace.query.EventSearch;
 import org.offscope.trace.summary.Summary;
+import org.offscope.virtual.KernelState.ThreadState;
+import org.offscope.virtual.ThreadStatus;
 
 /** Where the program stands, what is open, and the slowest job with its progress. */
 final class StatusBar extends HBox {
@@ -43,7 +49,7 @@ final class StatusBar extends HBox {
     private final ObjectProperty<Jobs.@Nullable Running> job = new SimpleObjectProperty<>();
     private final ProgressBar progress = new ProgressBar(0);
 
-    StatusBar(Workspace workspace, Debugger debugger) {
+    StatusBar(Workspace workspace, Debugger debugger, Replays replays) {
         this.workspace = workspace;
         this.debugger = debugger;
         setId("status");
@@ -51,7 +57,7 @@ final class StatusBar extends HBox {
         Label state = Controls.label("", "strong");
         state.setId("session-state");
         state.setMinWidth(USE_PREF_SIZE);
-        state.textProperty().bind(debugger.state().map(now -> now == null ? "" : now.describe()));
+        state.textProperty().bind(debugger.state().map(now -> now == null ? "" : describe(now)));
         Label facts = new Label();
         facts.textProperty()
                 .bind(Bindings.createStringBinding(
@@ -60,6 +66,7 @@ final class StatusBar extends HBox {
                         workspace.files(),
                         workspace.debugKindWritten(),
                         debugger.state(),
+                        workspace.selection().property(),
                         debugger.debugKind()));
         getChildren()
                 .addAll(
@@ -70,6 +77,8 @@ final class StatusBar extends HBox {
                                         Badge.of("simulated", Palette.OCHRE),
                                         "No GPU made this; the Overview says what did.")),
                         facts,
+                        Controls.onlyWhen(
+                                replays.showsReplay(), Controls.link("Back to the recording", replays::showRecording)),
                         notUnderstood(),
                         Controls.spacer(),
                         jobBox());
@@ -85,6 +94,30 @@ final class StatusBar extends HBox {
         progress.setProgress(slow == null ? 0 : slow.fraction());
     }
 
+    /** What happened at a stop is told beside the source. */
+    private static String describe(SessionState state) {
+        if (!(state instanceof SessionState.HeldInKernel(KernelStop stop))) {
+            return state.describe();
+        }
+        ThreadState doing = stop.state().thread(stop.state().chosen());
+        String where =
+                stop.state().chosen().label() + (doing.status() == ThreadStatus.RUNNING ? "" : " " + doing.describe());
+        return switch (stop.reason()) {
+            case END -> "At the end of the kernel";
+            case FAULT -> "Faulted: " + stop.state().chosen().label();
+            default -> "Stopped: " + where;
+        };
+    }
+
+    /** For a moment, a trace that has just been opened stands beside the old program's stop. */
+    private String describe(HeldLaunch held) {
+        Trace trace = workspace.recording();
+        return (held.event() < trace.events().size()
+                        ? "launch " + EventSearch.launchNumber(trace, held.event()) + " of "
+                        : "")
+                + held.kernel().label();
+    }
+
     private String facts() {
         StringJoiner facts = new StringJoiner("   ·   ");
         List<String> processors =
@@ -93,9 +126,11 @@ final class StatusBar extends HBox {
             facts.add(String.join(", ", processors));
         }
         Summary summary = workspace.summary().get();
-        summary.launches().ifPresent(launches -> facts.add(Units.count(launches, "launch", "launches")));
-        summary.calls().ifPresent(calls -> facts.add(Units.count(calls.count(), "traced call", "traced calls")));
         DebugTarget target = debugger.target().get();
+        if (debugger.stop().getValue() == null || !debugger.atHold(held -> facts.add(describe(held)))) {
+            summary.launches().ifPresent(launches -> facts.add(Units.count(launches, "launch", "launches")));
+        }
+        summary.calls().ifPresent(calls -> facts.add(Units.count(calls.count(), "traced call", "traced calls")));
         if (target != null) {
             DebugKind written = workspace.debugKindWritten().getValue();
             facts.add("DebugKind asked "

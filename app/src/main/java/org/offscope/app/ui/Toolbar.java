@@ -11,25 +11,38 @@ import javafx.scene.control.Separator;
 import javafx.scene.layout.HBox;
 import org.offscope.app.ui.common.Action;
 import org.offscope.app.ui.common.Controls;
+import org.offscope.app.ui.stepping.StepActions;
 
 /** The menus, the commonest actions and the DebugKind switches, in one row. */
 final class Toolbar extends HBox {
-    /** In a narrower window the buttons lose their words, so that the switches stay in sight. */
-    private static final double WORDS_FROM_WIDTH = 1340;
+    /** In a narrower window each group of buttons loses its words, so that the switches stay in sight. */
+    private static final List<Integer> WORDS_FROM_WIDTH = List.of(1360, 1230);
 
-    Toolbar(Menus menus, List<List<Action>> groups, Node switches) {
+    /** For the longer of its two titles. */
+    private static final double RESUME_WIDTH = 92;
+
+    Toolbar(Menus menus, List<List<Action>> groups, ObservableValue<String> resumeTitle, Node switches) {
         super(menus);
         getStyleClass().addAll("view-bar", "toolbar");
-        ObservableValue<ContentDisplay> display = sceneProperty()
-                .flatMap(Scene::widthProperty)
-                .map(width ->
-                        width.doubleValue() < WORDS_FROM_WIDTH ? ContentDisplay.GRAPHIC_ONLY : ContentDisplay.LEFT)
-                .orElse(ContentDisplay.LEFT);
+        setMinWidth(0);
         for (List<Action> group : groups) {
+            ObservableValue<ContentDisplay> display = sceneProperty()
+                    .flatMap(Scene::widthProperty)
+                    .map(width -> width.doubleValue() < WORDS_FROM_WIDTH.get(groups.indexOf(group))
+                            ? ContentDisplay.GRAPHIC_ONLY
+                            : ContentDisplay.LEFT)
+                    .orElse(ContentDisplay.LEFT);
             getChildren().add(new Separator(Orientation.VERTICAL));
             for (Action action : group) {
                 Button button = Controls.styled(action.button("toolbar"), "flat");
                 button.contentDisplayProperty().bind(display);
+
+                if (action.title().equals(StepActions.RESUME)) {
+                    button.textProperty().bind(resumeTitle);
+                    button.prefWidthProperty()
+                            .bind(display.map(
+                                    shown -> shown == ContentDisplay.LEFT ? RESUME_WIDTH : USE_COMPUTED_SIZE));
+                }
                 getChildren().add(button);
             }
         }

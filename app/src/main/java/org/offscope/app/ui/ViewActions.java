@@ -28,10 +28,10 @@ record ViewActions(Workspace workspace, Panes panes, Store store) {
             case TIMELINE -> Feather.ACTIVITY;
             case CALLS -> Feather.GIT_MERGE;
             case MEMORY -> Feather.DATABASE;
-            case ARGUMENTS -> Feather.LOG_IN;
+
             case VALUES -> Feather.GRID;
-            case SOURCE -> Feather.CODE;
-            case STEP -> Feather.CORNER_RIGHT_DOWN;
+            case DEBUG -> Feather.CODE;
+            case HISTORY -> Feather.CLOCK;
             case LOG, OUTPUT -> Feather.FILE_TEXT;
             case COMPARE -> Feather.COLUMNS;
             case FINDINGS -> Feather.ALERT_TRIANGLE;

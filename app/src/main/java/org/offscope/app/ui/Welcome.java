@@ -1,6 +1,7 @@
 package org.offscope.app.ui;
 
 import java.util.List;
+import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
@@ -9,6 +10,7 @@ import javafx.scene.image.ImageView;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
+import org.offscope.app.shared.Example;
 import org.offscope.app.ui.common.Action;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.Hover;
@@ -32,15 +34,12 @@ final class Welcome extends VBox {
                 Controls.label("Offscope", "title"),
                 Controls.label("See what an OpenMP program does on the GPU.", "muted"));
 
-        VBox ways = column("Start");
-        for (Action way :
-                List.of(files.open(), files.paste(), debug.run(), debug.attach(), files.compare(), files.demo())) {
-            Button button = way.button("welcome");
-            Hover.explained(button, ""); // The explanation stands beside it.
-            ways.getChildren()
-                    .add(Controls.styled(new HBox(button, Controls.label(way.explanation(), "muted")), "row", "way"));
-        }
-
+        VBox ways = new VBox(
+                18,
+                ways("Start", List.of(files.open(), files.paste(), debug.run(), debug.attach(), files.compare())),
+                ways(
+                        "Demos, which need no GPU and no compiler",
+                        Stream.of(Example.values()).map(files::demo).toList()));
         VBox recentFiles = column("Recent files");
         recentFiles.setId("recent-files");
         store.state()
@@ -70,6 +69,18 @@ final class Welcome extends VBox {
                 Controls.styled(new HBox(ways, Controls.styled(new VBox(recentFiles, programs), "recent")), "columns"),
                 hint);
         getChildren().add(Controls.styled(sheet, "sheet"));
+    }
+
+    private static VBox ways(String title, List<Action> actions) {
+        VBox ways = column(title);
+        for (Action way : actions) {
+            Button button = way.button("welcome");
+            Hover.explained(button, ""); // The explanation stands beside it.
+            ways.getChildren()
+                    .add(Controls.styled(
+                            new HBox(button, Controls.paragraph(way.explanation(), "muted")), "row", "way"));
+        }
+        return ways;
     }
 
     private static VBox column(String title) {

@@ -6,6 +6,7 @@ import javafx.scene.Scene;
 import javafx.stage.Screen;
 import javafx.stage.Stage;
 import javafx.stage.WindowEvent;
+import org.offscope.app.ui.common.Frames;
 import org.offscope.app.ui.settings.Store;
 import org.offscope.app.ui.settings.WindowLayout;
 
@@ -31,6 +32,15 @@ final class WindowPlacement {
         stage.setX(screen.getMinX() + (screen.getWidth() - scene.getWidth()) / 2);
         stage.setY(screen.getMinY() + (screen.getHeight() - TITLE_BAR - scene.getHeight()) / 3);
         stage.setMaximized(saved.maximized());
+        // Its title bar may be taller than was allowed for.
+        stage.addEventHandler(
+                WindowEvent.WINDOW_SHOWN,
+                _ -> Frames.afterNext(() -> {
+                    if (!stage.isMaximized() && (stage.getY() < screen.getMinY() || stage.getX() < screen.getMinX())) {
+                        stage.setX(Math.max(stage.getX(), screen.getMinX()));
+                        stage.setY(Math.max(stage.getY(), screen.getMinY()));
+                    }
+                }));
         stage.addEventHandler(WindowEvent.WINDOW_HIDING, _ -> {
             WindowLayout now = stage.isMaximized()
                     ? panes.layout(saved.width(), saved.height(), true)

@@ -26,9 +26,9 @@ import org.offscope.trace.timeline.TrackKind;
 class AccessibilityTest extends WindowTest {
     private void openEverything() {
         begin(new Startup.Demo());
-        clickOn("#replay-step");
-        awaitText("#step-status", "runs in kernel");
-        goTo("gfx90a clip");
+        clickOn("#toolbar-into");
+        awaitText("#step-stack", "kernel");
+        goTo("clip:43");
     }
 
     @Test
@@ -58,8 +58,8 @@ class AccessibilityTest extends WindowTest {
     @Test
     void tabLeavesEveryPane() {
         begin(new Startup.Demo());
-        goTo("gfx90a clip");
-        for (View view : List.of(View.KERNEL, View.TIMELINE, View.CALLS, View.SOURCE, View.OUTPUT, View.EVENTS)) {
+        goTo("clip:43");
+        for (View view : List.of(View.KERNEL, View.TIMELINE, View.CALLS, View.DEBUG, View.OUTPUT, View.EVENTS)) {
             showTab(view);
             Node pane = lookup("#tab-content-" + view.name()).query();
             List<Node> traps = onFx(() -> Focus.candidates(pane).toList().stream()
@@ -77,8 +77,9 @@ class AccessibilityTest extends WindowTest {
 
     @Test
     void keysAloneLeadFromTheWelcomePageToALaunchsFields() {
-        goTo("demo");
-        awaitText("#verdict", "5 launches");
+        goTo("demo trace");
+        awaitText("#status", "5 launches");
+        push(KeyCode.CONTROL, KeyCode.DIGIT2);
 
         push(KeyCode.CONTROL, KeyCode.DIGIT0).push(KeyCode.DOWN).push(KeyCode.DOWN);
         awaitText("#kernel-title", "main:");

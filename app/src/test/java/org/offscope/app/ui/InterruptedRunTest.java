@@ -25,6 +25,7 @@ class InterruptedRunTest extends LiveWindowTest {
     }
 
     private void assertCleanBecause(String reason) {
+        showTab(View.OVERVIEW);
         awaitText("#overview", reason);
         settle();
         awaitText("#verdict", "No errors and no warnings.");

@@ -22,14 +22,16 @@ class OpeningTest extends WindowTest {
 
     @Test
     void theDemoShowsThreeModesTwoGpusAndATraceLabelledSimulated() {
-        clickOn("#welcome-demo");
+        clickOn("#welcome-function");
+        awaitText("#call-tree", "__kmpc_target_init");
+        showTab(View.OVERVIEW);
 
         awaitText("#overview", "5 launches of 3 kernels");
         settle();
         assertThat(textIn("#overview")).contains("Simulated", "Repaired");
         assertThat(textIn("#verdict")).doesNotContain("never finished");
         assertThat(textIn("#status")).contains("simulated");
-        assertThat(textIn("#navigator").lines()).contains("gfx90a", "sm_80", "spmd", "generic", "generic-spmd");
+        assertThat(textIn("#navigator").lines()).contains("gfx90a", "sm_80", "spmd", "generic", "g-spmd");
     }
 
     @Test
@@ -47,9 +49,11 @@ class OpeningTest extends WindowTest {
         open(Fixtures.path("images/llvm19-gfx90a-modes-dwarf.exe"));
 
         clickOn(inside("#event-table", "Launch"));
+        awaitText("#inspector", "4 × 64");
 
-        awaitText("#inspector", "Inferred: the image is another build");
-        assertThat(textIn("#inspector")).contains("4 × 64", "offset 120", "Kernel environment");
+        showTab(View.KERNEL);
+        awaitText("#tab-content-KERNEL", "Inferred: the image is another build");
+        assertThat(textIn("#tab-content-KERNEL")).contains("offset 120", "Kernel environment");
     }
 
     @Test

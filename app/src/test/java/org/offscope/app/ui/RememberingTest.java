@@ -47,10 +47,12 @@ class RememberingTest extends WindowTest {
         open(LOG);
 
         assertThat(widthOf("#navigator")).isCloseTo(navigatorWidth, within(2.0));
+        goTo("#2");
         assertThat(lookup("#inspector").tryQuery()).isEmpty();
         assertThat(Theme.dark().get()).isTrue();
 
         goTo("reset the layout");
+        goTo("#3");
         assertThat(widthOf("#inspector"))
                 .isEqualTo(WindowLayout.DEFAULT.inspector().size());
     }

@@ -109,12 +109,12 @@ class UnsavedTraceTest extends LiveWindowTest {
                         "LD_LIBRARY_PATH", program.get().resolveSibling("lib").toString()))
                 .withDevice(DeviceChoice.VIRTUAL));
 
-        clickOn(inside("#replay-bar", "Replay"));
+        clickOn("#toolbar-continue");
         answer("Cancel");
         assertThat(onFx(mainWindow().unsaved()::canSave)).isTrue();
 
-        interact(() -> lookup("#replay-all").queryButton().fire());
+        interact(() -> lookup("#toolbar-continue").queryButton().fire());
         answer("Discard");
-        awaitText("#replay-bar", "The replay has ended");
+        awaitText("#session-state", "Exited");
     }
 }

@@ -31,7 +31,8 @@ public record Place(
                 return (outlined ? "an outlined part" : "the body") + " of kernel " + kernel.label();
             }
         }
-        return labelOf(function);
+        // Up to 16, clang names such parts after no kernel.
+        return function.startsWith("__omp_outlined_") ? "an outlined part" : labelOf(function);
     }
 
     /** A function's name as its author wrote it; a kernel's in short. */

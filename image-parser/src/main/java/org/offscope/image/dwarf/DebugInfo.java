@@ -131,6 +131,14 @@ public final class DebugInfo {
                 .map(TypeReader::of);
     }
 
+    /** The folders that the compiler ran in, which its relative file names start from. */
+    public Stream<String> compileFolders() {
+        return dies().filter(die -> die.tag() == Dwarf.TAG_UNIT)
+                .map(die -> die.text(Dwarf.COMPILE_FOLDER))
+                .filter(folder -> !folder.isEmpty())
+                .distinct();
+    }
+
     /** The rows of the line table. */
     public List<LineTable.Row> lines() {
         return LineTable.read(section("line").segment(), section("line_str").segment());

@@ -153,7 +153,7 @@ public final class Die {
         return linkage.isEmpty() ? name() : linkage;
     }
 
-    private String text(int attribute) {
+    String text(int attribute) {
         long value = has(attribute) ? values[indexOf(attribute)] : 0;
         try {
             return switch (kindOf(attribute)) {

@@ -30,6 +30,7 @@ public final class Dwarf {
 
     public static final int LOCATION = 0x2;
     public static final int NAME = 0x3;
+    public static final int COMPILE_FOLDER = 0x1b;
     public static final int BYTE_SIZE = 0xb;
     public static final int BIT_OFFSET = 0xc;
     public static final int BIT_SIZE = 0xd;

@@ -1,11 +1,15 @@
 package org.offscope.trace.source;
 
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.offscope.image.dwarf.DebugInfo;
 import org.offscope.trace.Run;
 import org.offscope.trace.Trace;
 
@@ -17,19 +21,42 @@ public final class SourceFinder {
 
     /** Where a trace's programs ran and lay, as far as those folders can be named here. */
     public static List<Path> foldersOf(Trace trace) {
-        List<Path> folders = new ArrayList<>();
-        for (Run run : trace.runs()) {
-            try {
-                folders.add(Path.of(run.directory()));
-                run.command().stream()
-                        .limit(1)
-                        .forEach(program -> folders.add(
-                                Path.of(run.directory()).resolve(program).resolveSibling("")));
-            } catch (InvalidPathException _) {
-                // Recorded on a system with other rules for names, so it is not here.
-            }
+        return Stream.concat(
+                        trace.runs().stream().flatMap(run -> pathOf(run, "")),
+                        programsOf(trace).stream().map(program -> program.resolveSibling("")))
+                .toList();
+    }
+
+    /** The files that a trace's processes ran, which need not be here. */
+    public static List<Path> programsOf(Trace trace) {
+        return trace.runs().stream()
+                .flatMap(run -> run.command().stream().limit(1).flatMap(program -> pathOf(run, program)))
+                .toList();
+    }
+
+    private static Stream<Path> pathOf(Run run, String name) {
+        try {
+            return Stream.of(Path.of(run.directory()).resolve(name));
+        } catch (InvalidPathException _) {
+            return Stream.empty(); // Recorded on a system with other rules for names, so it is not here.
         }
-        return folders;
+    }
+
+    /** Looks in the folders that a program was compiled in. It may read all of the program's DWARF. */
+    public static Optional<Path> findAsCompiled(String name, Path program) {
+        if (!Files.isRegularFile(program)) {
+            return Optional.empty();
+        }
+        try (Arena arena = Arena.ofConfined();
+                FileChannel file = FileChannel.open(program)) {
+            return DebugInfo.of(file.map(FileChannel.MapMode.READ_ONLY, 0, file.size(), arena))
+                    .compileFolders()
+                    .map(folder -> Path.of(folder).resolve(name))
+                    .filter(Files::isRegularFile)
+                    .findFirst();
+        } catch (IOException | InvalidPathException _) {
+            return Optional.empty();
+        }
     }
 
     /**

@@ -5,6 +5,9 @@ import org.offscope.trace.Events;
 
 /** Slices of one track that do not overlap, sorted by start. Immutable, but for durations that arrive late. */
 public final class Row {
+    /** How many kernels are told apart. */
+    public static final int HUES = 6;
+
     /** From so many slices in a column, its edge is found from the marks. */
     private static final int CROWD = 16;
 
@@ -50,6 +53,11 @@ public final class Row {
     public Category category(int index) {
         // Most rows have one colour, and the first tag stays in the cache.
         return Category.ofBits(slices.tags.get(index < alike ? 0 : index));
+    }
+
+    /** For a launch, its kernel's id modulo {@link #HUES}. */
+    public int hue(int index) {
+        return (int) (slices.tags.get(index < alike ? 0 : index) & ((1 << Slices.LOOK_BITS) - 1)) >>> Category.BITS;
     }
 
     /** Where it starts. */

@@ -1,6 +1,7 @@
 package org.offscope.trace.timeline;
 
 import org.offscope.trace.Column;
+import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
 
 /** The growing store behind a {@link Row}: slices sorted by start. */
@@ -8,29 +9,34 @@ final class Slices {
     /** The number of slices from one mark to the next. */
     private static final int STRIDE = 16;
 
+    static final int LOOK_BITS = Category.BITS + 3;
+
     final Series starts = new Series();
 
     /** The start of every {@link #STRIDE}th slice. Unlike all starts, those of a frame fit in the processor's cache. */
     private final Series marks = new Series();
 
-    /** Each event's index above its {@link Category}. */
+    /** Each event's index above its look, which is its hue above its {@link Category}. */
     final Series tags = new Series();
 
     /** Only for constructs in event order, which last until the next one. The newest has none yet. */
     final Series ends = new Series();
 
-    /** How many of the first slices have the category of the very first. For the appending thread only. */
+    /** How many of the first slices have the look of the very first. For the appending thread only. */
     int alike;
 
-    void add(long start, int event, Category category) {
-        if (alike == tags.size() && (alike == 0 || Category.ofBits(tags.get(0)) == category)) {
+    void add(long start, int event, Events events) {
+        Category category = Category.of(events, event);
+        int hue = events.kind(event) == EventKind.LAUNCH ? Math.max(0, events.id(Column.KERNEL, event)) % Row.HUES : 0;
+        int look = hue << Category.BITS | category.ordinal();
+        if (alike == tags.size() && (alike == 0 || (tags.get(0) & ((1 << LOOK_BITS) - 1)) == look)) {
             alike++;
         }
         if (starts.size() % STRIDE == 0) {
             marks.add(start);
         }
         starts.add(start);
-        tags.add((long) event << Category.BITS | category.ordinal());
+        tags.add((long) event << LOOK_BITS | look);
     }
 
     /**
@@ -49,7 +55,7 @@ final class Slices {
     }
 
     int event(int index) {
-        return (int) (tags.get(index) >>> Category.BITS);
+        return (int) (tags.get(index) >>> LOOK_BITS);
     }
 
     long lastStart() {

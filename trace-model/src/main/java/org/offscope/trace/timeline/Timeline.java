@@ -61,7 +61,7 @@ public record Timeline(
         for (Track track : tracks) {
             if (track.lane().rank() == rank) {
                 Row row = track.rows().getFirst();
-                int index = row.slices.tags.firstAtLeast((event + 1L) << Category.BITS, 0, row.size()) - 1;
+                int index = row.slices.tags.firstAtLeast((event + 1L) << Slices.LOOK_BITS, 0, row.size()) - 1;
                 if (index >= 0 && (best == null || row.event(index) > best.event())) {
                     best = new Slice(track, row, index);
                 }

@@ -91,7 +91,7 @@ public final class TimelineIndex {
                 }
                 rank.openRegion = row;
             }
-            row.add(rank.next++, event, Category.of(events, event));
+            row.add(rank.next++, event, events);
             end = Math.max(end, rank.next);
         }
     }
@@ -113,7 +113,7 @@ public final class TimelineIndex {
         // Some sources tell of an operation when it ends.
         batch.sort(Comparator.comparingLong(Timed::start));
         for (Timed timed : batch) {
-            timed.track().rowAt(timed.start()).add(timed.start(), timed.event(), Category.of(events, timed.event()));
+            timed.track().rowAt(timed.start()).add(timed.start(), timed.event(), events);
             start = Math.min(start, timed.start());
             end = Math.max(end, timed.start() + Math.max(0, events.get(Column.DURATION_NANOS, timed.event())));
         }

@@ -39,6 +39,20 @@ class SourceTest {
     }
 
     @Test
+    void aRelativeNameIsFoundWhereTheProgramWasCompiled() throws Exception {
+        Path source = Files.writeString(create("project/flux.c"), "int main(void) {}");
+        Path program = create("elsewhere/app");
+        assertThat(new ProcessBuilder("gcc", "-g", "flux.c", "-o", program.toString())
+                        .directory(source.getParent().toFile())
+                        .start()
+                        .waitFor())
+                .isZero();
+
+        assertThat(SourceFinder.findAsCompiled("flux.c", program)).contains(source.toRealPath());
+        assertThat(SourceFinder.findAsCompiled("flux.c", source)).isEmpty();
+    }
+
+    @Test
     void namesThatAreNoFilesFindNothing() {
         for (String name : List.of("/dev/zero", "bad\0name", "", "missing.c")) {
             assertThat(SourceFinder.find(name, List.of(folder))).isEmpty();

@@ -59,17 +59,13 @@ public final class DebugCommand implements Callable<Integer> {
         BatchCommands checked = new BatchCommands(commands);
         LaunchRequest request = run.request().withRecording(output).withSharedStreams(streams.areTheProcesses());
         boolean prompts = batch ? console.console : console.isWanted(streams);
-        return batch || prompts ? runHere(request, checked, prompts) : openWindow(request, checked);
+        return batch || prompts ? runHere(request, checked, prompts) : openWindow(request);
     }
 
-    private int openWindow(LaunchRequest request, BatchCommands checked) throws IOException, InterruptedException {
+    private int openWindow(LaunchRequest request) throws IOException {
         WindowLauncher.requireDisplay();
         try (Session session = Session.start(request)) {
-            if (!commands.isEmpty()) {
-                session.awaitStop();
-                checked.run(session, streams);
-            }
-            WindowLauncher.run(new Startup.Debug(session));
+            WindowLauncher.run(new Startup.Debug(session, commands));
             return 0;
         }
     }

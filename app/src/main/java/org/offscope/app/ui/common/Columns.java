@@ -3,6 +3,7 @@ package org.offscope.app.ui.common;
 import java.util.Comparator;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.ReadOnlyStringWrapper;
 import javafx.scene.control.TableCell;
@@ -12,13 +13,21 @@ import org.offscope.trace.Units;
 
 /** Table columns of text and of counts. */
 public final class Columns {
+    private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?([eE][-+]?\\d+)?");
+
     private Columns() {}
 
-    /** A column of text. */
+    /** The number that a text is, or NaN. */
+    public static double numberIn(String text) {
+        return NUMBER.matcher(text).matches() ? Double.parseDouble(text) : Double.NaN;
+    }
+
+    /** A column of text, in which numbers sort by their values. */
     public static <T> TableColumn<T, String> text(String title, double width, Function<T, String> value) {
         TableColumn<T, String> column = new TableColumn<>(title);
         column.setPrefWidth(width);
         column.setCellValueFactory(cell -> new ReadOnlyStringWrapper(value.apply(cell.getValue())));
+        column.setComparator(Comparator.comparingDouble(Columns::numberIn).thenComparing(Comparator.naturalOrder()));
         return column;
     }
 

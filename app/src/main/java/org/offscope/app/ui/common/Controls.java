@@ -126,4 +126,10 @@ public final class Controls {
         content.putString(text);
         Clipboard.getSystemClipboard().setContent(content);
     }
+
+    /** Keeps a control as wide as its text when room is short. */
+    public static <T extends Region> T unshrinking(T control) {
+        control.setMinWidth(Region.USE_PREF_SIZE);
+        return control;
+    }
 }

@@ -1,5 +1,6 @@
 package org.offscope.app.ui.common;
 
+import java.util.List;
 import javafx.scene.paint.Color;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.ExecMode;
@@ -20,7 +21,16 @@ public final class Palette {
     public static final Color RED = Color.web("#bd2236");
     public static final Color GREY = Color.web("#6e7781");
 
+    private static final List<Color> RAMP =
+            List.of(Color.web("#2b1a5e"), Color.web("#2a6f97"), Color.web("#2fb47c"), Color.web("#f5e14a"));
+
     private Palette() {}
+
+    /** The colour scale of values, for a share from 0 to 1. It also rises in lightness. */
+    public static Color ramp(double share) {
+        double along = Math.clamp(share, 0, 0.999) * (RAMP.size() - 1);
+        return RAMP.get((int) along).interpolate(RAMP.get((int) along + 1), along % 1);
+    }
 
     /** A mode's colour; that of launches in general where the mode is not known. */
     public static Color of(@Nullable ExecMode mode) {

@@ -11,17 +11,20 @@ import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
 import javafx.scene.control.SplitPane;
+import javafx.scene.input.KeyCode;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
+import org.offscope.app.ui.common.Focus;
 import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.workspace.Checker;
 import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
+import org.offscope.trace.Violation;
 import org.offscope.trace.findings.Evidence;
 import org.offscope.trace.findings.Finding;
 import org.offscope.trace.findings.Findings;
@@ -47,15 +50,25 @@ public final class FindingsView extends BorderPane {
         getStylesheets().add(Theme.stylesheet("findings"));
         details.setId("finding-details");
         list.setCellFactory(_ -> new Row());
-        list.setAccessibleText("Findings");
+        list.setAccessibleText("Findings; Enter debugs one");
+        list.getStyleClass().add(Focus.MAIN);
         BorderPane left = new BorderPane(list);
         left.setTop(Controls.bar(
                 tally, Controls.spacer(), Controls.styled(CopyReport.button(workspace, "findings"), "flat")));
         panes = new SplitPane(left, Controls.page(details));
-        panes.setDividerPositions(0.46);
+        panes.setDividerPositions(0.36);
         list.getSelectionModel().selectedItemProperty().subscribe((_, finding) -> {
             if (finding != null && !following) {
                 checker.pick(finding);
+            }
+        });
+        list.setOnKeyPressed(key -> {
+            if (key.getCode() == KeyCode.ENTER && !list.getItems().isEmpty()) {
+                debugging
+                        .apply(Objects.requireNonNullElse(
+                                list.getSelectionModel().getSelectedItem(),
+                                list.getItems().getFirst()))
+                        .ifPresent(Runnable::run);
             }
         });
         for (ObservableValue<?> source : List.of(
@@ -95,7 +108,7 @@ public final class FindingsView extends BorderPane {
             return new EmptyState("Nothing to check", "Open a binary, a log or a recording, or run a program.");
         }
         return checker.unchecked().get().isEmpty()
-                ? new EmptyState("No findings", String.join(" ", Findings.blindSpots(workspace.trace())))
+                ? new EmptyState("No findings", String.join(" ", Findings.blindSpots(workspace.recording())))
                 : new EmptyState(checker.unchecked().get(), "");
     }
 
@@ -106,23 +119,29 @@ public final class FindingsView extends BorderPane {
         VBox evidence = new VBox(2);
         EvidenceText texts = new EvidenceText(checker.trace());
         for (Evidence piece : finding.evidence()) {
-            Hyperlink link = Controls.link(piece.role() + ": " + texts.describe(piece), () -> {
-                checker.select(piece);
-                workspace.show(viewOf(piece));
-            });
+            String words = texts.describe(piece);
+            Hyperlink link = Controls.link(
+                    finding.message().contains(words) && words.endsWith(".")
+                            ? piece.role()
+                            : piece.role() + ": " + words,
+                    () -> {
+                        checker.select(piece);
+                        workspace.show(viewOf(piece));
+                    });
             evidence.getChildren().add(Hover.explained(link, link.getText()));
         }
         details.getChildren().setAll(title, new FindingCard(finding), evidence);
         debugging.apply(finding).ifPresent(open -> {
             Button debug = Controls.button("Debug this access", Feather.CROSSHAIR, open);
             debug.setId("finding-debug");
-            details.getChildren().add(2, debug);
+            title.getChildren().add(2, debug);
         });
     }
 
     private View viewOf(Evidence evidence) {
         return switch (evidence) {
             case Evidence.Image found -> found.kernel() == null ? View.IMAGE : View.KERNEL;
+            case Evidence.Event(var _, int event) when checker.trace().factOf(event) instanceof Violation -> View.DEBUG;
             case Evidence.Event _ -> workspace.trace().runs().isEmpty() ? View.LOG : View.TIMELINE;
         };
     }

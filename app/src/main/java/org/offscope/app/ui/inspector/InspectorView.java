@@ -1,6 +1,7 @@
 package org.offscope.app.ui.inspector;
 
 import java.util.List;
+import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.layout.BorderPane;
@@ -8,7 +9,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.offscope.app.ui.common.Controls;
-import org.offscope.app.ui.common.EmptyState;
+import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.inspector.InspectorSection.Fact;
 import org.offscope.app.ui.workspace.Workspace;
@@ -16,22 +17,25 @@ import org.offscope.app.ui.workspace.Workspace;
 /** The pane on the right. */
 public final class InspectorView extends BorderPane {
     private static final int ONE_LINE_CHARACTERS = 30;
-    private static final EmptyState NOTHING =
-            new EmptyState("Nothing selected", "Pick a kernel, an event or a buffer to see its fields here.");
 
     private final VBox content = new VBox();
+    private final InspectorViewModel model;
     private List<InspectorSection> shown = List.of();
 
     public InspectorView(Workspace workspace) {
-        InspectorViewModel model = new InspectorViewModel(workspace);
+        model = new InspectorViewModel(workspace);
         setId("inspector");
         getStylesheets().add(Theme.stylesheet("inspector"));
         setTop(Controls.bar(
                 Controls.label("Inspector", "strong"),
                 Controls.spacer(),
                 Controls.iconButton("Copy these fields", Feather.COPY, () -> Controls.copy(model.asText()))));
-        setCenter(EmptyState.or(model.sections().map(all -> all.isEmpty() ? NOTHING : null), Controls.page(content)));
+        setCenter(Controls.page(content));
         model.sections().subscribe(this::show);
+    }
+
+    public ObservableValue<Boolean> hasSomethingToSay() {
+        return model.hasSomethingToSay();
     }
 
     /** Stepping through a kernel's events changes only the first sections, so the others keep their nodes. */
@@ -46,10 +50,9 @@ public final class InspectorView extends BorderPane {
     }
 
     private Node nodeOf(InspectorSection section) {
-        VBox box = Controls.styled(new VBox(Controls.paragraph(section.title(), "section-title")), "section");
-        if (!section.source().isEmpty()) {
-            box.getChildren().add(Controls.paragraph(section.source(), "muted", "small-text"));
-        }
+        VBox box = Controls.styled(
+                new VBox(Hover.explained(Controls.paragraph(section.title(), "section-title"), section.source())),
+                "section");
         section.facts().forEach(fact -> box.getChildren().add(nodeOf(fact)));
         return box;
     }
@@ -59,9 +62,7 @@ public final class InspectorView extends BorderPane {
         Label value = Controls.paragraph(fact.value(), "fact-value");
         boolean fitsOneLine = fact.name().length() + fact.value().length() <= ONE_LINE_CHARACTERS;
         VBox box = fitsOneLine ? new VBox(new HBox(name, Controls.spacer(), value)) : new VBox(name, value);
-        if (!fact.meaning().isEmpty()) {
-            box.getChildren().add(Controls.paragraph(fact.meaning(), "muted", "small-text"));
-        }
-        return box;
+
+        return Hover.explained(box, fact.meaning());
     }
 }

@@ -7,15 +7,14 @@ import javafx.beans.binding.Bindings;
 import javafx.beans.value.ObservableValue;
 import org.offscope.app.ui.workspace.Selection;
 import org.offscope.app.ui.workspace.Selection.Focus;
+import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
-import org.offscope.image.ImageFile;
 import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
 import org.offscope.trace.Trace;
-import org.offscope.trace.TracedKernel;
 
-/** The sections for the selection: what was picked first, then what follows from it. */
+/** The sections for the selected event and buffer. Kernels and images have a tab of their own. */
 final class InspectorViewModel {
     private final Workspace workspace;
     private final ObservableValue<List<InspectorSection>> sections;
@@ -28,6 +27,22 @@ final class InspectorViewModel {
 
     ObservableValue<List<InspectorSection>> sections() {
         return sections;
+    }
+
+    /** The Debug tab and a buffer's values need the room, and the Kernel tab tells of a launch itself. */
+    ObservableValue<Boolean> hasSomethingToSay() {
+        return Bindings.createBooleanBinding(
+                () -> {
+                    Selection selected = workspace.selection().get();
+                    View front = workspace.frontTab(false).get();
+                    return !sections.getValue().isEmpty()
+                            && front != View.DEBUG
+                            && front != View.VALUES
+                            && (front.tab() != View.KERNEL
+                                    || (selected.focus() == Focus.EVENT && selected.event() != selected.launch()));
+                },
+                sections,
+                workspace.frontTab(false));
     }
 
     String asText() {
@@ -44,11 +59,7 @@ final class InspectorViewModel {
         if (selected.event() != Events.NONE) {
             addEvent(all, selected);
         }
-        addKernel(all, selected);
-        if (selected.image() != null && selected.focus() != Focus.EVENT) {
-            ImageFile file = workspace.fileOf(selected.image());
-            all.addAll(ImageSections.image(selected.image(), file == null ? "" : file.name()));
-        }
+
         if (selected.buffer() != null) {
             all.add(selected.focus() == Focus.BUFFER ? 0 : all.size(), EventSections.buffer(selected.buffer()));
         }
@@ -68,25 +79,6 @@ final class InspectorViewModel {
         }
         if (region != Events.NONE) {
             all.add(EventSections.mapItems(trace, region));
-        }
-    }
-
-    private void addKernel(List<InspectorSection> all, Selection selected) {
-        TracedKernel traced = selected.tracedKernel() == Events.NONE
-                ? null
-                : workspace.trace().kernels().get(selected.tracedKernel());
-        String basis =
-                traced == null ? "" : workspace.join().match(traced).basis().explanation();
-        if (selected.kernel() != null && selected.image() != null) {
-            all.addAll(ImageSections.kernel(
-                    selected.kernel(), ("From the " + selected.image().arch() + " image. " + basis).strip()));
-        } else if (traced != null) {
-            InspectorSection.Builder facts =
-                    traced.name() == null ? new InspectorSection.Builder() : ImageSections.name(traced.name());
-            all.add(facts.add(
-                            "Source",
-                            traced.location() == null ? "" : traced.location().label())
-                    .build("Kernel", basis));
         }
     }
 }

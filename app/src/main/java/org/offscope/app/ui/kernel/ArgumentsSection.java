@@ -1,6 +1,7 @@
 package org.offscope.app.ui.kernel;
 
 import java.util.List;
+import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.control.TitledPane;
@@ -16,7 +17,7 @@ import org.offscope.trace.Units;
 
 /** The drawing of a kernel's arguments, with its legend, its verdict on the hostcall slot and a list of every one. */
 final class ArgumentsSection extends VBox {
-    ArgumentsSection(Kernarg kernarg) {
+    ArgumentsSection(Kernarg kernarg, ObservableValue<List<String>> values) {
         super(5);
         setId("arguments");
         if (kernarg.size() == 0) {
@@ -24,6 +25,7 @@ final class ArgumentsSection extends VBox {
             return;
         }
         KernargDrawing drawing = new KernargDrawing(kernarg);
+        values.when(Controls.inScene(this)).subscribe(drawing::setOverlays);
         Label readout = Controls.label("", "small-text");
         readout.setId("argument-readout");
         Runnable explain = () -> readout.setText(explain(drawing));

@@ -19,16 +19,14 @@ import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Prose;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.kernel.KernelViewModel.Shown;
+import org.offscope.app.ui.live.ShownLaunch;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.image.ExecMode;
 import org.offscope.image.ImageFormat;
 import org.offscope.image.Kernarg;
 import org.offscope.image.Kernel;
 import org.offscope.image.KernelName;
-import org.offscope.image.Resource;
-import org.offscope.image.Resources;
 import org.offscope.image.Target;
-import org.offscope.trace.Units;
 import org.offscope.trace.query.ImageKernel;
 
 /** The Kernel tab: one page about the selected kernel, under a bar that names it and jumps to each part. */
@@ -39,9 +37,10 @@ public final class KernelView extends BorderPane {
     private final HBox heading = Controls.styled(new HBox(), "row");
     private final HBox jumps = new HBox();
     private final GeometrySection geometry;
+    private final VBox values = new VBox();
 
-    public KernelView(Workspace workspace) {
-        model = new KernelViewModel(workspace);
+    public KernelView(Workspace workspace, ShownLaunch launch) {
+        model = new KernelViewModel(workspace, launch);
         geometry = new GeometrySection(new GeometryViewModel(model.shown(), model.grid()));
         setId("kernel-view");
         getStylesheets().add(Theme.stylesheet("kernel"));
@@ -49,6 +48,7 @@ public final class KernelView extends BorderPane {
         HBox bar = Controls.bar(heading, Controls.spacer(), jumps, imageChoice());
         setCenter(EmptyState.or(model.empty(), new BorderPane(scroll, bar, null, null, null)));
         model.shown().subscribe(this::show);
+        model.values().subscribe(now -> values.getChildren().setAll(now == null ? List.of() : List.of(now.table())));
     }
 
     private Node imageChoice() {
@@ -73,7 +73,8 @@ public final class KernelView extends BorderPane {
         Label title = Hover.explained(Controls.label(shown.title(), "heading"), shown.title());
         title.setId("kernel-title");
         heading.getChildren().setAll(title);
-        if (shown.mode() != null) {
+        if (shown.mode() != null
+                && (shown.found() == null || shown.found().image().format() != ImageFormat.HOST_ELF)) {
             heading.getChildren().add(Badge.of(shown.mode()));
         }
         if (!shown.caveat().isEmpty()) {
@@ -81,17 +82,17 @@ public final class KernelView extends BorderPane {
         }
         ImageKernel found = shown.found();
         if (found == null) {
+            content.getChildren().add(values);
             add("Grid", "Launch geometry", geometry);
             return;
         }
-        Kernel kernel = found.kernel();
         content.getChildren().add(identity(found));
-        add("Arguments", "Arguments", arguments(found));
+        if (!found.kernel().resources().values().isEmpty()) {
+            content.getChildren().add(new ResourcesSection(found, model.grid()));
+        }
+        add("Arguments", "Arguments", new VBox(6, arguments(found), values));
         add("Environment", "Environment", environment(found));
         add("Grid", "Launch geometry", geometry);
-        if (!kernel.resources().values().isEmpty()) {
-            add("Resources", "Resources", resources(kernel.resources()));
-        }
     }
 
     private void add(String shortTitle, String title, Node body) {
@@ -123,10 +124,14 @@ public final class KernelView extends BorderPane {
         return lines;
     }
 
-    private static Node arguments(ImageKernel found) {
+    private Node arguments(ImageKernel found) {
         Kernarg kernarg = found.kernel().kernarg();
         if (kernarg != null) {
-            return new ArgumentsSection(kernarg);
+            return new ArgumentsSection(
+                    kernarg,
+                    model.values()
+                            .map(now -> now == null ? List.<String>of() : now.overlay(found.kernel(), kernarg))
+                            .orElse(List.of()));
         }
         return Prose.note(
                 found.image().format() == ImageFormat.HOST_ELF
@@ -148,17 +153,5 @@ public final class KernelView extends BorderPane {
             all.getChildren().add(Prose.note("LLVM 17 and earlier write these variables in place of an environment."));
         }
         return all;
-    }
-
-    private static Node resources(Resources resources) {
-        List<Resource> stated = List.copyOf(resources.values().keySet());
-        Node rows = new Rows<>(
-                "Resources",
-                stated,
-                List.of(170, 70),
-                resource -> List.of(
-                        resource.title(), Units.count(resources.get(resource).orElseThrow()), resource.meaning()));
-        rows.setId("resources");
-        return rows;
     }
 }

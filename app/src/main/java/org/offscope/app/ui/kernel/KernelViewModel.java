@@ -2,12 +2,16 @@ package org.offscope.app.ui.kernel;
 
 import java.util.List;
 import java.util.stream.Stream;
+import javafx.beans.binding.Bindings;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
 import org.offscope.app.ui.common.EmptyState;
 import org.offscope.app.ui.common.EventText;
+import org.offscope.app.ui.live.ShownLaunch;
+import org.offscope.app.ui.workspace.Refresher;
 import org.offscope.app.ui.workspace.Selection;
+import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.image.DeviceImage;
 import org.offscope.image.ExecMode;
@@ -15,7 +19,9 @@ import org.offscope.image.ImageFile;
 import org.offscope.image.KernelName;
 import org.offscope.trace.Column;
 import org.offscope.trace.Events;
+import org.offscope.trace.Trace;
 import org.offscope.trace.TracedKernel;
+import org.offscope.trace.query.EventSearch;
 import org.offscope.trace.query.ImageKernel;
 import org.offscope.trace.query.KernelJoin;
 
@@ -43,8 +49,24 @@ final class KernelViewModel {
     private final ReadOnlyObjectWrapper<@Nullable Grid> grid = new ReadOnlyObjectWrapper<>();
     private final ReadOnlyObjectWrapper<@Nullable EmptyState> empty = new ReadOnlyObjectWrapper<>();
 
-    KernelViewModel(Workspace workspace) {
+    private final ReadOnlyObjectWrapper<@Nullable LaunchValues> read = new ReadOnlyObjectWrapper<>();
+    private final ObservableValue<@Nullable LaunchValues> values =
+            Bindings.createObjectBinding(this::valuesOfShown, read, shown);
+
+    KernelViewModel(Workspace workspace, ShownLaunch launch) {
         this.workspace = workspace;
+        Refresher<LaunchValues> reading = new Refresher<>(workspace.jobs(), "Reading arguments", read::set);
+        launch.changes()
+                .when(workspace.frontTab(false).map(View.KERNEL::equals))
+                .subscribe(_ -> {
+                    Trace recording = workspace.recording();
+                    reading.stop();
+                    launch.reading((now, _) -> LaunchValues.read(
+                                    now,
+                                    EventSearch.launchNumber(
+                                            recording, now.launch().event())))
+                            .ifPresentOrElse(reading::restart, () -> read.set(null));
+                });
         workspace.selection().property().subscribe(_ -> update());
         workspace.files().subscribe(_ -> update());
         workspace.revision().subscribe(_ -> update());
@@ -52,6 +74,21 @@ final class KernelViewModel {
 
     ObservableValue<@Nullable Shown> shown() {
         return shown.getReadOnlyProperty();
+    }
+
+    /** Null unless the launch that can be read is one of this kernel. */
+    ObservableValue<@Nullable LaunchValues> values() {
+        return values;
+    }
+
+    private @Nullable LaunchValues valuesOfShown() {
+        LaunchValues now = read.get();
+        Shown kernel = shown.get();
+        return now != null
+                        && kernel != null
+                        && kernel.title().equals(now.kernel().label())
+                ? now
+                : null;
     }
 
     /** Null unless a launch with a known grid is selected. */

@@ -4,9 +4,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import javafx.css.PseudoClass;
 import javafx.event.Event;
-import javafx.scene.Node;
 import javafx.scene.control.ContextMenu;
-import javafx.scene.control.TextInputDialog;
 import javafx.scene.input.MouseButton;
 import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.Region;
@@ -17,9 +15,11 @@ import org.offscope.app.ui.common.Hover;
 import org.offscope.live.Breakpoint;
 import org.offscope.trace.TracedKernel;
 
-/** A kernel's breakpoint: a ring, filled while one is set. A click toggles it; its menu asks for one launch. */
+/** The breakpoint of a kernel or a line: a ring, filled while one is set. A click toggles it; its menu narrows it. */
 public final class BreakpointDot extends Region {
     private static final PseudoClass SET = PseudoClass.getPseudoClass("set");
+
+    private static final PseudoClass CONDITIONAL = PseudoClass.getPseudoClass("conditional");
 
     private final Breakpoints breakpoints;
     private final TracedKernel kernel;
@@ -41,42 +41,27 @@ public final class BreakpointDot extends Region {
         setOnMouseClicked(Event::consume);
         setOnContextMenuRequested(request -> {
             Window window = getScene().getWindow();
-            new ContextMenu(ContextMenus.item("Break at launch number…", () -> askForLaunch(window)))
+            new ContextMenu(
+                            ContextMenus.item(
+                                    "Condition…", () -> BreakpointDialogs.askForCondition(window, breakpoints, kernel)),
+                            ContextMenus.item(
+                                    "Break at launch number…",
+                                    () -> BreakpointDialogs.askForLaunch(window, breakpoints, kernel)))
                     .show(window, request.getScreenX(), request.getScreenY());
             request.consume();
         });
     }
 
-    /** Takes the room of a dot where there can be none. */
-    public static Node gap() {
-        return Controls.styled(new Region(), "breakpoint-room");
-    }
-
     private void show() {
         List<Breakpoint> set = breakpoints.on(kernel);
         pseudoClassStateChanged(SET, !set.isEmpty());
+        pseudoClassStateChanged(CONDITIONAL, set.stream().anyMatch(each -> each.condition() != null));
         Hover.explained(
                 this,
                 set.isEmpty()
-                        ? "Click to hold at every launch of this kernel; right-click for one launch."
+                        ? "Click to stop here; right-click for a condition or one launch."
                         : set.stream()
                                 .map(Breakpoint::label)
                                 .collect(Collectors.joining(", ", "Breakpoint: ", ". Click to remove.")));
-    }
-
-    private void askForLaunch(Window owner) {
-        TextInputDialog dialog = new TextInputDialog("1");
-        dialog.initOwner(owner);
-        dialog.setTitle("Break at one launch");
-        dialog.setHeaderText(null);
-        dialog.setGraphic(null);
-        dialog.setContentText("Launch of " + kernel.label() + ", counted from 1:");
-        Controls.restrict(dialog.getEditor(), "([1-9]\\d{0,15})?");
-        dialog.resultProperty().subscribe((_, digits) -> {
-            if (digits != null && !digits.isEmpty()) {
-                breakpoints.add(kernel, Long.parseLong(digits));
-            }
-        });
-        dialog.show();
     }
 }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
+import org.jspecify.annotations.Nullable;
 import org.offscope.image.KernelName;
 import org.offscope.live.Breakpoint;
 import org.offscope.live.Breakpoint.Place;
@@ -12,6 +13,22 @@ import org.offscope.trace.TracedKernel;
 /** The window's breakpoints. They outlive a run, so they can be set before one and are kept for the next. */
 public final class Breakpoints {
     private final ObjectProperty<List<Breakpoint>> all = new SimpleObjectProperty<>(List.of());
+
+    private final ObjectProperty<@Nullable TracedKernel> atCaret = new SimpleObjectProperty<>();
+
+    /** The source line that has the caret, as a place for a breakpoint. */
+    public ObjectProperty<@Nullable TracedKernel> atCaret() {
+        return atCaret;
+    }
+
+    /** Replaces the breakpoints of a place by one with a condition, or with null, by one without. */
+    void setCondition(TracedKernel kernel, @Nullable String condition) {
+        List<Breakpoint> present = on(kernel);
+        all.set(Stream.concat(
+                        all.get().stream().filter(set -> !present.contains(set)),
+                        Stream.of(new Breakpoint(placeOf(kernel), Breakpoint.EVERY_LAUNCH, condition)))
+                .toList());
+    }
 
     public ObjectProperty<List<Breakpoint>> all() {
         return all;

@@ -35,32 +35,54 @@ public final class ConsoleView extends BorderPane {
         transcript.setId("console-transcript");
         transcript.setAccessibleText("Console output");
         transcript.setEditable(false);
+        transcript.setWrapText(true);
         transcript.setMinHeight(0);
         input.setId("console-input");
         input.setAccessibleText("Debugger command");
-        input.setPromptText("break saxpy launch 2 · next · args · print y f32[8] · help");
+        input.setPromptText("break cg.c:66 if j == 15 · print u[2:4] · history u[3] · help");
         input.setOnAction(_ -> submit());
         input.addEventFilter(KeyEvent.KEY_PRESSED, this::recall);
         setCenter(EmptyState.or(
                 debugger.target().isNull().map(none -> none ? NO_PROGRAM : null),
                 new BorderPane(transcript, null, null, input, null)));
+        debugger.commands().subscribe(lines -> {
+            if (!lines.isEmpty()) {
+                debugger.commands().set(List.of());
+                run(lines, true);
+            }
+        });
     }
 
     private void submit() {
         String line = input.getText().strip();
-        DebugTarget target = debugger.target().get();
-        if (line.isEmpty() || target == null) {
-            return;
+        if (!line.isEmpty()) {
+            history.add(line);
+            recalled = history.size();
+            input.clear();
+            run(List.of(line), false);
         }
-        history.add(line);
-        recalled = history.size();
-        input.clear();
-        print("> " + line);
-        // A command such as continue answers only at the next hold; others can be typed meanwhile.
-        workspace.jobs().watch(_ -> answer(target, line), answer -> {
-            print(answer);
-            debugger.readBack();
-        });
+    }
+
+    /** A command such as continue answers only at the next hold; others can be typed meanwhile. */
+    private void run(List<String> lines, boolean awaitsHold) {
+        DebugTarget target = debugger.target().get();
+        if (target != null && !lines.isEmpty()) {
+            print("> " + lines.getFirst());
+            workspace
+                    .jobs()
+                    .watch(
+                            _ -> {
+                                if (awaitsHold) {
+                                    target.awaitStop();
+                                }
+                                return answer(target, lines.getFirst());
+                            },
+                            answer -> {
+                                print(answer);
+                                debugger.readBack();
+                                run(lines.subList(1, lines.size()), false);
+                            });
+        }
     }
 
     private static String answer(DebugTarget target, String line) throws InterruptedException {
@@ -75,7 +97,7 @@ public final class ConsoleView extends BorderPane {
         transcript.deleteText(0, Math.max(0, transcript.getLength() - KEPT_CHARACTERS));
         String kept = text.length() <= KEPT_CHARACTERS
                 ? text
-                : text.substring(0, KEPT_CHARACTERS) + "… (cut short; the Values tab shows all of a buffer)";
+                : text.substring(0, KEPT_CHARACTERS) + "… (cut short; the Memory tab shows all of a buffer)";
         transcript.appendText((transcript.getLength() > 0 ? "\n" : "") + kept);
     }
 

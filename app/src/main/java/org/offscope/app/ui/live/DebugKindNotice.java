@@ -2,6 +2,8 @@ package org.offscope.app.ui.live;
 
 import java.util.List;
 import javafx.beans.binding.Bindings;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
@@ -14,12 +16,12 @@ import org.offscope.live.Cautions;
 import org.offscope.live.DebugTarget.Ability;
 import org.offscope.live.SessionState;
 
-/** The strip under the toolbar that says what to do at the first hold, and what the switches cannot safely do. */
+/** The notice that says what to do at the first hold, and what the switches cannot safely do. */
 public final class DebugKindNotice extends HBox {
     private final Workspace workspace;
     private final Debugger debugger;
 
-    public DebugKindNotice(Workspace workspace, Debugger debugger) {
+    public DebugKindNotice(Workspace workspace, Debugger debugger, Runnable restarting) {
         this.workspace = workspace;
         this.debugger = debugger;
         setId("debug-kind-notice");
@@ -32,11 +34,14 @@ public final class DebugKindNotice extends HBox {
                         debugger.debugKind(),
                         debugger.needsRestart(),
                         workspace.files()));
-        Button restart = Controls.button("Restart with this value", Feather.REFRESH_CW, debugger::restart);
+        Button restart = Controls.button("Restart with this value", Feather.REFRESH_CW, restarting);
         restart.setId("restart-with-value");
         Controls.onlyWhen(debugger.needsRestart().map(needed -> needed && debugger.can(Ability.RESTART)), restart);
         getChildren().addAll(sentence, Controls.spacer(), restart);
-        Controls.onlyWhen(sentence.textProperty().isNotEmpty(), this);
+        StringProperty dismissed = new SimpleStringProperty("");
+        getChildren().add(Controls.iconButton("Dismiss", Feather.X, () -> dismissed.set(sentence.getText())));
+        Controls.onlyWhen(
+                sentence.textProperty().isNotEmpty().and(sentence.textProperty().isNotEqualTo(dismissed)), this);
     }
 
     private String sentence() {
@@ -56,7 +61,7 @@ public final class DebugKindNotice extends HBox {
                     .strip();
         }
         if (warning.isEmpty() && debugger.state().get() instanceof SessionState.HeldBeforeLoad) {
-            return "No image is loaded yet: set the DebugKind switches and any breakpoints, then Continue (F5).";
+            return "Set DebugKind and any breakpoints, then Continue (F5).";
         }
         return workspace.isLive() ? warning : "";
     }

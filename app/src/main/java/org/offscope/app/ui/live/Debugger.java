@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyBooleanProperty;
@@ -33,6 +34,8 @@ import org.offscope.live.LaunchRequest;
 import org.offscope.live.Session;
 import org.offscope.live.SessionState;
 import org.offscope.live.virtual.KernelStop;
+import org.offscope.trace.EventKind;
+import org.offscope.trace.Events;
 
 /** The window's one debug target as properties. It lasts until the workspace opens another trace. */
 public final class Debugger {
@@ -51,11 +54,28 @@ public final class Debugger {
     private final ObjectProperty<DebugKind> debugKind = new SimpleObjectProperty<>(DebugKind.NONE);
     private final ReadOnlyBooleanWrapper needsRestart = new ReadOnlyBooleanWrapper();
     private final ReadOnlyIntegerWrapper memoryChanges = new ReadOnlyIntegerWrapper();
+    private final ObjectProperty<List<String>> commands = new SimpleObjectProperty<>(List.of());
     private @Nullable LaunchRequest lastRequest;
+
+    /** Whether the switches are as the user set them since the trace was opened, rather than as its run had them. */
+    private boolean isChosen;
+
+    private boolean isMirroring;
 
     public Debugger(Workspace workspace) {
         this.workspace = workspace;
-        debugKind.subscribe((_, _) -> askForDebugKind());
+        debugKind.subscribe((_, _) -> {
+            isChosen |= !isMirroring;
+            askForDebugKind();
+        });
+        workspace.revision().subscribe((_, _) -> {
+            if (target.get() == null && !isChosen) {
+                mirror(workspace.trace().runs().stream()
+                        .flatMap(run -> Stream.ofNullable(run.debugKindAsked()))
+                        .findFirst()
+                        .orElse(DebugKind.NONE));
+            }
+        });
         breakpoints
                 .all()
                 .subscribe((_, _) ->
@@ -106,11 +126,18 @@ public final class Debugger {
         return Optional.ofNullable(lastRequest);
     }
 
-    /** Starts a program with the window's breakpoints, and with its switches unless the request has a DebugKind. */
+    /** Starts a program with the window's breakpoints, and with its switches unless the request has a DebugKind or they are another program's. */
     public void run(LaunchRequest asked) {
+        boolean areItsOwn = target.get() == null
+                ? isChosen
+                : lastRequest != null
+                        && lastRequest
+                                .command()
+                                .getFirst()
+                                .equals(asked.command().getFirst());
         remember(asked);
         // With no switch on, a value in the program's own environment is left alone.
-        DebugKind switches = debugKind.get().equals(DebugKind.NONE) ? null : debugKind.get();
+        DebugKind switches = debugKind.get().equals(DebugKind.NONE) || !areItsOwn ? null : debugKind.get();
         List<Breakpoint> set = asked.breakpoints().isEmpty() ? breakpoints.all().get() : asked.breakpoints();
         LaunchRequest request = asked.withDebugKind(asked.debugKind() != null ? asked.debugKind() : switches)
                 .withBreakpoints(set);
@@ -124,9 +151,31 @@ public final class Debugger {
 
     /** Makes the session that {@code start} gives the window's own. */
     public void begin(Jobs.Work<Session> start) {
+        begin(start, List.of());
+    }
+
+    /** As the other, and has the console run some commands. */
+    public void begin(Jobs.Work<Session> start, List<String> first) {
         // Not cancellable: a session that nobody adopted would hold its program for ever.
         workspace.complaint().set("");
-        workspace.jobs().watch(start, this::adoptProgram);
+        workspace.jobs().watch(start, session -> {
+            adoptProgram(session);
+            if (!first.isEmpty()) {
+                commands.set(first);
+                workspace.show(View.CONSOLE);
+            }
+        });
+    }
+
+    /** What the console is to run; it empties this as it takes them. */
+    ObjectProperty<List<String>> commands() {
+        return commands;
+    }
+
+    private void mirror(DebugKind kind) {
+        isMirroring = true;
+        debugKind.set(kind);
+        isMirroring = false;
     }
 
     /** Kills the program and starts it again with the present switches and breakpoints. */
@@ -190,6 +239,7 @@ public final class Debugger {
         target.set(null);
         state.set(null);
         needsRestart.set(false);
+        isChosen = false;
     }
 
     /** Takes over what was changed behind the window's back, as by a console command. */
@@ -218,9 +268,10 @@ public final class Debugger {
 
     /** Shows a target's trace, and takes over its breakpoints and DebugKind. {@code paths} are the files behind it. */
     public void adopt(DebugTarget started, String name, List<Path> paths) {
-        workspace.setTrace(started.trace(), name, paths);
+        DebugKind asked = started.debugKindAsked();
+        workspace.setTrace(started.trace(), started.recording(), name, paths);
         breakpoints.all().set(started.breakpoints());
-        debugKind.set(started.debugKindAsked());
+        mirror(asked);
         target.set(started);
         started.addListener(next -> Platform.runLater(() -> {
             if (started.equals(target.get())) {
@@ -233,10 +284,21 @@ public final class Debugger {
         workspace.poll();
         if (next instanceof SessionState.HeldInRegion held) {
             workspace.selection().event(held.event());
+            if (workspace.frontTab(false).get() == View.OVERVIEW) {
+                workspace.show(View.DEBUG);
+            }
         } else if (next instanceof SessionState.HeldInKernel(KernelStop stopped)) {
+            Events events = workspace.trace().events();
+            int launch = events.size() - 1;
+            while (launch >= 0 && events.kind(launch) != EventKind.LAUNCH) {
+                launch--;
+            }
+            if (launch >= 0 && launch != workspace.selection().get().launch()) {
+                workspace.selection().event(launch);
+            }
             // Whoever steps while watching another tab, such as the calls, is left there.
             if (stopped.reason() != KernelStop.Reason.STEP && stopped.reason() != KernelStop.Reason.END) {
-                workspace.show(View.STEP);
+                workspace.show(View.DEBUG);
             }
         } else if (next instanceof SessionState.HeldBeforeLoad) {
             readBack();

@@ -6,6 +6,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.value.ObservableValue;
 import org.offscope.app.shared.UserText;
 import org.offscope.app.ui.workspace.Selection;
@@ -23,7 +25,7 @@ final class BufferEntries {
     private static final int MOST_LINES = 5_000;
 
     private static final int OPENS_UP_TO = 200;
-    private static final Set<View> FOLLOW_A_BUFFER = Set.of(View.TIMELINE, View.VALUES);
+    private static final Set<View> FOLLOW_A_BUFFER = Set.of(View.TIMELINE, View.VALUES, View.MEMORY);
 
     private final Workspace workspace;
     private int lines;
@@ -33,7 +35,17 @@ final class BufferEntries {
     }
 
     static ObservableValue<List<Entry>> of(Workspace workspace) {
-        return workspace.memory().map(memory -> new BufferEntries(workspace).group(memory.variables()));
+        ObjectProperty<List<Entry>> entries = new SimpleObjectProperty<>(List.of());
+        // A replay maps nothing itself, and keeps its recording's buffers.
+        Runnable update = () -> {
+            if (workspace.trace().equals(workspace.recording())) {
+                entries.set(new BufferEntries(workspace)
+                        .group(workspace.memory().get().variables()));
+            }
+        };
+        workspace.memory().subscribe(_ -> update.run());
+        workspace.traceProperty().subscribe(_ -> update.run());
+        return entries;
     }
 
     private List<Entry> group(List<Variable> variables) {
@@ -109,7 +121,7 @@ final class BufferEntries {
     private void pick(Buffer buffer) {
         workspace.selection().buffer(buffer);
         if (!FOLLOW_A_BUFFER.contains(workspace.frontTab(false).get())) {
-            workspace.show(View.MEMORY);
+            workspace.show(workspace.hasValues() ? View.VALUES : View.MEMORY);
         }
     }
 }

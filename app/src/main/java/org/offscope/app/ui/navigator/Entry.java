@@ -3,6 +3,7 @@ package org.offscope.app.ui.navigator;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.offscope.app.ui.common.KernelNames;
 import org.offscope.app.ui.workspace.Selection;
 import org.offscope.image.ExecMode;
 import org.offscope.trace.TracedKernel;
@@ -46,6 +47,14 @@ record Entry(
 
     Entry asKernel(TracedKernel newKernel, @Nullable ExecMode newMode) {
         return new Entry(kind, key, text, note, newKernel, newMode, explanation, pick, shows, startsOpen, children);
+    }
+
+    String shortText() {
+        return kernel == null ? text : KernelNames.shortOf(kernel);
+    }
+
+    Entry shortened() {
+        return new Entry(kind, key, shortText(), note, kernel, mode, explanation, pick, shows, startsOpen, children);
     }
 
     Entry withChildren(boolean open, List<Entry> newChildren) {

@@ -156,7 +156,7 @@ public final class NavigatorView extends BorderPane {
         Cell(Breakpoints breakpoints) {
             this.breakpoints = breakpoints;
             setPrefWidth(0); // Long names are shortened instead of scrolling the tree sideways.
-            text.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS); // Kernels of one function differ only at the end.
+            text.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS); // Kernels of one function differ only at the end.
             note.setMinWidth(Region.USE_PREF_SIZE);
         }
 
@@ -180,7 +180,9 @@ public final class NavigatorView extends BorderPane {
                     line.getChildren().addFirst(new BreakpointDot(breakpoints, kernel));
                 }
                 if (mode != null) {
-                    line.getChildren().add(Badge.of(mode));
+                    Label badge = Badge.of(mode);
+                    badge.setText(mode.id().replace("generic-", "g-")); // The name needs the room.
+                    line.getChildren().add(badge);
                 }
             }
         }

@@ -2,9 +2,12 @@ package org.offscope.app.ui.navigator;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.beans.binding.Bindings;
 import javafx.beans.property.SimpleStringProperty;
@@ -17,6 +20,7 @@ import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.image.DeviceImage;
 import org.offscope.image.Global;
 import org.offscope.image.ImageFile;
+import org.offscope.image.ImageFormat;
 import org.offscope.image.Kernel;
 import org.offscope.trace.Events;
 import org.offscope.trace.SourceLocation;
@@ -24,12 +28,12 @@ import org.offscope.trace.TracedKernel;
 import org.offscope.trace.Units;
 import org.offscope.trace.summary.Summary;
 
-/** The navigator's lines: what the trace launched, each file with its images, and what was mapped. */
+/** The navigator's lines: each kernel once, what was mapped, and each file with its images. */
 final class NavigatorViewModel {
     /** More kernels than this would push everything else out of sight. */
     private static final int OPENS_UP_TO = 40;
 
-    private static final Set<View> FOLLOW_A_KERNEL = Set.of(View.KERNEL, View.CALLS, View.SOURCE);
+    private static final Set<View> FOLLOW_A_LAUNCH = Set.of(View.CALLS, View.VALUES, View.TIMELINE);
 
     private final Workspace workspace;
     private final StringProperty filter = new SimpleStringProperty("");
@@ -40,10 +44,11 @@ final class NavigatorViewModel {
         this.workspace = workspace;
         ObservableValue<List<Entry>> files =
                 workspace.files().map(all -> all.stream().map(this::file).toList());
+        ObservableValue<List<Entry>> compiled = workspace.files().map(_ -> compiled());
         ObservableValue<List<Entry>> launched =
-                Bindings.createObjectBinding(this::launched, workspace.summary(), files);
+                Bindings.createObjectBinding(() -> kernels(compiled.getValue()), workspace.summary(), compiled);
         ObservableValue<List<Entry>> buffers = BufferEntries.of(workspace);
-        parts = List.of(launched, files, buffers);
+        parts = List.of(launched, buffers, files);
         entries = Bindings.createObjectBinding(
                 () -> filtered(
                         parts.stream().flatMap(part -> part.getValue().stream()).toList()),
@@ -75,7 +80,14 @@ final class NavigatorViewModel {
             return inside;
         }
         SourceLocation place = entry.kernel() == null ? null : entry.kernel().location();
-        String detail = String.join("  ", within, entry.note(), place == null ? "" : place.label());
+        String detail = String.join(
+                "  ",
+                within,
+                entry.note(),
+                place == null ? "" : place.label(),
+                entry.kernel() == null || entry.kernel().label().equals(entry.text())
+                        ? ""
+                        : entry.kernel().label());
         return Stream.concat(
                 Stream.of(new Destination(entry.kind(), entry.text(), detail.strip(), entry.pick())), inside);
     }
@@ -88,23 +100,51 @@ final class NavigatorViewModel {
         List<Entry> kept = new ArrayList<>();
         for (Entry entry : all) {
             List<Entry> children = filtered(entry.children());
-            if (!children.isEmpty() || entry.text().toLowerCase(Locale.ROOT).contains(wanted)) {
+            if (!children.isEmpty()
+                    || (entry.kernel() == null ? entry.text() : entry.kernel().label())
+                            .toLowerCase(Locale.ROOT)
+                            .contains(wanted)) {
                 kept.add(entry.withChildren(true, children));
             }
         }
         return kept;
     }
 
-    private List<Entry> launched() {
-        // In order of first launch: by count, the lines of a running program would keep changing places.
-        List<Entry> kernels = workspace.summary().get().kernels().stream()
+    /** Those that ran come in the order of their first launches: by count, the lines of a running program would keep changing places. */
+    private List<Entry> kernels(List<Entry> compiled) {
+        List<Summary.Kernel> launched = workspace.summary().get().kernels().stream()
                 .sorted(Comparator.comparingInt(Summary.Kernel::firstLaunch))
-                .map(this::launched)
                 .toList();
-        return kernels.isEmpty()
+        Set<String> covered = launched.stream()
+                .flatMap(kernel -> workspace.join().match(kernel.kernel()).kernels().stream())
+                .map(found -> found.kernel().name().label())
+                .collect(Collectors.toSet());
+        List<Entry> all = Stream.concat(
+                        launched.stream().map(this::launched),
+                        compiled.stream().filter(entry -> !covered.contains(entry.text())))
+                .toList();
+        Map<String, Long> uses = all.stream().collect(Collectors.groupingBy(Entry::shortText, Collectors.counting()));
+        return all.isEmpty()
                 ? List.of()
                 : List.of(Entry.group(
-                        "launched", "Launched", Units.count(kernels.size()), kernels.size() <= OPENS_UP_TO, kernels));
+                        "kernels",
+                        "Kernels",
+                        Units.count(all.size()),
+                        all.size() <= OPENS_UP_TO || !launched.isEmpty(),
+                        all.stream()
+                                .map(entry -> uses.getOrDefault(entry.shortText(), 0L) == 1 ? entry.shortened() : entry)
+                                .toList()));
+    }
+
+    /** A region that several images have is listed for the first that is a GPU's. */
+    private List<Entry> compiled() {
+        Map<String, Entry> byLabel = new LinkedHashMap<>();
+        workspace.images().stream()
+                .sorted(Comparator.comparing(image -> image.format() == ImageFormat.HOST_ELF))
+                .forEach(image -> image.kernels().stream()
+                        .sorted(Comparator.comparingInt(kernel -> kernel.name().line()))
+                        .forEach(kernel -> byLabel.computeIfAbsent(kernel.name().label(), _ -> kernel(image, kernel))));
+        return List.copyOf(byLabel.values());
     }
 
     private Entry launched(Summary.Kernel kernel) {
@@ -119,9 +159,7 @@ final class NavigatorViewModel {
                         Units.count(kernel.launches()) + "×",
                         kernel.kernel().label() + ": " + Units.count(kernel.launches(), "launch", "launches"),
                         pick,
-                        selected -> selected.focus() == Focus.EVENT
-                                && selected.launch() != Events.NONE
-                                && selected.tracedKernel() == kernel.id())
+                        selected -> selected.focus() != Focus.BUFFER && selected.tracedKernel() == kernel.id())
                 .asKernel(kernel.kernel(), workspace.modeOf(kernel).orElse(null));
     }
 
@@ -139,10 +177,7 @@ final class NavigatorViewModel {
             workspace.selection().image(image);
             workspace.show(View.IMAGE);
         };
-        List<Entry> children = new ArrayList<>();
-        image.kernels().stream()
-                .sorted(Comparator.comparingInt(kernel -> kernel.name().line()))
-                .forEach(kernel -> children.add(kernel(image, kernel)));
+
         List<Entry> globals = image.globals().stream()
                 .filter(global -> global.kind() != Global.Kind.RUNTIME)
                 .map(global -> Entry.leaf(
@@ -154,9 +189,7 @@ final class NavigatorViewModel {
                         pick,
                         _ -> false))
                 .toList();
-        if (!globals.isEmpty()) {
-            children.add(Entry.group("globals", "Globals", Units.count(globals.size()), false, globals));
-        }
+
         return Entry.leaf(
                         "Image",
                         image,
@@ -166,7 +199,7 @@ final class NavigatorViewModel {
                                 + Units.count(image.kernels().size(), "kernel", "kernels"),
                         pick,
                         selected -> selected.focus() == Focus.IMAGE && image.equals(selected.image()))
-                .withChildren(image.kernels().size() <= OPENS_UP_TO, children);
+                .withChildren(false, globals);
     }
 
     private Entry kernel(DeviceImage image, Kernel kernel) {
@@ -182,14 +215,20 @@ final class NavigatorViewModel {
                         kernel.name().symbol(),
                         pick,
                         selected -> selected.focus() != Focus.BUFFER
-                                && image.equals(selected.image())
                                 && selected.kernel() != null
-                                && selected.kernel().name().equals(kernel.name()))
-                .asKernel(new TracedKernel(kernel.name(), null), kernel.execMode());
+                                && selected.kernel()
+                                        .name()
+                                        .label()
+                                        .equals(kernel.name().label()))
+                .asKernel(
+                        new TracedKernel(kernel.name(), null),
+                        image.format() == ImageFormat.HOST_ELF ? null : kernel.execMode());
     }
 
     private void showKernel() {
-        if (!FOLLOW_A_KERNEL.contains(workspace.frontTab(false).get())) {
+        View front = workspace.frontTab(false).get();
+        boolean isLaunched = workspace.selection().get().launch() != Events.NONE;
+        if (front != View.DEBUG && !(isLaunched && FOLLOW_A_LAUNCH.contains(front))) {
             workspace.show(View.KERNEL);
         }
     }

@@ -65,8 +65,13 @@ record OverviewLists(Workspace workspace) {
                 workspace.show(View.IMAGE);
             });
             DebugVerdict tracing = image.debugVerdict(DebugBit.FUNCTION_TRACING);
-            Label verdict =
-                    Hover.explained(new Label(tracing.reason().title()), tracing.evidence() + " " + tracing.remedy());
+            Label verdict = Hover.explained(
+                    new Label(
+                            tracing.reason() == DebugVerdict.Reason.RUNS_AWAY
+                                            && workspace.trace().isSimulated()
+                                    ? "repaired by the virtual device"
+                                    : tracing.reason().title()),
+                    tracing.evidence() + " " + tracing.remedy());
             grid.addRow(grid.getRowCount(), name, new Label(image.format().id()), modes(image), verdict);
         }
         return withRest(grid, images);

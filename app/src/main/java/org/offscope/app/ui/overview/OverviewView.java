@@ -14,6 +14,7 @@ import org.offscope.app.ui.findings.CopyReport;
 import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.image.ImageFile;
+import org.offscope.trace.recording.DeviceRecord;
 import org.offscope.trace.summary.Summary;
 
 /** The Overview tab. */
@@ -104,6 +105,9 @@ public final class OverviewView extends BorderPane {
 
     private List<String> notices(Summary summary) {
         List<String> notices = new ArrayList<>(workspace.traceName().isEmpty() ? List.of() : summary.notices());
+        if (summary.launches().orElse(0) == 0) {
+            notices.remove(DeviceRecord.SIMULATED);
+        }
         for (ImageFile file : workspace.files().get()) {
             file.problems()
                     .forEach(problem -> notices.add("Not read in " + file.name() + ", " + problem.describe() + "."));

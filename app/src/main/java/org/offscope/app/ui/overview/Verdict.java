@@ -84,7 +84,7 @@ final class Verdict extends VBox {
         String clean = unchecked.isEmpty()
                 ? "No errors and no warnings" + (workspace.incomplete().get() ? " so far. " : ". ")
                 : unchecked + " ";
-        String limits = String.join(" ", Findings.blindSpots(workspace.trace()));
+        String limits = String.join(" ", Findings.blindSpots(workspace.recording()));
         if (failure.isPresent()) {
             Controls.styled(this, "panel", "alarm");
             say(

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyIntegerProperty;
@@ -16,6 +17,7 @@ import javafx.beans.property.ReadOnlyIntegerWrapper;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
 import org.offscope.app.ui.workspace.Refresher;
 import org.offscope.app.ui.workspace.Workspace;
@@ -32,7 +34,7 @@ import org.offscope.trace.source.SourceFile;
 import org.offscope.trace.source.SourceFinder;
 import org.offscope.trace.summary.Summary;
 
-/** The source file in view, which follows the selection, and the launches made from its lines. */
+/** The source file in view, which follows the stop and the selection, and what there is to say of its lines. */
 final class SourceViewModel {
     private final Workspace workspace;
     private final ReadOnlyObjectWrapper<List<String>> names = new ReadOnlyObjectWrapper<>(List.of());
@@ -40,16 +42,23 @@ final class SourceViewModel {
     private final ReadOnlyObjectWrapper<Optional<SourceFile>> file = new ReadOnlyObjectWrapper<>(Optional.empty());
     private final ReadOnlyObjectWrapper<Map<Integer, Long>> launches = new ReadOnlyObjectWrapper<>(Map.of());
     private final ReadOnlyIntegerWrapper line = new ReadOnlyIntegerWrapper();
+    private final ReadOnlyIntegerWrapper stopLine = new ReadOnlyIntegerWrapper();
+    private final ReadOnlyObjectWrapper<LineNotes> notes = new ReadOnlyObjectWrapper<>(LineNotes.NONE);
+    private final ObservableValue<@Nullable Stop> stop;
     private final Map<String, Path> located = new HashMap<>();
     private final Refresher<Optional<SourceFile>> reading;
     private String locatedFor = "";
 
-    SourceViewModel(Workspace workspace) {
+    /** Whether the stop has moved since the selection last did. */
+    private boolean followsStop;
+
+    SourceViewModel(Workspace workspace, ObservableValue<@Nullable Stop> stop) {
         this.workspace = workspace;
+        this.stop = stop;
         reading = new Refresher<>(workspace.jobs(), "Reading the source", this::show);
         name.subscribe((_, _) -> read());
         workspace.traceProperty().subscribe((_, _) -> {
-            if (!workspace.traceName().equals(locatedFor)) {
+            if (!workspace.traceName().endsWith(locatedFor)) {
                 located.clear();
             }
             name.set(null);
@@ -57,7 +66,15 @@ final class SourceViewModel {
         workspace.summary().subscribe((_, _) -> gather());
         workspace.files().subscribe((_, _) -> filesChanged());
         gather();
-        workspace.selection().property().subscribe(_ -> follow());
+        workspace.selection().property().subscribe(_ -> {
+            followsStop = false;
+            follow();
+        });
+        stop.subscribe(now -> {
+            followsStop = now != null;
+            follow();
+        });
+        workspace.checker().findings().subscribe((_, _) -> show(file.get()));
     }
 
     /** The files that kernels are in, as the compiler named them. */
@@ -89,6 +106,15 @@ final class SourceViewModel {
         return line.getReadOnlyProperty();
     }
 
+    /** The stop's line in this file, or 0. */
+    ReadOnlyIntegerProperty stopLine() {
+        return stopLine.getReadOnlyProperty();
+    }
+
+    ReadOnlyObjectProperty<LineNotes> notes() {
+        return notes.getReadOnlyProperty();
+    }
+
     /** Shows {@code chosen} for the named file, and looks for the other files around it, until another program is opened. */
     void locate(Path chosen) {
         String wanted = Objects.requireNonNullElse(name.get(), String.valueOf(chosen.getFileName()));
@@ -99,7 +125,7 @@ final class SourceViewModel {
         read();
     }
 
-    /** The kernel whose directive is on a line, for a breakpoint. */
+    /** The kernel whose directive is on a line, or else the line itself, for a breakpoint. */
     TracedKernel kernelAt(int number) {
         return workspace.trace().kernels().stream()
                 .filter(kernel -> lineHere(kernel) == number)
@@ -128,7 +154,7 @@ final class SourceViewModel {
 
     private void gather() {
         TreeSet<String> all = new TreeSet<>(located.keySet());
-        workspace.trace().kernels().stream()
+        workspace.recording().kernels().stream()
                 .map(this::placeOf)
                 .filter(Objects::nonNull)
                 .forEach(place -> all.add(place.file()));
@@ -163,7 +189,15 @@ final class SourceViewModel {
         }
     }
 
+    private @Nullable SourceLocation stoppedPlace() {
+        Stop now = stop.getValue();
+        return now == null ? null : new SourceLocation(now.file(), now.line(), 0);
+    }
+
     private @Nullable SourceLocation selectedPlace() {
+        if (followsStop) {
+            return stoppedPlace();
+        }
         int event = workspace.selection().get().event();
         SourceLocation place = event == Events.NONE ? null : placeOf(event);
         TracedKernel kernel = workspace.selection().anyKernel();
@@ -235,12 +269,35 @@ final class SourceViewModel {
         }
         Path chosen = located.get(wanted);
         List<Path> folders = folders();
-        reading.restart(_ -> read(chosen != null ? Optional.of(chosen) : SourceFinder.find(wanted, folders)));
+        List<Path> programs = Stream.concat(
+                        workspace.binaryPaths().stream(), SourceFinder.programsOf(workspace.recording()).stream())
+                .distinct()
+                .toList();
+        reading.restart(_ -> read(
+                chosen != null
+                        ? Optional.of(chosen)
+                        : SourceFinder.find(wanted, folders)
+                                .or(() -> programs.stream()
+                                        .flatMap(program -> SourceFinder.findAsCompiled(wanted, program).stream())
+                                        .findFirst())));
     }
 
     private void show(Optional<SourceFile> read) {
         file.set(read);
         count();
+        Stop now = Optional.ofNullable(stoppedPlace())
+                .filter(this::isShown)
+                .map(_ -> stop.getValue())
+                .orElse(null);
+        stopLine.set(now == null ? 0 : now.line());
+        notes.set(new LineNotes(
+                now == null
+                        ? Map.of()
+                        : LineNotes.valuesOf(read.map(SourceFile::lines).orElse(List.of()), now),
+                LineNotes.findingsOf(
+                        workspace.checker().findings().get(),
+                        workspace.checker().trace(),
+                        this::isShown)));
         SourceLocation place = selectedPlace();
         TracedKernel kernel = workspace.selection().anyKernel();
         if (place != null) {

@@ -49,7 +49,7 @@ public final class Replays {
         return replayable.getReadOnlyProperty();
     }
 
-    ReadOnlyBooleanProperty showsReplay() {
+    public ReadOnlyBooleanProperty showsReplay() {
         return showsReplay.getReadOnlyProperty();
     }
 
@@ -68,12 +68,19 @@ public final class Replays {
     /** What opens the debugger at a finding's access, if the run is over and has saved its launch. */
     public Optional<Runnable> debugging(Finding finding) {
         Trace recording = replayable.get();
-        OptionalInt event =
-                recording == null || showsReplay.get() ? OptionalInt.empty() : ReportedAccess.of(finding, recording);
+        OptionalInt event = recording == null ? OptionalInt.empty() : ReportedAccess.of(finding, recording);
         return event.isEmpty()
                 ? Optional.empty()
-                : Optional.of(() -> beforeReplacing.accept(
-                        () -> start(true, target -> ReportedAccess.goTo(target, event.getAsInt()))));
+                : Optional.of(() -> debug(target -> ReportedAccess.goTo(target, event.getAsInt())));
+    }
+
+    /** Starts a replay with an order that takes it to some place. */
+    void debug(Debugger.Order goThere) {
+        if (replayable.get() == null) {
+            workspace.complaint().set("only a run that has ended can be replayed; continue or stop the program first.");
+        } else {
+            beforeReplacing.accept(() -> start(true, goThere));
+        }
     }
 
     private void start(boolean stepping, Debugger.Order first) {
@@ -95,14 +102,15 @@ public final class Replays {
                         .tailMap(stepping ? chosenLaunch : 0)
                         .keySet()),
                 OutputStream.nullOutputStream());
-        replay.setDebugKind(debugger.debugKind().get());
+
         replay.setBreakpoints(debugger.breakpoints().all().get());
         replayed = replay.trace();
+        replay.setDebugKind(debugger.debugKind().get());
         debugger.adopt(replay, "Replay of " + recordingName, workspace.tracePaths());
         setCallTrace(callTrace);
         debugger.give(first);
         if (stepping || callTrace != null || debugger.debugKind().get().has(DebugBit.FUNCTION_TRACING)) {
-            workspace.show(stepping ? View.STEP : View.CALLS);
+            workspace.show(stepping ? View.DEBUG : View.CALLS);
         }
         // Closing a replay that has ended reports what made it fail.
         workspace
@@ -116,7 +124,7 @@ public final class Replays {
                         _ -> {});
     }
 
-    void showRecording() {
+    public void showRecording() {
         Trace recording = replayable.get();
         if (recording != null) {
             workspace.setTrace(recording, recordingName, workspace.tracePaths());

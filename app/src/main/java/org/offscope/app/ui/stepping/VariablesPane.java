@@ -1,5 +1,6 @@
 package org.offscope.app.ui.stepping;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -21,18 +22,19 @@ import org.offscope.live.debug.Inspector;
 final class VariablesPane extends VBox {
     private final TextField expression = Controls.styled(Controls.field("step-expression", "Expression"), "mono");
 
-    VariablesPane(VariablesViewModel model) {
+    VariablesPane(FrameModel model, Histories histories) {
         TableView<Inspector.Value> values = new TableView<>();
         Label note = Controls.paragraph("", "muted");
         values.setId("step-variables");
         values.setAccessibleText("Variables; Delete removes an expression");
         values.setPlaceholder(note);
-        values.setFixedCellSize(24);
+        values.setFixedCellSize(21);
+        values.setMinHeight(0);
         values.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
-        values.getColumns().add(Columns.text("Name", 90, Inspector.Value::name));
-        values.getColumns().add(Columns.text("Value", 220, Inspector.Value::text));
+        values.getColumns().add(Columns.text("Name", 80, Inspector.Value::name));
+        values.getColumns().add(Columns.text("Value", 210, Inspector.Value::text));
         values.getColumns().add(Columns.text("Type", 80, Inspector.Value::type));
-        values.getColumns().forEach(column -> column.setSortable(false));
+
         values.getSelectionModel()
                 .selectedItemProperty()
                 .subscribe((_, picked) ->
@@ -44,13 +46,15 @@ final class VariablesPane extends VBox {
         });
         model.shown().subscribe(shown -> {
             values.getSelectionModel().clearSelection();
-            values.getItems().setAll(shown.values());
-            note.setText(shown.note().isEmpty() ? "No variables are described here." : shown.note());
+            values.getItems().setAll(shown == null ? List.of() : shown.values());
+            values.sort();
+            note.setText(shown == null || shown.note().isEmpty() ? "No variables are described here." : shown.note());
         });
         expression.setOnAction(_ -> model.follow(expression.getText()));
         HBox.setHgrow(expression, Priority.ALWAYS);
         Label watched = Controls.label("", "muted");
         watched.textProperty().bind(model.watched());
+        setMinHeight(0);
         setVgrow(values, Priority.ALWAYS);
         getChildren()
                 .addAll(
@@ -60,15 +64,10 @@ final class VariablesPane extends VBox {
                                         "Such as y[i]. Enter adds it to the list, and Delete there removes it."),
                                 button("Watch", Feather.EYE, "Stop after each write to it.", model::watch),
                                 button(
-                                        "Threads",
-                                        Feather.GRID,
-                                        "Show it for every thread of the block.",
-                                        model::acrossThreads),
-                                button(
                                         "History",
                                         Feather.CLOCK,
                                         "List every write to it in this run.",
-                                        model::history)),
+                                        histories::ask)),
                         Controls.onlyWhen(
                                 model.watched().isNotEmpty(),
                                 Controls.bar(watched, Controls.link("Clear", model::clearWatchpoints))),
@@ -76,8 +75,9 @@ final class VariablesPane extends VBox {
     }
 
     private Button button(String name, Feather icon, String explanation, Consumer<String> action) {
-        Button button =
-                Hover.explained(Controls.button(name, icon, () -> action.accept(expression.getText())), explanation);
+        Button button = Hover.explained(
+                Controls.styled(Controls.button(name, icon, () -> action.accept(expression.getText())), "flat"),
+                explanation);
         button.setId("step-expression-" + name.toLowerCase(Locale.ROOT));
         button.disableProperty().bind(expression.textProperty().map(String::isBlank));
         return button;

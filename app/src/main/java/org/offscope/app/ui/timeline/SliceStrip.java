@@ -24,6 +24,7 @@ final class SliceStrip implements Row.Painter {
     private static final int SHADED_FROM = 8;
 
     private static final int SHADES = 8;
+    private static final int CATEGORIES = Category.values().length;
 
     final Set<Category> categories = EnumSet.noneOf(Category.class);
     final List<Wide> wide = new ArrayList<>();
@@ -32,7 +33,7 @@ final class SliceStrip implements Row.Painter {
     private final BufferHighlight.@Nullable Cursor lit;
     private final int[][] shades;
 
-    /** For the columns that are drawn alone, how many slices they hold and the ordinal of their category. */
+    /** For the columns that are drawn alone, how many slices they hold and the index of their shades. */
     private final int[] counts;
 
     private final byte[] ordinals;
@@ -55,12 +56,14 @@ final class SliceStrip implements Row.Painter {
         }
     }
 
-    /** For each category, its colours from dimmed at 0 to full. */
+    /** For each category and then each hue of kernels, its colours from dimmed at 0 to full. */
     static int[][] shades(Color background) {
-        return Stream.of(Category.values())
-                .map(category -> IntStream.rangeClosed(0, SHADES)
-                        .map(i -> Palette.argb(
-                                background.interpolate(Colours.of(category), i == 0 ? 0.18 : 0.45 + 0.55 * i / SHADES)))
+        return Stream.concat(
+                        Stream.of(Category.values()).map(Colours::of),
+                        IntStream.range(0, Row.HUES).mapToObj(Colours::ofKernel))
+                .map(colour -> IntStream.rangeClosed(0, SHADES)
+                        .map(i ->
+                                Palette.argb(background.interpolate(colour, i == 0 ? 0.18 : 0.45 + 0.55 * i / SHADES)))
                         .toArray())
                 .toArray(int[][]::new);
     }
@@ -72,11 +75,12 @@ final class SliceStrip implements Row.Painter {
         Category category = row.category(dimmed ? index : litIndex);
         categories.add(category);
         fullest = Math.max(fullest, count);
-        int colour = shades[category.ordinal()][dimmed ? 0 : SHADES];
+        int look = Colours.isKernel(category) ? CATEGORIES + row.hue(dimmed ? index : litIndex) : category.ordinal();
+        int colour = shades[look][dimmed ? 0 : SHADES];
         if (right - left == 1) {
             pixels[FramePainter.GUTTER + left] = colour;
             counts[left] = count;
-            ordinals[left] = (byte) category.ordinal();
+            ordinals[left] = (byte) look;
             return;
         }
         // A gap tells neighbours apart, where there is room for one.

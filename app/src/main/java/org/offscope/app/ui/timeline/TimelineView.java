@@ -20,6 +20,7 @@ import org.offscope.app.ui.clipping.ChartPictures;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
 import org.offscope.app.ui.common.Hover;
+import org.offscope.app.ui.common.KernelNames;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.workspace.Selection;
 import org.offscope.app.ui.workspace.Workspace;
@@ -28,6 +29,7 @@ import org.offscope.trace.Units;
 import org.offscope.trace.memory.Buffer;
 import org.offscope.trace.timeline.Axis;
 import org.offscope.trace.timeline.Category;
+import org.offscope.trace.timeline.Row;
 import org.offscope.trace.timeline.Timeline;
 
 /** The Timeline tab. */
@@ -57,7 +59,7 @@ public final class TimelineView extends BorderPane {
         Gestures.install(chart, model);
         BorderPane body = new BorderPane(chart);
         body.setRight(chart.verticalBar);
-        body.setBottom(new VBox(panBar(), statistics(), footer(chart)));
+        body.setBottom(new VBox(panBar(), statistics(), footer(chart, workspace)));
         setTop(toolbar());
         setCenter(EmptyState.or(model.emptiness(), body));
     }
@@ -183,10 +185,29 @@ public final class TimelineView extends BorderPane {
         return Controls.styled(new HBox(name, Controls.label(figure.value())), "figure");
     }
 
-    private Node footer(TimelineChart chart) {
+    private Node footer(TimelineChart chart, Workspace workspace) {
         HBox legend = Controls.styled(new HBox(), "legend");
         legend.setMinWidth(USE_PREF_SIZE);
         ChartPictures.setLegend(chart, legend);
+        HBox kernels = Controls.styled(new HBox(), "legend");
+        legend.getChildren().add(kernels);
+        workspace
+                .summary()
+                .subscribe(summary -> kernels.getChildren()
+                        .setAll(summary.kernels().stream()
+                                .limit(Row.HUES)
+                                .map(kernel -> {
+                                    Label entry = Hover.explained(
+                                            Controls.label(KernelNames.shortOf(kernel.kernel()), "muted"),
+                                            kernel.kernel().label()
+                                                    + (summary.kernels().size() > Row.HUES
+                                                            ? ". The colours repeat for further kernels."
+                                                            : ""));
+                                    entry.setMaxWidth(130);
+                                    entry.setGraphic(new Rectangle(9, 9, Colours.ofKernel(Math.max(0, kernel.id()))));
+                                    return entry;
+                                })
+                                .toList()));
         for (Category category : Category.values()) {
             if (!Colours.legend(category).isEmpty()) {
                 Label entry = Controls.label(Colours.legend(category), "muted");

@@ -1,70 +1,142 @@
 package org.offscope.app.ui.values;
 
 import java.util.Arrays;
-import java.util.List;
+import java.util.function.DoubleFunction;
 import java.util.function.IntUnaryOperator;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.image.PixelFormat;
 import javafx.scene.paint.Color;
 import org.offscope.app.ui.clipping.ChartPictures;
+import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.Palette;
 import org.offscope.live.Mapping.Side;
 
-/** The buffer as a matrix, three times: on the host, on the device, and where the two differ. */
+/** The buffer as a matrix: each copy, and the size of each difference. */
 final class HeatMap extends SampleChart {
     private static final int GAP = 14;
     private static final int TOP = 24;
     private static final int BOTTOM = 34;
-    private static final List<Color> RAMP =
-            List.of(Color.web("#2b1a5e"), Color.web("#2a6f97"), Color.web("#2fb47c"), Color.web("#f5e14a"));
-    private static final int[] SHADES =
-            IntStream.range(0, 256).map(i -> Palette.argb(rampAt(i / 256.0))).toArray();
-    private static final int DIFFERENCE = Palette.argb(Palette.ORANGE);
+    private static final int LEGEND_WIDTH = 96;
+
+    private static final int THINNEST_PANEL = 48;
+
+    private static final int[] SHADES = IntStream.range(0, 256)
+            .map(i -> Palette.argb(Palette.ramp(i / 255.0)))
+            .toArray();
     private static final int NOT_A_NUMBER = Palette.argb(Palette.PINK);
-    private static final int LEGEND_WIDTH = 128;
 
     private final ObservableValue<Integer> rowLength;
 
-    /** A {@code rowLength} of 0 makes the matrix about square. */
-    HeatMap(ValuePage first, ObservableValue<Integer> rowLength) {
-        super(first);
+    /** A {@code rowLength} of 0 takes the type's, or else makes the matrix about square. */
+    HeatMap(ValuePage first, ObservableValue<Integer> rowLength, ObjIntConsumer<ValuePage> picked) {
+        super(first, picked);
         this.rowLength = rowLength;
         setId("value-heat-map");
         ChartPictures.mark(this, "Heat map");
-        setAccessibleText("Heat map of the host and device copies");
-        rowLength.subscribe((_, _) -> requestLayout());
+        setAccessibleText("Picture of the values");
+        rowLength.when(Controls.inScene(this)).subscribe((_, _) -> requestLayout());
+    }
+
+    /** One panel. Its cells are square unless that would leave it too thin. */
+    private record Panel(int size, int columns, int rows, int width, int height) {
+        int cellAt(int x, int y) {
+            return (int) ((long) y * rows / height * columns + (long) x * columns / width);
+        }
+    }
+
+    private Panel panelOf(ValuePage shown) {
+        int asked =
+                rowLength.getValue() > 0 ? rowLength.getValue() : shown.layout().columns();
+        int columns = Math.min(shown.size(), asked > 0 ? asked : (int) Math.ceil(Math.sqrt(shown.size())));
+        int rows = Math.ceilDiv(shown.size(), columns);
+        int panels = shown.has(Side.HOST) ? 3 : 1;
+        int width = Math.max(1, ((int) getWidth() - GAP) / panels - GAP);
+        int height = Math.max(1, (int) getHeight() - TOP - BOTTOM);
+        double cell = Math.min((double) width / columns, (double) height / rows);
+        return new Panel(
+                shown.size(),
+                columns,
+                rows,
+                Math.clamp(Math.round(cell * columns), Math.min(width, THINNEST_PANEL), width),
+                Math.clamp(Math.round(cell * rows), Math.min(height, THINNEST_PANEL), height));
+    }
+
+    private int spacing(ValuePage shown) {
+        return Math.max(1, ((int) getWidth() - GAP) / (shown.has(Side.HOST) ? 3 : 1));
     }
 
     @Override
     int elementAt(ValuePage shown, double x, double y) {
-        int inPanel = Math.floorMod((int) x - GAP, panelWidth() + GAP);
-        boolean inside = inPanel < panelWidth() && y >= TOP && y < TOP + panelHeight();
-        return inside ? cellAt(shown, inPanel, (int) y - TOP) : -1;
+        Panel panel = panelOf(shown);
+        int inPanel = Math.floorMod((int) x - GAP, spacing(shown));
+        return x >= GAP && inPanel < panel.width && y >= TOP && y < TOP + panel.height
+                ? panel.cellAt(inPanel, (int) y - TOP)
+                : -1;
+    }
+
+    @Override
+    String nameOf(ValuePage shown, int index) {
+        int columns = panelOf(shown).columns;
+        return super.nameOf(shown, index)
+                + (columns == shown.layout().columns() ? "" : " at [" + index / columns + "][" + index % columns + "]");
     }
 
     @Override
     void draw(GraphicsContext graphics, ValuePage shown) {
+        Panel panel = panelOf(shown);
+        int left = GAP;
+        for (Side side : Side.values()) {
+            if (shown.has(side)) {
+                drawPanel(
+                        graphics,
+                        panel,
+                        left,
+                        shown.title(side) + ", " + panel.rows + " × " + panel.columns,
+                        sample(panel, index -> shadeOf(shown, side, index)));
+                drawScale(
+                        graphics,
+                        panel,
+                        left,
+                        Palette::ramp,
+                        number(shown.lowest()) + " to " + number(shown.highest()));
+                left += spacing(shown);
+            }
+        }
         if (shown.has(Side.HOST)) {
-            drawPanel(graphics, 0, "Host", sample(shown, index -> shadeOf(shown, Side.HOST, index)));
+            int same = Palette.argb(Palette.subtleBackground());
+            Color faintest = Palette.subtleBackground().interpolate(Palette.ORANGE, 0.25);
+            DoubleFunction<Color> scale = share -> faintest.interpolate(Palette.RED, share);
+            int[] shades = IntStream.range(0, SHADES.length)
+                    .map(i -> Palette.argb(scale.apply(i / 255.0)))
+                    .toArray();
+            // Differences are drawn one by one, not sampled, so none is lost in a matrix larger than the panel.
+            int[] marks = sample(panel, _ -> same);
+            shown.differing().stream()
+                    .forEach(index -> fillCell(
+                            marks,
+                            panel,
+                            index,
+                            shades[
+                                    (int) Math.min(
+                                            255,
+                                            255 * Math.abs(shown.difference(index)) / shown.largestDifference())]));
+            shown.notNumbers().stream().forEach(index -> fillCell(marks, panel, index, NOT_A_NUMBER));
+            drawPanel(
+                    graphics,
+                    panel,
+                    left,
+                    "Size of the difference" + (shown.notNumbers().isEmpty() ? "" : "; NaNs are pink"),
+                    marks);
+            drawScale(
+                    graphics,
+                    panel,
+                    left,
+                    scale,
+                    shown.differing().isEmpty() ? "none" : "up to " + number(shown.largestDifference()));
         }
-        drawPanel(graphics, 1, "Device", sample(shown, index -> shadeOf(shown, Side.DEVICE, index)));
-        // Marks are drawn one by one, not sampled, so none is lost in a matrix larger than the panel.
-        int same = Palette.argb(Palette.border());
-        int[] marks = sample(shown, _ -> same);
-        shown.differing().stream().forEach(index -> fillCell(marks, shown, index, DIFFERENCE));
-        shown.notNumbers().stream().forEach(index -> fillCell(marks, shown, index, NOT_A_NUMBER));
-        drawPanel(graphics, 2, "Differences (orange), NaNs (pink)", marks);
-
-        double y = TOP + panelHeight() + 10;
-        for (int x = 0; x < LEGEND_WIDTH; x++) {
-            graphics.setFill(rampAt((double) x / LEGEND_WIDTH));
-            graphics.fillRect(GAP + x, y, 1, 12);
-        }
-        graphics.setFill(Palette.mutedText());
-        String legend = number(shown.lowest()) + " to " + number(shown.highest()) + ", in rows of " + columns(shown);
-        graphics.fillText(legend, GAP + LEGEND_WIDTH + 8, y + 10);
     }
 
     private static int shadeOf(ValuePage shown, Side side, int index) {
@@ -72,61 +144,43 @@ final class HeatMap extends SampleChart {
         return Double.isNaN(value) ? NOT_A_NUMBER : SHADES[(int) (shown.share(value) * (SHADES.length - 1))];
     }
 
-    /** The colour for a share from 0 to just below 1. */
-    private static Color rampAt(double share) {
-        double along = share * (RAMP.size() - 1);
-        return RAMP.get((int) along).interpolate(RAMP.get((int) along + 1), along % 1);
-    }
-
-    private int[] sample(ValuePage shown, IntUnaryOperator colourOf) {
-        int[] pixels = new int[panelWidth() * panelHeight()];
+    private static int[] sample(Panel panel, IntUnaryOperator colourOf) {
+        int[] pixels = new int[panel.width * panel.height];
         for (int pixel = 0; pixel < pixels.length; pixel++) {
-            int index = cellAt(shown, pixel % panelWidth(), pixel / panelWidth());
-            pixels[pixel] = index < shown.size() ? colourOf.applyAsInt(index) : 0;
+            int index = panel.cellAt(pixel % panel.width, pixel / panel.width);
+            pixels[pixel] = index < panel.size ? colourOf.applyAsInt(index) : 0;
         }
         return pixels;
     }
 
-    private void drawPanel(GraphicsContext graphics, int panel, String title, int[] pixels) {
-        int width = panelWidth();
-        int left = GAP + panel * (width + GAP);
+    private static void drawPanel(GraphicsContext graphics, Panel panel, int left, String title, int[] pixels) {
         graphics.getPixelWriter()
-                .setPixels(left, TOP, width, panelHeight(), PixelFormat.getIntArgbInstance(), pixels, 0, width);
+                .setPixels(
+                        left, TOP, panel.width, panel.height, PixelFormat.getIntArgbInstance(), pixels, 0, panel.width);
+        graphics.setStroke(Palette.border());
+        graphics.strokeRect(left - 0.5, TOP - 0.5, panel.width + 1, panel.height + 1);
         graphics.setFill(Palette.text());
-        graphics.fillText(title, left, TOP - 7, width);
+        graphics.fillText(title, left, TOP - 7);
     }
 
-    private void fillCell(int[] pixels, ValuePage shown, int index, int colour) {
-        long columns = columns(shown);
-        long rows = rows(shown);
-        int left = (int) (index % columns * panelWidth() / columns);
-        int right = Math.max(left + 1, (int) ((index % columns + 1) * panelWidth() / columns));
-        int top = (int) (index / columns * panelHeight() / rows);
-        int bottom = Math.max(top + 1, (int) ((index / columns + 1) * panelHeight() / rows));
-        for (int y = top; y < bottom; y++) {
-            Arrays.fill(pixels, y * panelWidth() + left, y * panelWidth() + right, colour);
+    private static void drawScale(
+            GraphicsContext graphics, Panel panel, int left, DoubleFunction<Color> scale, String range) {
+        double y = TOP + panel.height + 10;
+        for (int x = 0; x < LEGEND_WIDTH; x++) {
+            graphics.setFill(scale.apply((double) x / LEGEND_WIDTH));
+            graphics.fillRect(left + x, y, 1, 12);
         }
+        graphics.setFill(Palette.mutedText());
+        graphics.fillText(range, left + LEGEND_WIDTH + 8, y + 10);
     }
 
-    private int cellAt(ValuePage shown, int x, int y) {
-        long row = (long) y * rows(shown) / panelHeight();
-        return (int) (row * columns(shown) + (long) x * columns(shown) / panelWidth());
-    }
-
-    private int columns(ValuePage shown) {
-        int asked = rowLength.getValue();
-        return Math.min(shown.size(), asked > 0 ? asked : (int) Math.ceil(Math.sqrt(shown.size())));
-    }
-
-    private int rows(ValuePage shown) {
-        return Math.ceilDiv(shown.size(), columns(shown));
-    }
-
-    private int panelWidth() {
-        return Math.max(1, ((int) getWidth() - 4 * GAP) / 3);
-    }
-
-    private int panelHeight() {
-        return Math.max(1, (int) getHeight() - TOP - BOTTOM);
+    private static void fillCell(int[] pixels, Panel panel, long index, int colour) {
+        int left = (int) (index % panel.columns * panel.width / panel.columns);
+        int right = Math.max(left + 1, (int) ((index % panel.columns + 1) * panel.width / panel.columns));
+        int top = (int) (index / panel.columns * panel.height / panel.rows);
+        int bottom = Math.max(top + 1, (int) ((index / panel.columns + 1) * panel.height / panel.rows));
+        for (int y = top; y < bottom; y++) {
+            Arrays.fill(pixels, y * panel.width + left, y * panel.width + right, colour);
+        }
     }
 }

@@ -1,6 +1,7 @@
 package org.offscope.app.ui.values;
 
 import java.util.BitSet;
+import java.util.function.ObjIntConsumer;
 import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.paint.Color;
 import javafx.scene.text.TextAlignment;
@@ -16,11 +17,11 @@ final class Plot extends SampleChart {
     private static final double TOP = 26;
     private static final double BOTTOM = 54;
 
-    Plot(ValuePage first) {
-        super(first);
+    Plot(ValuePage first, ObjIntConsumer<ValuePage> picked) {
+        super(first, picked);
         setId("value-plot");
         ChartPictures.mark(this, "Plot");
-        setAccessibleText("Plot of the host and device copies");
+        setAccessibleText("Plot of the values");
     }
 
     @Override
@@ -70,7 +71,7 @@ final class Plot extends SampleChart {
             }
         }
         graphics.setFill(Palette.text());
-        graphics.fillText(side == Side.HOST ? "Host" : "Device", legendX + 20, 16);
+        graphics.fillText(shown.title(side), legendX + 20, 16);
     }
 
     private void drawStrip(

@@ -1,10 +1,14 @@
 package org.offscope.app.ui.values;
 
 import java.util.Locale;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javafx.beans.property.ReadOnlyStringProperty;
 import javafx.beans.property.ReadOnlyStringWrapper;
 import javafx.scene.canvas.Canvas;
 import javafx.scene.canvas.GraphicsContext;
+import javafx.scene.input.MouseButton;
 import javafx.scene.layout.Region;
 import javafx.scene.text.Font;
 import org.offscope.app.ui.common.Controls;
@@ -18,8 +22,15 @@ abstract class SampleChart extends Region {
     private final ReadOnlyStringWrapper pointedAt = new ReadOnlyStringWrapper("");
     private ValuePage page;
 
-    SampleChart(ValuePage first) {
+    /** {@code picked} hears of the element that is clicked. */
+    SampleChart(ValuePage first, ObjIntConsumer<ValuePage> picked) {
         page = first;
+        setOnMouseClicked(click -> {
+            int index = elementAt(page, click.getX(), click.getY());
+            if (index >= 0 && index < page.size() && click.getButton() == MouseButton.PRIMARY) {
+                picked.accept(page, index);
+            }
+        });
         getChildren().add(canvas);
         setMinSize(0, 0);
         setPrefSize(0, 0);
@@ -66,7 +77,16 @@ abstract class SampleChart extends Region {
         if (index < 0 || index >= page.size()) {
             return "";
         }
-        String host = page.has(Side.HOST) ? "  host " + page.text(Side.HOST, index) : "";
-        return "[" + (page.first() + index) + "]" + host + "  device " + page.text(Side.DEVICE, index);
+        String sides = Stream.of(Side.values())
+                .filter(page::has)
+                .map(side -> "   " + page.title(side).toLowerCase(Locale.ROOT) + " " + page.text(side, index))
+                .collect(Collectors.joining());
+        return nameOf(page, index)
+                + sides
+                + (page.differing().get(index) ? "   difference " + number(page.difference(index)) : "");
+    }
+
+    String nameOf(ValuePage shown, int index) {
+        return shown.part(index).name().get();
     }
 }

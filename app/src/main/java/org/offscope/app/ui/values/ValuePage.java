@@ -1,40 +1,81 @@
 package org.offscope.app.ui.values;
 
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.offscope.image.dwarf.DataType;
 import org.offscope.live.Mapping;
 import org.offscope.live.Mapping.Side;
-import org.offscope.live.ValueType;
+import org.offscope.live.expression.Part;
 
-/** A stretch of a buffer's two copies, read as one type and compared. Made off the FX thread; then never changed. */
+/** A stretch of a buffer on the device, and what it is compared with. Made off the FX thread; then never changed. */
 final class ValuePage {
-    private final Mapping mapping;
-    private final ValueType type;
+    private final Layout layout;
     private final long first;
-    private final byte @Nullable [] host;
+    private final boolean isSaved;
+    private final byte @Nullable [] reference;
     private final byte[] device;
+    private final double[] values;
+    private final double[] references;
     private final BitSet differing = new BitSet();
     private final BitSet notNumbers = new BitSet();
     private double lowest = Double.POSITIVE_INFINITY;
     private double highest = Double.NEGATIVE_INFINITY;
+    private double largestDifference;
 
-    /** {@code first} is the index of the element that the bytes start with. A replay has no {@code host} copy. */
-    ValuePage(Mapping mapping, ValueType type, long first, byte @Nullable [] host, byte[] device) {
-        this.mapping = mapping;
-        this.type = type;
+    /**
+     * {@code first} is the index of the number that the bytes start with. The {@code reference} is the host's copy or, with {@code isSaved}, the
+     * device's before the launch; there may be none. Pointers are alike if they are as far apart as the two copies of one of the {@code mappings}.
+     */
+    ValuePage(
+            Layout layout,
+            long first,
+            boolean isSaved,
+            byte @Nullable [] reference,
+            byte[] device,
+            List<Mapping> mappings) {
+        this.layout = layout;
         this.first = first;
-        this.host = host;
+        this.isSaved = isSaved;
+        this.reference = reference;
         this.device = device;
-        for (int i = 0; i < size(); i++) {
-            int from = i * type.bytes();
+        values = new double[device.length / layout.stride() * layout.leaves().size()];
+        references = reference == null ? values : new double[values.length];
+        Set<Long> distances = mappings.stream()
+                .filter(_ -> !isSaved)
+                .map(each -> each.deviceAddress() - each.hostAddress())
+                .collect(Collectors.toSet());
+        for (int i = 0; i < values.length; i++) {
+            values[i] = layout.typeOf(i).toDouble(bytesOf(Side.DEVICE, i), 0);
+            references[i] = layout.typeOf(i).toDouble(bytesOf(Side.HOST, i), 0);
             // By bits, so that equal NaNs are the same and the two zeros are not.
             differing.set(
                     i,
-                    host != null && !Arrays.equals(host, from, from + type.bytes(), device, from, from + type.bytes()));
-            measure(i, value(Side.HOST, i));
-            measure(i, value(Side.DEVICE, i));
+                    !Arrays.equals(bytesOf(Side.HOST, i), bytesOf(Side.DEVICE, i))
+                            && !distances.contains(distanceAt((int) layout.offsetOf(i) & -Long.BYTES)));
+            largestDifference = differing.get(i) && Double.isFinite(difference(i))
+                    ? Math.max(largestDifference, Math.abs(difference(i)))
+                    : largestDifference;
+            measure(i, references[i]);
+            measure(i, values[i]);
         }
+    }
+
+    private long distanceAt(int word) {
+        return word + Long.BYTES > device.length
+                ? Long.MIN_VALUE
+                : MemorySegment.ofArray(device).get(ValueLayout.JAVA_LONG_UNALIGNED, word)
+                        - MemorySegment.ofArray(bytes(Side.HOST)).get(ValueLayout.JAVA_LONG_UNALIGNED, word);
+    }
+
+    private byte[] bytesOf(Side side, int index) {
+        int from = (int) layout.offsetOf(index);
+        return Arrays.copyOfRange(bytes(side), from, from + layout.typeOf(index).bytes());
     }
 
     private void measure(int index, double value) {
@@ -46,12 +87,12 @@ final class ValuePage {
         }
     }
 
-    Mapping mapping() {
-        return mapping;
+    Layout layout() {
+        return layout;
     }
 
-    ValueType type() {
-        return type;
+    Mapping mapping() {
+        return layout.mapping();
     }
 
     long first() {
@@ -59,24 +100,47 @@ final class ValuePage {
     }
 
     int size() {
-        return device.length / type.bytes();
+        return values.length;
+    }
+
+    boolean isSaved() {
+        return isSaved;
+    }
+
+    /** The reference counts as the host's side. */
+    String title(Side side) {
+        return side == Side.HOST ? (isSaved ? "Before" : "Host") : (isSaved ? "After" : "Device");
+    }
+
+    Part part(int index) {
+        return layout.partOf(first + index);
     }
 
     double value(Side side, int index) {
-        return type.toDouble(bytes(side), index);
+        return side == Side.HOST ? references[index] : values[index];
+    }
+
+    double difference(int index) {
+        return values[index] - references[index];
+    }
+
+    double largestDifference() {
+        return largestDifference;
     }
 
     String text(Side side, int index) {
-        return type.format(bytes(side), index);
+        return part(index).type() instanceof DataType.Pointer
+                ? part(index).print(MemorySegment.ofArray(bytesOf(side, index)))
+                : layout.typeOf(index).format(bytesOf(side, index), 0);
     }
 
     boolean has(Side side) {
-        return side == Side.DEVICE || host != null;
+        return side == Side.DEVICE || reference != null;
     }
 
     /** The device's bytes stand in for a copy that is not there. */
     byte[] bytes(Side side) {
-        return side == Side.HOST && host != null ? host : device;
+        return side == Side.HOST && reference != null ? reference : device;
     }
 
     BitSet differing() {

@@ -11,6 +11,8 @@ import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableRow;
 import javafx.scene.control.TableView;
 import javafx.scene.control.cell.TextFieldTableCell;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
 import org.jspecify.annotations.Nullable;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.live.Mapping.Side;
@@ -22,24 +24,30 @@ final class ValueTable extends TableView<Integer> {
     private static final PseudoClass DIFFERS = PseudoClass.getPseudoClass("differs");
     private static final PseudoClass NOT_A_NUMBER = PseudoClass.getPseudoClass("nan");
 
+    private final ValuesViewModel model;
     private final boolean hex;
     private ValuePage page;
 
     ValueTable(ValuesViewModel model, ValuePage first, boolean hex) {
+        this.model = model;
         this.hex = hex;
         this.page = first;
         setId(hex ? "hex-table" : "value-table");
         getStyleClass().addAll("mono", "values");
-        setAccessibleText("Host and device copies");
-        setEditable(!hex);
+        setAccessibleText("Values; Enter lists the writes to one");
+        addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+            if (key.getCode() == KeyCode.ENTER && getEditingCell() == null) {
+                askForHistory();
+                key.consume();
+            }
+        });
         setFixedCellSize(24);
         setColumnResizePolicy(CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
         setPlaceholder(Controls.label("The buffer is smaller than one value of this type.", "muted"));
         setRowFactory(_ -> new Row());
-        column(hex ? "Offset" : "Index", 90, this::position).setEditable(false);
+        column(hex ? "Offset" : "Element", hex ? 90 : 150, this::position).setEditable(false);
         for (Side side : Side.values()) {
-            TableColumn<Integer, String> copy =
-                    column(side == Side.HOST ? "Host" : "Device", hex ? 330 : 200, row -> text(side, row));
+            TableColumn<Integer, String> copy = column("", hex ? 330 : 200, row -> text(side, row));
             copy.setCellFactory(TextFieldTableCell.forTableColumn());
             copy.setOnEditCommit(edit -> {
                 if (!edit.getNewValue().equals(edit.getOldValue())) {
@@ -47,7 +55,7 @@ final class ValueTable extends TableView<Integer> {
                 }
             });
         }
-        column("", 90, this::remark).setEditable(false);
+        column("Difference", 120, this::remark).setEditable(false);
         show(first);
     }
 
@@ -55,7 +63,10 @@ final class ValueTable extends TableView<Integer> {
     void show(ValuePage next) {
         page = next;
         getColumns().get(1).setVisible(next.has(Side.HOST));
-        int rows = Math.ceilDiv(next.size(), elementsInRow());
+        getColumns().get(1).setText(next.title(Side.HOST));
+        getColumns().get(2).setText(next.title(Side.DEVICE));
+        setEditable(!hex && !next.isSaved());
+        int rows = hex ? Math.ceilDiv(next.bytes(Side.DEVICE).length, HEX_ROW_BYTES) : next.size();
         if (rows != getItems().size()) {
             setItems(FXCollections.observableList(indexes(rows)));
         }
@@ -64,11 +75,12 @@ final class ValueTable extends TableView<Integer> {
 
     /** Selects the next row in which the copies differ or either is a NaN, going round the end. */
     void nextDifference() {
-        int from = (getSelectionModel().getSelectedIndex() + 1) * elementsInRow();
+        int from = firstIn(getSelectionModel().getSelectedIndex() + 1);
         int found = nextMarked(from) >= 0 ? nextMarked(from) : nextMarked(0);
         if (found >= 0) {
-            getSelectionModel().select(found / elementsInRow());
-            scrollTo(Math.max(0, found / elementsInRow() - 2));
+            int row = hex ? (int) page.layout().offsetOf(found) / HEX_ROW_BYTES : found;
+            getSelectionModel().select(row);
+            scrollTo(Math.max(0, row - 2));
         }
     }
 
@@ -102,17 +114,33 @@ final class ValueTable extends TableView<Integer> {
         return column;
     }
 
-    private int elementsInRow() {
-        return hex ? HEX_ROW_BYTES / page.type().bytes() : 1;
+    void askForHistory() {
+        int index = firstIn(Math.max(0, getSelectionModel().getSelectedIndex()));
+        if (index < page.size()) {
+            model.askForHistory(page, index);
+        }
+    }
+
+    /** The first number that begins in a row or after it. */
+    private int firstIn(int row) {
+        Layout layout = page.layout();
+        long offset = (long) row * HEX_ROW_BYTES;
+        return hex
+                ? (int) (offset / layout.stride() * layout.leaves().size()
+                        + layout.leaves().stream()
+                                .filter(leaf -> leaf.offset() < offset % layout.stride())
+                                .count())
+                : row;
     }
 
     private boolean holds(int row) {
-        return row * elementsInRow() < page.size();
+        return hex ? row * HEX_ROW_BYTES < page.bytes(Side.DEVICE).length : row < page.size();
     }
 
     private String position(int row) {
-        long index = page.first() + (long) row * elementsInRow();
-        return hex ? Units.address(index * page.type().bytes()) : Long.toString(index);
+        return hex
+                ? Units.address(page.layout().offsetOf(page.first()) + (long) row * HEX_ROW_BYTES)
+                : page.part(row).name().get();
     }
 
     private String text(Side side, int row) {
@@ -126,11 +154,12 @@ final class ValueTable extends TableView<Integer> {
     }
 
     private String remark(int row) {
-        int from = row * elementsInRow();
-        if (!page.notNumbers().get(from, from + elementsInRow()).isEmpty()) {
+        if (!page.notNumbers().get(firstIn(row), firstIn(row + 1)).isEmpty()) {
             return "NaN";
         }
-        return page.differing().get(from, from + elementsInRow()).isEmpty() ? "" : "differs";
+        return page.differing().get(firstIn(row), firstIn(row + 1)).isEmpty()
+                ? ""
+                : hex ? "differs" : SampleChart.number(page.difference(row));
     }
 
     private final class Row extends TableRow<Integer> {
@@ -138,7 +167,7 @@ final class ValueTable extends TableView<Integer> {
         protected void updateItem(@Nullable Integer row, boolean empty) {
             super.updateItem(row, empty);
             String remark = row == null ? "" : remark(row);
-            pseudoClassStateChanged(DIFFERS, remark.equals("differs"));
+            pseudoClassStateChanged(DIFFERS, !remark.isEmpty() && !remark.equals("NaN"));
             pseudoClassStateChanged(NOT_A_NUMBER, remark.equals("NaN"));
         }
     }

@@ -11,6 +11,7 @@ import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,8 @@ import org.offscope.app.ui.common.EmptyState;
 import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.live.Debugger;
+import org.offscope.app.ui.live.ShownLaunch;
+import org.offscope.app.ui.stepping.Histories;
 import org.offscope.app.ui.values.ValuesViewModel.Contents;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.live.Mapping;
@@ -28,21 +31,23 @@ import org.offscope.live.Mapping.Side;
 import org.offscope.live.ValueType;
 import org.offscope.trace.Units;
 
-/** The Values tab: one mapped buffer or global of a held launch, on the host and on the device. */
+/** One mapped buffer or global at the shown launch: beside the host's copy at a hold, and before and after a saved launch. */
 public final class ValuesView extends BorderPane {
 
-    static final EmptyState NOT_HELD = new EmptyState(
-            "No launch is held",
-            "Arguments and memory can be read from a running program or a replay. "
-                    + "Start one, then set a breakpoint or press Next (F10).");
+    private static final EmptyState NOT_HELD = new EmptyState(
+            "There are no values to read",
+            "Hold a program at a launch (F10), or open a recording made with --device virtual.");
     private static final EmptyState NOTHING_MAPPED = new EmptyState(
-            "Nothing is mapped", "Scalars are passed by value and have no device copy; the Arguments tab shows them.");
+            "Nothing is mapped", "Scalars are passed by value and have no device copy; the Kernel tab shows them.");
+
+    /** A longer array is drawn, until the user chooses otherwise. */
+    private static final int MOST_IN_A_TABLE = 16;
 
     private enum Form {
-        VALUES("Values"),
+        VALUES("Table"),
         HEX("Hex"),
         PLOT("Plot"),
-        HEAT_MAP("Heat map");
+        HEAT_MAP("Picture");
 
         private final String title;
 
@@ -54,12 +59,15 @@ public final class ValuesView extends BorderPane {
     private final ValuesViewModel model;
     private final ObjectProperty<Form> form = new SimpleObjectProperty<>(Form.VALUES);
     private final ObjectProperty<Integer> rowLength = new SimpleObjectProperty<>(0);
+    /** Null until the user chooses one. */
+    private @Nullable Form formChosen;
+
     private final BorderPane content = new BorderPane();
     private final Label hint = Controls.label("", "muted");
     private @Nullable Form formShown;
 
-    public ValuesView(Workspace workspace, Debugger debugger) {
-        model = new ValuesViewModel(workspace, debugger);
+    public ValuesView(Workspace workspace, Debugger debugger, ShownLaunch launch, Histories histories) {
+        model = new ValuesViewModel(workspace, debugger, launch, histories);
         getStylesheets().add(Theme.stylesheet("values"));
         Label totals = Controls.label("");
         hint.setId("value-hint");
@@ -71,18 +79,24 @@ public final class ValuesView extends BorderPane {
         caution.textProperty().bind(model.contents().map(Contents::caution));
         content.setTop(new VBox(bar(), Controls.onlyWhen(caution.textProperty().isNotEmpty(), caution)));
         content.setBottom(Controls.bar(totals, Controls.spacer(), hint));
+        setBottom(new LaunchSlider(workspace, launch));
         content.disableProperty().bind(debugger.running());
         model.contents().subscribe(_ -> show());
         form.subscribe((_, _) -> show());
         setCenter(EmptyState.or(
-                Bindings.createObjectBinding(() -> emptiness(debugger), debugger.state(), model.contents()), content));
+                Bindings.createObjectBinding(
+                        () -> emptiness(debugger.holdsLaunch()
+                                || !workspace.recording().savedLaunches().isEmpty()),
+                        debugger.state(),
+                        model.contents()),
+                content));
     }
 
-    private @Nullable EmptyState emptiness(Debugger debugger) {
+    private @Nullable EmptyState emptiness(boolean hasValues) {
         if (model.contents().get().page() != null) {
             return null;
         }
-        return debugger.holdsLaunch() ? NOTHING_MAPPED : NOT_HELD;
+        return hasValues ? NOTHING_MAPPED : NOT_HELD;
     }
 
     private Node bar() {
@@ -96,14 +110,22 @@ public final class ValuesView extends BorderPane {
         buffers.setPrefWidth(220);
         Choices<ValueType> types = new Choices<>(
                 new SimpleObjectProperty<>(List.of(ValueType.values())),
-                model.contents().map(Contents::page).map(ValuePage::type),
+                model.contents()
+                        .map(Contents::page)
+                        .map(page -> page.layout().leaves().size() == 1
+                                ? page.layout().typeOf(0)
+                                : null),
                 ValueType::id,
                 model::chooseType);
         types.setAccessibleText("Type");
         types.setId("value-type");
-        Hover.explained(types, "How to read the bytes. The runtime is not told a buffer's type.");
+        types.setPromptText("struct");
+        Hover.explained(types, "How to read the bytes. With -g, the type is the program's own.");
         Choices<Form> forms = new Choices<>(
-                new SimpleObjectProperty<>(List.of(Form.values())), form, choice -> choice.title, form::set);
+                new SimpleObjectProperty<>(List.of(Form.values())), form, choice -> choice.title, choice -> {
+                    formChosen = choice;
+                    form.set(choice);
+                });
         forms.setId("value-form");
         forms.setAccessibleText("Show as");
         Button next = Controls.button("Next difference", Feather.CHEVRON_DOWN, () -> {
@@ -112,9 +134,16 @@ public final class ValuesView extends BorderPane {
             }
         });
         next.setId("next-difference");
+        Button history = Hover.explained(
+                Controls.button("History", Feather.CLOCK, () -> {
+                    if (content.getCenter() instanceof ValueTable table) {
+                        table.askForHistory();
+                    }
+                }),
+                "List every write to the selected element (Enter).");
         ObservableValue<Boolean> paged = model.contents()
                 .map(Contents::page)
-                .map(page -> page.mapping().bytes() / page.type().bytes() > ValuesViewModel.PAGE_ELEMENTS)
+                .map(page -> page.layout().count() > page.size())
                 .orElse(false);
         return Controls.bar(
                 buffers,
@@ -130,7 +159,8 @@ public final class ValuesView extends BorderPane {
                         form.isEqualTo(Form.HEAT_MAP),
                         numberField("Row length", length -> rowLength.set(Math.clamp(length, 0, Integer.MAX_VALUE)))),
                 Controls.spacer(),
-                Controls.onlyWhen(form.map(choice -> choice == Form.VALUES || choice == Form.HEX), next));
+                Controls.onlyWhen(
+                        form.map(choice -> choice == Form.VALUES || choice == Form.HEX), new HBox(6, history, next)));
     }
 
     private TextField firstIndexField() {
@@ -159,33 +189,46 @@ public final class ValuesView extends BorderPane {
         if (page == null) {
             return;
         }
+        form.set(
+                formChosen != null
+                        ? formChosen
+                        : page.layout().leaves().size() > 1 || page.size() <= MOST_IN_A_TABLE
+                                ? Form.VALUES
+                                : page.layout().columns() > 0 ? Form.HEAT_MAP : Form.PLOT);
         if (formShown != form.get()) {
             formShown = form.get();
             content.setCenter(
                     switch (form.get()) {
                         case VALUES, HEX -> new ValueTable(model, page, form.get() == Form.HEX);
-                        case PLOT -> new Plot(page);
-                        case HEAT_MAP -> new HeatMap(page, rowLength);
+                        case PLOT -> new Plot(page, model::askForHistory);
+                        case HEAT_MAP -> new HeatMap(page, rowLength, model::askForHistory);
                     });
         }
         if (content.getCenter() instanceof SampleChart chart) {
             chart.show(page);
-            hint.textProperty().bind(chart.pointedAt());
+            hint.textProperty()
+                    .bind(chart.pointedAt().map(text -> text.isEmpty() ? "Click an element for its history." : text));
         } else if (content.getCenter() instanceof ValueTable table) {
             table.show(page);
             hint.textProperty()
-                    .bind(form.map(shown -> shown == Form.VALUES ? "Double-click a value to change it." : ""));
+                    .bind(form.map(shown ->
+                            shown == Form.VALUES && !page.isSaved() ? "Double-click a value to change it." : ""));
         }
     }
 
     private static String totals(ValuePage page) {
-        long all = page.mapping().bytes() / page.type().bytes();
+        long all = page.layout().count();
         String range = page.size() == all
                 ? Units.count(all, "value", "values")
                 : "Values " + Units.count(page.first()) + " to " + Units.count(page.first() + page.size() - 1) + " of "
                         + Units.count(all);
-        String differing =
-                page.has(Side.HOST) ? Units.count(page.differing().cardinality(), "differs", "differ") + ", " : "";
+        String differing = page.has(Side.HOST)
+                ? Units.count(
+                                page.differing().cardinality(),
+                                page.isSaved() ? "changed" : "differs",
+                                page.isSaved() ? "changed" : "differ")
+                        + ", "
+                : "";
         return range + ": " + differing + Units.count(page.notNumbers().cardinality(), "NaN", "NaNs");
     }
 }

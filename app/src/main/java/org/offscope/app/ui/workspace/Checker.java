@@ -43,11 +43,14 @@ public final class Checker {
         trace = workspace.trace();
         refresher = new Refresher<>(workspace.jobs(), "Checking", this::show);
         unchecked = Bindings.createStringBinding(this::whyUnchecked, checked, refresher.busy());
-        workspace.traceProperty().subscribe(opened -> {
-            checked.set(false);
-            findings.set(List.of());
-            picked.set(null);
-            trace = opened;
+        workspace.traceProperty().subscribe(_ -> {
+            // A replay keeps its recording's findings.
+            if (!workspace.recording().equals(trace)) {
+                checked.set(false);
+                findings.set(List.of());
+                picked.set(null);
+                trace = workspace.recording();
+            }
             restart();
         });
         workspace.files().subscribe((_, _) -> {
@@ -94,7 +97,11 @@ public final class Checker {
     /** Makes a piece of evidence the window's selection. */
     public void select(Evidence evidence) {
         switch (evidence) {
-            case Evidence.Event found -> workspace.selection().event(found.event());
+            case Evidence.Event found -> {
+                if (trace.equals(workspace.trace())) {
+                    workspace.selection().event(found.event());
+                }
+            }
             case Evidence.Image found
             when found.kernel() != null -> workspace.selection().kernel(found.image(), found.kernel());
             case Evidence.Image found -> workspace.selection().image(found.image());
@@ -107,7 +114,7 @@ public final class Checker {
                 workspace.traceName().isEmpty() && !workspace.files().get().isEmpty()
                         ? workspace.files().get().getFirst().name()
                         : workspace.traceName();
-        return new Subject(name, workspace.trace(), workspace.files().get());
+        return new Subject(name, workspace.recording(), workspace.files().get());
     }
 
     private void show(List<Finding> found) {
@@ -124,7 +131,9 @@ public final class Checker {
 
     private void restart() {
         refresher.restart(new Checks(
-                workspace.trace(), workspace.images(), workspace.incomplete().get()));
+                workspace.recording(),
+                workspace.images(),
+                workspace.incomplete().get() && workspace.recording().equals(workspace.trace())));
     }
 
     /** Checks one trace again and again as it grows. It never runs twice at once. */

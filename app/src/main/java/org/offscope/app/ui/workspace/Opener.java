@@ -54,22 +54,26 @@ public final class Opener {
 
     /** Opens what {@code inputs} gives. */
     public void open(Jobs.Work<List<Input>> inputs) {
-        open(inputs, onOpened);
+        open(inputs, onOpened, () -> {});
     }
 
-    /** Opens temporary files, of which nobody hears. */
-    public void openOnce(Jobs.Work<List<Input>> inputs) {
-        open(inputs, _ -> {});
+    /** Opens temporary files, of which nobody hears but {@code then}. */
+    public void openOnce(Jobs.Work<List<Input>> inputs, Runnable then) {
+        open(inputs, _ -> {}, then);
     }
 
-    private void open(Jobs.Work<List<Input>> inputs, Consumer<List<Path>> listener) {
+    private void open(Jobs.Work<List<Input>> inputs, Consumer<List<Path>> listener, Runnable then) {
         workspace.complaint().set("");
         opening.cancel();
         opening = workspace.jobs().submit("Opening", progress -> sort(inputs.run(progress), progress), sorted -> {
-            if (sorted.traces().isEmpty()) {
+            Runnable showing = () -> {
                 show(sorted, listener);
+                then.run();
+            };
+            if (sorted.traces().isEmpty()) {
+                showing.run();
             } else {
-                beforeReplacing.accept(() -> show(sorted, listener));
+                beforeReplacing.accept(showing);
             }
         });
     }

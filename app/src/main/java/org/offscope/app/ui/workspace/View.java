@@ -1,24 +1,26 @@
 package org.offscope.app.ui.workspace;
 
-/** The tabs of the window, in their order. Those from {@link #EVENTS} on are in the lower group. */
+/** The tabs of the window in their order, and the pages that two of them have. Those from {@link #FINDINGS} on are in the lower group. */
 public enum View {
     OVERVIEW("Overview", "Shortcut+1", "What went wrong, if anything, and the totals."),
-    KERNEL("Kernel", "Shortcut+2", "The selected kernel's arguments, environment, grid and registers."),
+    KERNEL("Kernel", "Shortcut+2", "A kernel's mode, resources, arguments, environment and grid."),
     KERNEL_TABLE("All kernels", "", "Every kernel of the open images, to sort and filter."),
-    IMAGE("Image", "Shortcut+3", "One device image: its globals, and whether DebugKind can work in it."),
-    TIMELINE("Timeline", "Shortcut+4", "Launches, copies and memory in use, by rank, device and thread."),
-    CALLS("Calls", "Shortcut+5", "The device runtime's function trace of one launch."),
-    MEMORY("Memory", "Shortcut+6", "What was mapped at any moment, and each buffer's life."),
-    ARGUMENTS("Arguments", "", "What a held launch's kernel receives."),
-    VALUES("Values", "", "A held program's buffers, host beside device."),
-    SOURCE("Source", "Shortcut+7", "The program's source, with launch counts and breakpoints."),
-    STEP("Step", "Shortcut+8", "The threads of a kernel that is stopped on the virtual device."),
-    LOG("Log", "Shortcut+9", "The log's own text, of any size."),
+    IMAGE("Image", "", "One device image: its globals, and whether DebugKind can work in it."),
+    CALLS("Calls", "Shortcut+3", "The device runtime's function trace of one launch."),
+    DEBUG(
+            "Debug",
+            "Shortcut+4",
+            "The source with its breakpoints and findings, and at a stop its variables, calls and threads."),
+    TIMELINE("Timeline", "Shortcut+5", "Launches, copies and memory in use, by rank, device and thread."),
+    VALUES("Memory", "Shortcut+6", "A buffer's values at the selected launch."),
+    MEMORY("Mappings", "", "What was mapped at any moment, and each buffer's life."),
+    LOG("Log", "Shortcut+7", "The log's own text, of any size."),
     COMPARE("Compare", "", "Two builds, runs or ranks side by side."),
-    EVENTS("Events", "Shortcut+E", "Every event, with a filter."),
     FINDINGS("Findings", "Shortcut+Shift+F", "Failures, wrong data and waste, each with its evidence."),
-    OUTPUT("Program output", "Shortcut+Shift+O", "What a running or recorded program printed."),
-    CONSOLE("Console", "Shortcut+K", "The debugger's commands, typed.");
+    EVENTS("Events", "Shortcut+E", "Every event, with a filter."),
+    OUTPUT("Output", "Shortcut+Shift+O", "What a running or recorded program printed."),
+    CONSOLE("Console", "Shortcut+K", "The debugger's commands, typed."),
+    HISTORY("History", "Shortcut+H", "Every write to the element that was asked about.");
 
     private final String title;
     private final String shortcut;
@@ -47,6 +49,20 @@ public enum View {
 
     /** Whether the tab is in the lower group. */
     public boolean isBelow() {
-        return compareTo(EVENTS) >= 0;
+        return compareTo(FINDINGS) >= 0;
+    }
+
+    /** The first page of the tab that it is on. */
+    public View tab() {
+        return switch (this) {
+            case KERNEL_TABLE, IMAGE -> KERNEL;
+            case MEMORY -> VALUES;
+            default -> this;
+        };
+    }
+
+    /** Whether its tab is there only once it has been asked for. */
+    public boolean isOnDemand() {
+        return this == COMPARE || this == HISTORY;
     }
 }

@@ -26,6 +26,7 @@ import org.offscope.image.DebugKind;
 import org.offscope.image.DeviceImage;
 import org.offscope.image.ExecMode;
 import org.offscope.image.ImageFile;
+import org.offscope.image.ImageFormat;
 import org.offscope.image.Kernel;
 import org.offscope.trace.Events;
 import org.offscope.trace.Trace;
@@ -43,6 +44,8 @@ import org.offscope.trace.summary.Summary;
 
 /** The open images and the one open trace, with what several views derive from them. */
 public final class Workspace {
+    private static final int SMALLEST_WARP = 32;
+
     private final BooleanProperty indexesWait = new SimpleBooleanProperty();
     private final StringProperty complaint = new SimpleStringProperty("");
     private final StringProperty soughtAddress = new SimpleStringProperty("");
@@ -76,6 +79,7 @@ public final class Workspace {
     private List<Path> binaryPaths = List.of();
     private List<Path> tracePaths = List.of();
     private String traceName = "";
+    private @Nullable Trace replayed;
     private long seenRevision;
     private final Checker checker = new Checker(this);
 
@@ -100,6 +104,16 @@ public final class Workspace {
     /** The open trace; an empty one if there is none. It may still be growing. */
     public Trace trace() {
         return trace.get();
+    }
+
+    /** The run that findings and saved launches are of: the open trace, or the one that it is a replay of. */
+    public Trace recording() {
+        return replayed != null ? replayed : trace();
+    }
+
+    /** Whether buffers' values can be read, now or at a hold. */
+    public boolean hasValues() {
+        return isLive() || !recording().savedLaunches().isEmpty();
     }
 
     /** Changes when another trace is opened. The selection has been cleared by then. */
@@ -178,12 +192,20 @@ public final class Workspace {
         return binaryPaths;
     }
 
-    /** A launched kernel's mode: the one it was reported with, or else the one in its image. */
+    /** A launched kernel's mode: the one it was reported with, or else the one in its image. The host plugin has none, although it calls every launch generic. */
     public Optional<ExecMode> modeOf(Summary.Kernel launched) {
-        return launched.mode()
-                .or(() -> join.match(launched.kernel()).kernels().stream()
-                        .findFirst()
-                        .map(found -> found.kernel().execMode()));
+        List<ImageKernel> compiled = join.match(launched.kernel()).kernels();
+        boolean ranOnHost = launched.mode().equals(Optional.of(ExecMode.Known.GENERIC))
+                && (compiled.stream().anyMatch(found -> found.image().format() == ImageFormat.HOST_ELF)
+                        || launched.threads()
+                                .filter(range -> range.max() < SMALLEST_WARP)
+                                .isPresent());
+        return ranOnHost
+                ? Optional.empty()
+                : launched.mode()
+                        .or(() -> compiled.stream()
+                                .findFirst()
+                                .map(found -> found.kernel().execMode()));
     }
 
     /** The trace's buffers, and the index of their mappings. */
@@ -206,7 +228,7 @@ public final class Workspace {
         return calls;
     }
 
-    /** The last failure as one sentence, shown above the tabs until it is dismissed; empty if there is none. */
+    /** The last failure as one sentence, shown until it is dismissed; empty if there is none. */
     public StringProperty complaint() {
         return complaint;
     }
@@ -276,6 +298,12 @@ public final class Workspace {
 
     /** Replaces the trace. {@code paths} are the files it is read from. */
     public void setTrace(Trace opened, String name, List<Path> paths) {
+        setTrace(opened, opened, name, paths);
+    }
+
+    /** As the other, with the {@link #recording()}. */
+    public void setTrace(Trace opened, Trace recording, String name, List<Path> paths) {
+        replayed = recording.equals(opened) ? null : recording;
         selector.clear();
         tracedBySymbol.clear();
         traceName = name;

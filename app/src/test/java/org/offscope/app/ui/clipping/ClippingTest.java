@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.control.ContextMenu;
+import javafx.scene.control.TitledPane;
 import javafx.scene.input.ContextMenuEvent;
 import javafx.scene.input.KeyCode;
 import javafx.scene.paint.Color;
@@ -49,10 +50,11 @@ class ClippingTest extends WindowTest {
     @Test
     void everyKindOfTableIsCopiedAsItReads() {
         begin(new Startup.Demo());
+        showTab(View.OVERVIEW);
         assertThat(copyTable("#overview .listing"))
                 .startsWith("Kernel\tSource\tMode")
                 .contains("main:13\tpipeline.c:13\tspmd\t3\t2 × 32");
-        assertThat(copyTable("#navigator")).contains("Launched 3\n  main:9 1× spmd\n");
+        assertThat(copyTable("#navigator")).contains("Kernels 5\n", "  main:9 1× spmd\n");
 
         showTab(View.KERNEL_TABLE);
         assertThat(copyTable("#kernel-table")).contains("Processor\tRegisters", "clip:43\tgeneric\tgfx90a");
@@ -66,9 +68,10 @@ class ClippingTest extends WindowTest {
         assertThat(copyTable("#findings .list-view")).startsWith("note ");
         showTab(View.KERNEL);
         goTo("gfx90a clip");
-        assertThat(copyTable("#resources").lines())
+        interact(() -> lookup("#argument-list").<TitledPane>query().setExpanded(true));
+        assertThat(copyTable("#argument-list .content > *").lines())
                 .hasSizeGreaterThan(2)
-                .allMatch(line -> line.split("\t", -1).length == 3);
+                .allMatch(line -> line.split("\t", -1).length == 4);
     }
 
     @Test

@@ -58,8 +58,9 @@ class FindingsViewTest extends WindowTest {
                 .withHoldBeforeLoad(false)
                 .withBreakpoints(List.of(Breakpoint.at(new Breakpoint.Function("process")))));
         begin(new Startup.Debug(session));
-        awaitText("#verdict", "No errors and no warnings so far");
         awaitText("#status", "Held at launch 1");
+        showTab(View.OVERVIEW);
+        awaitText("#verdict", "No errors and no warnings so far");
 
         session.setBreakpoints(List.of());
         session.resume();

@@ -9,20 +9,22 @@ import org.junit.jupiter.api.Test;
 import org.offscope.app.Fixtures;
 import org.offscope.app.ui.WindowTest;
 import org.offscope.app.ui.workspace.Destination;
+import org.offscope.app.ui.workspace.View;
 
 class JumpBoxTest extends WindowTest {
     @Test
     void itGoesToAKernelAnEventABufferAndACommand() {
-        goTo("demo");
-        awaitText("#verdict", "5 launches");
+        goTo("demo trace");
+        awaitText("#status", "5 launches");
 
         goTo("gfx90a clip");
-        awaitText("#kernel-identity", "clip, line 43 on gfx90a");
+        awaitText("#kernel-identity", "clip:43");
 
         goTo("#30");
         assertThat(onFx(() -> workspace().selection().get().event())).isEqualTo(30);
 
         goTo("sum");
+        showTab(View.MEMORY);
         awaitText("#memory-life-heading", "Life of sum");
     }
 

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Collectors;
 import javafx.scene.control.Button;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
 import org.offscope.app.Fixtures;
+import org.offscope.app.ui.Startup;
 import org.offscope.app.ui.workspace.View;
 import org.offscope.live.Session;
 import org.offscope.live.testing.Toolchain;
@@ -23,6 +25,25 @@ class DebuggerTest extends LiveWindowTest {
                         .map(variable -> variable.getKey() + "='" + variable.getValue() + "'")
                         .collect(Collectors.joining(" ")));
         clickOn("#run-start");
+    }
+
+    /** Answers the question about an unsaved trace, if one is asked. */
+    private void discard() {
+        settle();
+        interact(() -> from(lookup("#unsaved"))
+                .lookup("Discard")
+                .tryQueryAs(Button.class)
+                .ifPresent(Button::fire));
+    }
+
+    @Test
+    void theCommandLinesCommandsRunInTheConsole() throws IOException {
+        begin(new Startup.Debug(
+                Session.start(Toolchain.newest().request("tiny_launches", 10)),
+                List.of("break main launch 5", "continue", "print counter i64[1]")));
+
+        awaitText("#console-transcript", "counter = 4");
+        awaitState("Held at launch 5");
     }
 
     @Test
@@ -43,7 +64,7 @@ class DebuggerTest extends LiveWindowTest {
         debug(Toolchain.LLVM22.request("debug_kind", 2));
         push(KeyCode.F10);
         awaitState("Held at launch 1");
-        push(KeyCode.F11);
+        push(KeyCode.SHIFT, KeyCode.F11);
         awaitState("Held after launch 1");
 
         clickOn("#switch-assertions").push(KeyCode.F5);
@@ -62,6 +83,7 @@ class DebuggerTest extends LiveWindowTest {
         clickOn("#switch-assertions");
         awaitText("#debug-kind-notice", "needs a new one");
         clickOn("#restart-with-value");
+        discard();
         awaitState("Held before image load");
         push(KeyCode.F5);
 
@@ -79,6 +101,7 @@ class DebuggerTest extends LiveWindowTest {
         awaitState("Exited with status 0");
         awaitText("#overview", "8.0 KiB");
         assertThat(textIn("#overview")).contains("1 launch of 1 kernel", "4.0 KiB", "host-elf");
+        showTab(View.EVENTS);
         clickOn("#only-Copies");
         awaitText("#event-table", "y[0:n]");
     }
@@ -88,8 +111,9 @@ class DebuggerTest extends LiveWindowTest {
         debug(Toolchain.newest().request("jacobi").withDirectory(Fixtures.path("programs")));
         push(KeyCode.F10);
         awaitState("Held at launch 1 of sweep:15");
-        showTab(View.SOURCE);
-        awaitText("#source-text .marked-line", "reduction");
+        showTab(View.DEBUG);
+        awaitText("#source-text .stop-line", "reduction");
+        settle();
 
         clickOn("#breakpoint-line-26").push(KeyCode.F5);
 
@@ -143,15 +167,11 @@ class DebuggerTest extends LiveWindowTest {
     void aRestartIsOfTheOpenProgramEvenAfterAnotherFailedToStart() throws IOException {
         Session first = debug(Toolchain.newest().request("saxpy"));
         runFromDialog(Path.of("/no/such/program"), Toolchain.newest());
-        await(() -> lookup("#unsaved").tryQuery().isPresent()
-                || !workspace().complaint().get().isEmpty());
-        interact(() -> from(lookup("#unsaved"))
-                .lookup("Discard")
-                .tryQueryAs(Button.class)
-                .ifPresent(Button::fire));
+        discard();
         awaitText("#complaint", "/no/such/program");
 
         goTo("restart");
+        discard();
 
         await(() -> !workspace().trace().equals(first.trace()));
         awaitState("Held before image load");

@@ -108,7 +108,7 @@ class LogViewTest extends WindowTest {
         begin(new Startup.Demo());
         showTab(View.CALLS);
 
-        goTo("launched main:17");
+        goTo("main:17");
 
         awaitText("#call-text .marked-line", "__kmpc_target_init");
     }

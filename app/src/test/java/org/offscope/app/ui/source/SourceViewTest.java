@@ -25,7 +25,7 @@ class SourceViewTest extends WindowTest {
     void theGutterCountsLaunchesAndTheSelectionMarksItsDirective() throws IOException {
         copy("programs/jacobi.c", "jacobi.c");
         open(copy("logs/llvm16-jacobi-all.log", "run.log"));
-        showTab(View.SOURCE);
+        showTab(View.DEBUG);
         awaitText("#source-text .launches", "10×");
 
         clickOn(inside("#navigator", "sweep:15"));
@@ -37,7 +37,7 @@ class SourceViewTest extends WindowTest {
     void aMovedFileIsNamedAndCanBeLocated() throws IOException {
         Path moved = copy("programs/jacobi.c", "far/away/renamed.c");
         open(copy("logs/llvm16-jacobi-all.log", "run.log"));
-        showTab(View.SOURCE);
+        showTab(View.DEBUG);
         assertThat(textIn("#source")).contains("jacobi.c was not found");
 
         interact(() -> lookup("#source").<SourceView>query().locate(moved));
@@ -48,11 +48,11 @@ class SourceViewTest extends WindowTest {
     @Test
     void aClosedBinaryTakesItsFileWithIt() {
         open(Fixtures.path("images/llvm19-gfx90a-modes-dwarf.exe"));
-        showTab(View.SOURCE);
+        showTab(View.DEBUG);
         awaitText("#source", "modes.c");
 
         push(KeyCode.CONTROL, KeyCode.W);
-        showTab(View.SOURCE);
+        showTab(View.DEBUG);
 
         assertThat(textIn("#source")).contains("No source file is named");
     }

@@ -32,11 +32,11 @@ class HeldLaunchViewsTest extends LiveWindowTest {
     }
 
     @Test
-    void theValuesFollowTheSelectedBufferInAnInferredType() throws IOException {
+    void theValuesFollowTheSelectedBufferInItsOwnType() throws IOException {
         debug(Toolchain.newest().request("bug_stale_host"));
         push(KeyCode.F10);
         awaitState("Held at launch 1");
-        push(KeyCode.F11);
+        push(KeyCode.SHIFT, KeyCode.F11);
         awaitState("Held after launch 1");
         showTab(View.VALUES);
 
@@ -45,7 +45,7 @@ class HeldLaunchViewsTest extends LiveWindowTest {
         clickOn(inside("#navigator", "out[0:n]"));
 
         awaitText("#value-totals", "512 values: 511 differ");
-        assertThat(textIn("#tab-content-VALUES")).contains("i32", "inferred");
+        assertThat(textIn("#tab-content-VALUES")).contains("i32").doesNotContain("inferred");
     }
 
     @Test
@@ -57,7 +57,7 @@ class HeldLaunchViewsTest extends LiveWindowTest {
         awaitState("Held at launch 5");
         showTab(View.VALUES);
         choose("#value-type", "i64");
-        assertThat(textIn("#value-table .table-row-cell").lines()).containsExactly("0", "0", "4", "differs");
+        assertThat(textIn("#value-table .table-row-cell").lines()).containsExactly("counter", "0", "4", "4");
 
         doubleClickOn(inside("#value-table", "4")).write("500").push(KeyCode.ENTER);
         awaitText("#value-table", "500");
@@ -71,51 +71,56 @@ class HeldLaunchViewsTest extends LiveWindowTest {
     void copiesAreComparedInEveryForm() throws IOException {
         holdAtFirstLaunch("saxpy", View.VALUES);
         choose("#value-buffer", "y[0:n]");
-        choose("#value-type", "f32");
+        choose("#value-form", "Table");
         assertThat(textIn("#value-totals")).isEqualTo("1,024 values: 0 differ, 0 NaNs");
 
-        push(KeyCode.F11);
+        push(KeyCode.SHIFT, KeyCode.F11);
         awaitText("#value-totals", "1,023 differ");
         console("set y f32[1] nan");
         awaitText("#value-totals", "1 NaN");
-        assertThat(textIn("#value-table .table-row-cell:nan")).isEqualTo("1\n1.0\nNaN\nNaN");
+        assertThat(textIn("#value-table .table-row-cell:nan")).isEqualTo("y[1]\n1.0\nNaN\nNaN");
 
         choose("#value-form", "Hex");
         assertThat(textIn("#hex-table")).contains("0000803f 0000c07f 0000a040 0000e040");
         choose("#value-form", "Plot");
         moveTo("#value-plot");
-        awaitText("#value-hint", "host 1.0  device ");
-        choose("#value-form", "Heat map");
-        moveTo("#value-heat-map").moveBy(3, 3);
-        awaitText("#value-hint", "host 1.0  device ");
+        awaitText("#value-hint", "host 1.0   device ");
+        choose("#value-form", "Picture");
+        moveTo("#value-heat-map").moveBy(-60, -60);
+        awaitText("#value-hint", "host 1.0   device ");
+    }
+
+    private List<String> overlaysIn(String build) throws IOException {
+        holdAtFirstLaunch("modes", View.KERNEL);
+        awaitText("#argument-values", "2.0");
+        open(Fixtures.path("images/" + build));
+
+        choose("#kernel-image", "gfx90a");
+        awaitText(".kernarg", "n = 8");
+        return textIn(".kernarg .role-explicit").lines().toList();
     }
 
     @Test
     void argumentsOfAHostRunLieOverAnAmdBuildAfterItsHiddenFirst() throws IOException {
-        holdAtFirstLaunch("modes", View.ARGUMENTS);
-        awaitText("#arguments", "f32 2.0");
-
-        open(Fixtures.path("images/llvm19-gfx90a-modes-dwarf.exe"));
-
-        awaitText("#arguments", "gfx90a build");
-        assertThat(overlays()).hasSize(5).startsWith("launch environment", "n = 0x8 (i32 8)");
+        assertThat(overlaysIn("llvm19-gfx90a-modes-dwarf.exe"))
+                .hasSize(5)
+                .contains("launch environment", "n = 8", "a = 2.0");
     }
 
     @Test
     void aBuildFromBeforeTheHiddenArgumentGetsThemFromOffsetZero() throws IOException {
-        holdAtFirstLaunch("modes", View.ARGUMENTS);
-
-        open(Fixtures.path("images/llvm16-gfx90a-modes-debug.exe"));
-
-        awaitText("#arguments", "gfx90a build");
-        assertThat(overlays()).hasSize(4).startsWith("n = 0x8 (i32 8)");
+        assertThat(overlaysIn("llvm16-gfx90a-modes-debug.exe")).hasSize(4).contains("n = 8", "a = 2.0");
     }
 
-    private List<String> overlays() {
-        return onFx(() -> lookup("#arguments")
-                .<ArgumentsView>query()
-                .overlays()
-                .getFirst()
-                .texts());
+    @Test
+    void attachedPointersAreNoDifference() throws IOException {
+        debug(Toolchain.newest().request("mistakes", "lost_pointee"));
+        push(KeyCode.F10);
+        awaitState("Held at launch 1");
+        showTab(View.VALUES);
+        choose("#value-buffer", "f,");
+
+        awaitText("#value-table", "f.values");
+        assertThat(textIn("#value-totals")).contains("0 differ");
     }
 }

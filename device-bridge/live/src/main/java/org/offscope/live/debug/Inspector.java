@@ -234,6 +234,11 @@ public final class Inspector {
         });
     }
 
+    /** The instructions of the selected frame's function; none outside a kernel. */
+    public List<Place> instructions() throws IOException {
+        return inScope((_, _, frame, _) -> frame == null ? List.of() : frame.instructions());
+    }
+
     /** The names that an expression can begin with here. */
     public List<String> names() throws IOException {
         return inScope((_, launch, frame, _) -> Stream.concat(

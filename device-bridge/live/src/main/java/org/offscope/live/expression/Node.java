@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.offscope.image.dwarf.DataType;
 
 /** A part of an expression. */
-sealed interface Node {
+public sealed interface Node {
     record Constant(DataType.Scalar type, long bits) implements Node {}
 
     record Name(String name) implements Node {}

@@ -91,7 +91,11 @@ public record Part(Supplier<String> name, DataType type, long address) {
         return isReal() ? Double.longBitsToDouble(wide) : (double) wide;
     }
 
+    public Located located() {
+        return new Located(Term.place(type, () -> address), address);
+    }
+
     public String print(MemorySegment copy) {
-        return new Located(Term.place(type, () -> address), address).print(copy);
+        return located().print(copy);
     }
 }

@@ -112,7 +112,8 @@ public final class History {
     }
 
     private static DebuggerException noLaunches() {
-        return new DebuggerException("a history needs saved launches; run the program with --device virtual.");
+        return new DebuggerException(
+                "a history needs saved launches; run the program with --device virtual, and let a launch finish.");
     }
 
     /** {@code event} is any of the process that has the element. */

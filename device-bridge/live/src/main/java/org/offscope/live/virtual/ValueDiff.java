@@ -15,7 +15,6 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.offscope.live.Mapping;
 import org.offscope.live.expression.Part;
-import org.offscope.live.scope.LaunchScope;
 import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
@@ -25,14 +24,11 @@ import org.offscope.trace.Trace;
 import org.offscope.trace.TracedKernel;
 import org.offscope.trace.Units;
 import org.offscope.trace.recording.OpenLaunch;
-import org.offscope.trace.source.Symbols;
-import org.offscope.virtual.KernelRun;
-import org.offscope.virtual.Launch;
 import org.offscope.virtual.Memory;
 
 /** Finds where the device's values part in two recordings, by running their saved launches again side by side. */
 public final class ValueDiff {
-    private static final long SLICE_INSTRUCTIONS = 1 << 24;
+
     private static final long COPIES = EventKind.mask(EventKind.COPY_TO_DEVICE, EventKind.COPY_ON_DEVICE);
 
     /**
@@ -56,35 +52,29 @@ public final class ValueDiff {
     /** One recording's first process, at one of its launches. */
     private static final class Side {
         final Trace trace;
-        final SavedLaunches saved;
+        final SavedMemory saved;
         final List<Integer> launches;
-        final Symbols symbols;
-        final MappingCursor cursor = new MappingCursor();
 
-        Side(Trace trace, SavedLaunches saved) {
-            this.trace = trace;
+        Side(SavedMemory saved) {
+            trace = saved.trace();
             this.saved = saved;
             int process = trace.addressSpaceOf(trace.savedLaunches().firstKey());
             launches = Replay.launchesOf(trace).stream()
                     .filter(event -> trace.addressSpaceOf(event) == process)
                     .toList();
-            symbols = new Symbols(trace);
         }
 
         State restore(int index) throws IOException {
-            int event = launches.get(index);
-            Launch launch = saved.restore(event);
-            LaunchScope scope = new LaunchScope(
-                    History.memoryOf(launch, trace, event, cursor), symbols, () -> saved.numberOf(event));
+            SavedMemory.Before before = saved.before(launches.get(index));
             Map<List<Object>, Mapping> buffers = new LinkedHashMap<>();
             Map<String, Integer> seen = new HashMap<>();
-            for (Mapping each : scope.mappings().stream()
+            for (Mapping each : before.scope().mappings().stream()
                     .sorted(Comparator.comparingLong(Mapping::deviceAddress))
                     .toList()) {
                 String name = Mapping.baseName(Objects.toString(each.name(), ""));
                 buffers.put(List.of(name, seen.merge(name, 1, Integer::sum)), each);
             }
-            return new State(launch, scope, buffers);
+            return new State(before, buffers);
         }
 
         /** Whether the host copied to a buffer just before a launch. */
@@ -115,21 +105,12 @@ public final class ValueDiff {
     }
 
     /** The buffers are known by their names, and among those of one name, by their order. */
-    private record State(Launch launch, LaunchScope scope, Map<List<Object>, Mapping> buffers) {
+    private record State(SavedMemory.Before before, Map<List<Object>, Mapping> buffers) {
         MemorySegment bytesOf(Mapping buffer) {
-            Memory memory = launch.kernel().program().memory();
+            Memory memory = before.launch().kernel().program().memory();
             return memory.holds(buffer.deviceAddress(), buffer.bytes())
                     ? memory.view(buffer.deviceAddress(), buffer.bytes(), false)
                     : MemorySegment.NULL;
-        }
-
-        void run(Runnable report) {
-            try (KernelRun run = new KernelRun(launch, _ -> {})) {
-                run.useCores(1);
-                while (run.advance(SLICE_INSTRUCTIONS) == KernelRun.Progress.RUNNING) {
-                    report.run();
-                }
-            }
         }
     }
 
@@ -146,9 +127,9 @@ public final class ValueDiff {
 
     /** See {@link BufferDiff} for the tolerance. */
     public static ValueDiff of(Trace a, Trace b, double tolerance, Progress progress) throws IOException {
-        try (SavedLaunches inA = new SavedLaunches(a);
-                SavedLaunches inB = new SavedLaunches(b)) {
-            ValueDiff diff = new ValueDiff(new Side(a, inA), new Side(b, inB), tolerance);
+        try (SavedMemory inA = new SavedMemory(a);
+                SavedMemory inB = new SavedMemory(b)) {
+            ValueDiff diff = new ValueDiff(new Side(inA), new Side(inB), tolerance);
             diff.search(progress);
             return diff;
         }
@@ -205,8 +186,8 @@ public final class ValueDiff {
             sent.values().removeIf(found -> found.launch > index);
             return;
         }
-        inA.run(report);
-        inB.run(report);
+        inA.before.run(report);
+        inB.before.run(report);
         for (Pair pair : pairs) {
             if (a.wrote(index, pair.inA()) || b.wrote(index, pair.inB())) {
                 differenceOf(pair, index, false)
@@ -236,8 +217,8 @@ public final class ValueDiff {
                 .compare(
                         name,
                         () -> Optional.ofNullable(one.name())
-                                .flatMap(section ->
-                                        Part.covering(section, pair.a.scope, one.deviceAddress(), one.bytes())))
+                                .flatMap(section -> Part.covering(
+                                        section, pair.a.before.scope(), one.deviceAddress(), one.bytes())))
                 .map(found -> new Difference(index + 1, b.kernel(index), isInput, name, found));
     }
 }

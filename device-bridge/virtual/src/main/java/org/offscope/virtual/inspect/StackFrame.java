@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.offscope.image.dwarf.Die;
 import org.offscope.image.dwarf.Dwarf;
@@ -114,6 +115,13 @@ public final class StackFrame {
 
     public Place place() {
         return place;
+    }
+
+    /** All instructions of the function that it is in. */
+    public List<Place> instructions() {
+        return IntStream.range(0, frame.code.length() - 1)
+                .mapToObj(frame.code::placeAt)
+                .toList();
     }
 
     /** Whether it is the runtime's, or a wrapper that the compiler made. */
