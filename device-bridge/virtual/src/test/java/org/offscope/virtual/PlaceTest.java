@@ -14,7 +14,7 @@ class PlaceTest {
         "__omp_offloading_fe00_512262_main_l15_omp_outlined, an outlined part of kernel main:15",
         "__omp_offloading_fe00_512262_my_debug__sum_l9_debug__, the body of kernel my_debug__sum:9",
         "main$_omp_fn$0$impl, the body of kernel main",
-        "__omp_outlined___debug__1, __omp_outlined___debug__1",
+        "__omp_outlined___debug__1, an outlined part",
         "fib, fib"
     })
     void aPartOfAKernelGoesByTheKernelsFunctionAndLine(String symbol, String label) {
