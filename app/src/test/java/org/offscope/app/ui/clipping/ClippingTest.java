@@ -67,7 +67,7 @@ class ClippingTest extends WindowTest {
         showTab(View.FINDINGS);
         assertThat(copyTable("#findings .list-view")).startsWith("note ");
         showTab(View.KERNEL);
-        goTo("gfx90a clip");
+        goTo("clip");
         interact(() -> lookup("#argument-list").<TitledPane>query().setExpanded(true));
         assertThat(copyTable("#argument-list .content > *").lines())
                 .hasSizeGreaterThan(2)

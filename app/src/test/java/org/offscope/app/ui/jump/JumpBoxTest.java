@@ -17,7 +17,7 @@ class JumpBoxTest extends WindowTest {
         goTo("demo trace");
         awaitText("#status", "5 launches");
 
-        goTo("gfx90a clip");
+        goTo("clip");
         awaitText("#kernel-identity", "clip:43");
 
         goTo("#30");
