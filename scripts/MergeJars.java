@@ -69,8 +69,10 @@ final class MergeJars {
         } else if (name.matches("META-INF/[^/]*(LICENSE|NOTICE)[^/]*")) {
             write("licences/" + library + "/" + fileName, content);
         } else if (name.matches(".*\\.(so|dll|dylib)")) {
-            // Only zstd's native code is used; LZ4 is read in Java.
-            if (name.startsWith("linux/" + System.getProperty("os.arch") + "/")) {
+            // Only zstd's and SQLite's native code is used; LZ4 is read in Java.
+            String processor = System.getProperty("os.arch");
+                if (name.startsWith("linux/" + processor + "/")
+                    || name.startsWith("org/sqlite/native/Linux/" + processor.replace("amd64", "x86_64") + "/")) {
                 write("native/" + fileName, content);
             }
         } else if (!name.matches("module-info.class|META-INF/(?!resources/|jline/providers/).*|OSGI-INF/.*")) {

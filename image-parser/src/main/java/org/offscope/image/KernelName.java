@@ -1,6 +1,8 @@
 package org.offscope.image;
 
 import java.util.HexFormat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,10 +18,15 @@ public record KernelName(String symbol, @Nullable String function, int line, int
     public static final String LLVM_PREFIX = "__omp_offloading_";
 
     private static final int MAX_DIGITS = 9;
+    private static final Pattern NVIDIA = Pattern.compile("nvkernel_(.+)_F\\d+L(\\d{1,9})_\\d+(_?)");
+    private static final Pattern CRAY =
+            Pattern.compile("([^$]+?)(?:\\$([^$]+?))?_?\\$ck_L(\\d{1,9})_\\d+(?:_cce\\$.*)?");
+    private static final String CRAY_VARIANT = "_cce$";
 
     /** Takes a symbol apart; any string is accepted. */
     public static KernelName parse(String symbol) {
         KernelName name = symbol.startsWith(LLVM_PREFIX) ? parseLlvm(symbol) : parseGcc(symbol);
+        name = name != null ? name : parseVendors(symbol);
         return name != null ? name : new KernelName(symbol, null, 0, 0);
     }
 
@@ -50,6 +57,31 @@ public record KernelName(String symbol, @Nullable String function, int line, int
             return null;
         }
         return new KernelName(symbol, symbol.substring(0, end), 0, Integer.parseInt(symbol.substring(number)));
+    }
+
+    /** NVIDIA's and Cray's. Their last number counts a file's kernels, so it is no ordinal. Fortran adds an underscore. */
+    private static @Nullable KernelName parseVendors(String symbol) {
+        Matcher nvidia = NVIDIA.matcher(symbol);
+        Matcher cray = CRAY.matcher(symbol);
+        if (nvidia.matches()) {
+            return new KernelName(
+                    symbol,
+                    nvidia.group(3).isEmpty()
+                            ? nvidia.group(1)
+                            : nvidia.group(1).replaceFirst("(?<=.)_$", ""),
+                    Integer.parseInt(nvidia.group(2)),
+                    0);
+        } else if (symbol.contains("$ck_L") && cray.matches()) {
+            return new KernelName(
+                    symbol,
+                    (cray.group(2) == null ? "" : cray.group(2) + "::") + cray.group(1),
+                    Integer.parseInt(cray.group(3)),
+                    0);
+        }
+        KernelName plain = symbol.startsWith(LLVM_PREFIX) && symbol.contains(CRAY_VARIANT)
+                ? parseLlvm(symbol.substring(0, symbol.indexOf(CRAY_VARIANT)))
+                : null;
+        return plain == null ? null : new KernelName(symbol, plain.function, plain.line, plain.ordinal);
     }
 
     /** The index after the hex digits at {@code start} and their underscore, or -1. */

@@ -33,6 +33,12 @@ class KernelNameTest {
         __omp_offloading_fe00_1__QQmain_l7                              | main:7
         __omp_offloading_fe00_1_f_l2                                    | f:2
         __solver_MOD_sweep._omp_fn.2                                    | solver::sweep #2
+        nvkernel_erode_F1L63_2                                          | erode:63
+        nvkernel_lattice_stream__F1L77_2_                               | lattice_stream:77
+        nvkernel__Z4stepi_F1L9_1                                        | step:9
+        sweep$solver_$ck_L40_3                                          | solver::sweep:40
+        axpy_$ck_L12_1_cce$noloop$form                                  | axpy:12
+        __omp_offloading_1_2_main_l7_cce$noloop$form                    | main:7
         saxpy$_omp_fn$0                                                 | saxpy
         _Z7reverseILi64EEvPf                                            | reverse<64>
         _Znot_a_name                                                    | _Znot_a_name

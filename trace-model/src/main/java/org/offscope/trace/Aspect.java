@@ -11,5 +11,7 @@ public enum Aspect {
     /** Buffers were compared, as {@code --contents} has them. */
     CONTENTS,
     /** Every access of the kernels was checked, as {@code --sanitize} has it. */
-    ACCESSES
+    ACCESSES,
+    /** A GPU profiler measured the launches and copies. */
+    PROFILE
 }

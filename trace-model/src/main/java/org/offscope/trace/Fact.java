@@ -8,6 +8,9 @@ public sealed interface Fact
         permits Failure,
                 Fact.Remark,
                 Fact.Resources,
+                Fact.ListedKernel,
+                Fact.Logger,
+                Fact.Total,
                 Fact.ImageMismatch,
                 Fact.Crash,
                 Fact.Written,
@@ -20,9 +23,20 @@ public sealed interface Fact
         NO_DEVICE,
         /** A plugin could not start, as also happens where the GPU is of another make. */
         NO_PLUGIN,
+        /** The program needs unified shared memory, which an AMD GPU has turned off. */
+        NO_XNACK,
         /** A function trace printed blanks without end; the note's BYTES is their number. */
         RUNAWAY_INDENT
     }
+
+    /** One of the last kernels launched, as LLVM lists them before a fault; {@code isOnly} if it launched no other. */
+    record ListedKernel(String symbol, boolean isOnly) implements Fact {}
+
+    /** A runtime that wrote lines of a log. It belongs to no event. */
+    record Logger(Failure.Reporter runtime) implements Fact {}
+
+    /** A launch or a copy that stands for {@code count} of them in a profiler's statistics. Its duration and bytes are their sums. The other values are in nanoseconds, or {@link Events#ABSENT}. */
+    record Total(long count, long least, long most, long deviation) implements Fact {}
 
     /** What an AMD kernel needs of the hardware. */
     record Resources(long localBytes, long sgprs, long vgprs, long sgprSpills, long vgprSpills) implements Fact {}

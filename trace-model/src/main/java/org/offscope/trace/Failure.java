@@ -34,6 +34,8 @@ public record Failure(
         HOST_POINTER,
         WILD_POINTER,
         MISALIGNED,
+        /** A parallel region has more variables than LLVM's device runtime can pass. */
+        TOO_MANY_CAPTURES,
         TRAP,
         DEADLOCK,
         /** A kernel faulted in a way that the report does not tell. */
@@ -61,7 +63,16 @@ public record Failure(
         GCC,
         CRAY,
         NVIDIA,
-        VIRTUAL_DEVICE
+        INTEL,
+        COMPUTE_SANITIZER,
+        /** A driver that serves any runtime, or one that is not known here. */
+        OTHER,
+        VIRTUAL_DEVICE;
+
+        /** Whether it tells which runtime the program has. */
+        public boolean isRuntime() {
+            return this != OTHER && this != COMPUTE_SANITIZER;
+        }
     }
 
     /** A thread of a kernel; both count from 0. */
@@ -75,11 +86,16 @@ public record Failure(
         return new Failure(kind, runtime, report, null, null, null, null, null, null);
     }
 
+    /** This report of another place. */
+    public Failure at(SourceLocation other) {
+        return new Failure(kind, runtime, report, kernelSymbol, thread, access, buffer, variable, other);
+    }
+
     /** This failure as another kind, with what it lacks taken from another line of the same report. */
     public Failure merge(Kind as, Failure other) {
         return new Failure(
                 as,
-                runtime,
+                runtime == Reporter.OTHER ? other.runtime : runtime,
                 report,
                 either(kernelSymbol, other.kernelSymbol),
                 either(thread, other.thread),

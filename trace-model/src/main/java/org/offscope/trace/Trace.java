@@ -74,7 +74,7 @@ public final class Trace {
         return interrupted;
     }
 
-    /** Whether host threads tore a log's lines, so that an event may stand under the wrong construct. */
+    /** Whether host threads tore a log's lines, or somebody trimmed them, so that an event may stand under the wrong construct. */
     public boolean isTorn() {
         return torn;
     }

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.offscope.app.cli.check.CheckCommand;
 import org.offscope.app.cli.check.DiffCommand;
+import org.offscope.app.cli.check.ReportCommand;
 import org.offscope.app.cli.export.ExportCommand;
 import org.offscope.app.cli.image.ExtractCommand;
 import org.offscope.app.cli.image.InspectCommand;
@@ -40,6 +41,7 @@ public final class Cli {
             "summary",
             "check",
             "diff",
+            "report",
             "export",
             "record",
             "sanitize",
@@ -63,6 +65,7 @@ public final class Cli {
             case "check" -> new CheckCommand(streams);
             case "diff" -> new DiffCommand(streams);
             case "summary" -> new SummaryCommand(streams);
+            case "report" -> new ReportCommand(streams);
             case "export" -> new ExportCommand(streams);
             case "record" -> new RecordCommand(streams);
             case "sanitize" -> new SanitizeCommand(streams);

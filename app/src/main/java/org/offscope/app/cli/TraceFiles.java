@@ -17,7 +17,7 @@ public final class TraceFiles {
             paramLabel = "FILE",
             arity = "1..*",
             description =
-                    "Logs, recordings and binaries, plain or compressed, a log for each rank; - is standard input.")
+                    "Logs, recordings, profiles and binaries, plain or compressed, a log for each rank; - is standard input.")
     List<Path> files = new ArrayList<>();
 
     /** As they were given. */
@@ -27,8 +27,11 @@ public final class TraceFiles {
 
     /** One trace of all the files; {@code -} is standard input. */
     public static Trace load(List<Path> files, Streams streams) throws IOException {
-        List<Input> inputs = Input.ofAll(files, streams.in());
-        TraceBuilder builder = new TraceBuilder();
+        return load(Input.ofAll(files, streams.in()), new TraceBuilder());
+    }
+
+    /** One trace of the inputs that are no binaries. */
+    public static Trace load(List<Input> inputs, TraceBuilder builder) throws IOException {
         TraceLoader.load(
                 inputs.stream()
                         .filter(input -> input.kind() != Input.Kind.BINARY)
@@ -37,7 +40,7 @@ public final class TraceFiles {
                 Progress.NONE);
         if (inputs.stream().allMatch(input -> input.kind() == Input.Kind.BINARY)) {
             builder.notice(
-                    files.getFirst()
+                    inputs.getFirst().name()
                             + " is a binary and holds no run; add a log or a recording, or use 'offscope inspect' for its kernels.");
         }
         return builder.trace();

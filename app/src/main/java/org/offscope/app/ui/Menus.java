@@ -13,7 +13,7 @@ import org.kordamp.ikonli.javafx.FontIcon;
 import org.offscope.app.shared.Example;
 import org.offscope.app.ui.common.Action;
 import org.offscope.app.ui.common.ContextMenus;
-import org.offscope.app.ui.findings.CopyReport;
+import org.offscope.app.ui.findings.ReportActions;
 import org.offscope.app.ui.settings.Settings;
 import org.offscope.app.ui.settings.Store;
 import org.offscope.app.ui.settings.WindowState;
@@ -56,7 +56,11 @@ final class Menus extends MenuBar {
                         Stream.of(Example.values())
                                 .map(example -> files.demo(example).titled("Demo: " + example.title()))
                                 .toList(),
-                        List.of(files.save(), saveChart, CopyReport.action(files.workspace(), () -> {})),
+                        List.of(
+                                files.save(),
+                                saveChart,
+                                ReportActions.action(files.workspace(), () -> {}),
+                                ReportActions.save(files.workspace(), files::stage)),
                         files.exports(),
                         List.of(files.closeAll(), files.quit())));
         Menu recent = new Menu("Open recent", new FontIcon(Feather.CLOCK));

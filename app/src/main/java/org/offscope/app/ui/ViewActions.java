@@ -26,6 +26,7 @@ record ViewActions(Workspace workspace, Panes panes, Store store) {
             case KERNEL_TABLE, EVENTS -> Feather.LIST;
             case IMAGE -> Feather.PACKAGE;
             case TIMELINE -> Feather.ACTIVITY;
+            case PROFILE -> Feather.BAR_CHART_2;
             case CALLS -> Feather.GIT_MERGE;
             case MEMORY -> Feather.DATABASE;
 

@@ -14,6 +14,7 @@ import org.offscope.app.ui.live.ShownLaunch;
 import org.offscope.app.ui.log.LogView;
 import org.offscope.app.ui.memory.MemoryView;
 import org.offscope.app.ui.overview.OverviewView;
+import org.offscope.app.ui.profile.ProfileView;
 import org.offscope.app.ui.stepping.DebugView;
 import org.offscope.app.ui.stepping.Histories;
 import org.offscope.app.ui.stepping.HistoryView;
@@ -32,6 +33,7 @@ record Views(Workspace workspace, Debugger debugger, Replays replays, ShownLaunc
             case KERNEL_TABLE -> new KernelTableView(workspace);
             case IMAGE -> new DeviceImageView(workspace);
             case TIMELINE -> new TimelineView(workspace);
+            case PROFILE -> new ProfileView(workspace);
             case CALLS -> new CallsView(workspace);
             case MEMORY -> new MemoryView(workspace);
 

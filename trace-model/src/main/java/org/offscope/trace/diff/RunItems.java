@@ -41,7 +41,9 @@ final class RunItems {
     Item totals() {
         Map<String, Value> values = new LinkedHashMap<>();
         summary.launches().ifPresent(launches -> values.put("launches", Value.count("Launches", launches)));
-        summary.copies().ifPresent(copies -> putBytes(values, copies.bytesToDevice(), copies.bytesFromDevice()));
+        summary.copies()
+                .filter(Summary.Copies::haveSizes)
+                .ifPresent(copies -> putBytes(values, copies.bytesToDevice(), copies.bytesFromDevice()));
         summary.fallbacks()
                 .ifPresent(fallbacks -> values.put("fallbacks", Value.count("Regions on the host", fallbacks)));
         summary.calls().ifPresent(calls -> values.put("functionCalls", Value.count("Traced calls", calls.count())));

@@ -1,5 +1,7 @@
 package org.offscope.trace.export;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
@@ -11,6 +13,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.Collection;
 import java.util.concurrent.ThreadLocalRandom;
+import org.apache.commons.io.function.IOConsumer;
 import org.offscope.trace.InputException;
 import org.offscope.trace.Progress;
 import org.offscope.trace.Trace;
@@ -28,11 +31,21 @@ public final class Export {
      */
     public static void toFile(Trace trace, ExportFormat format, Path target, Collection<Path> inputs, Progress progress)
             throws IOException {
+        toFile(target, inputs, out -> toStream(trace, format, out, progress));
+    }
+
+    /** Writes text, with the same care for an existing file. */
+    public static void toFile(String text, Path target, Collection<Path> inputs) throws IOException {
+        toFile(target, inputs, out -> out.write(text.getBytes(UTF_8)));
+    }
+
+    private static void toFile(Path target, Collection<Path> inputs, IOConsumer<OutputStream> content)
+            throws IOException {
         checkTarget(target, inputs);
         if (Files.exists(target) && !Files.isRegularFile(target)) {
             // A pipe or a device has no content to lose, and must not be replaced by a file.
             try (OutputStream out = Files.newOutputStream(target, StandardOpenOption.WRITE)) {
-                toStream(trace, format, out, progress);
+                content.accept(out);
             }
             return;
         }
@@ -43,7 +56,7 @@ public final class Export {
         try {
             try (OutputStream out = Files.newOutputStream(partial, StandardOpenOption.CREATE_NEW)) {
                 keepPermissions(real, partial);
-                toStream(trace, format, out, progress);
+                content.accept(out);
             }
             Files.move(partial, real, StandardCopyOption.ATOMIC_MOVE);
         } catch (AccessDeniedException | NoSuchFileException failure) {

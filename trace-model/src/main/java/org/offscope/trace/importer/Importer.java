@@ -39,7 +39,10 @@ public interface Importer extends AutoCloseable {
         Kernels kernels = new Kernels(builder);
         return List.of(
                 new RecordingImporter(builder),
+                GpuProfileImporter.database(builder, kernels),
+                GpuProfileImporter.json(builder, kernels),
                 new ProfileImporter(builder, kernels),
+                GpuProfileImporter.csv(builder, kernels),
                 new LogImporter(builder, kernels));
     }
 

@@ -10,6 +10,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Optional;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,7 @@ public final class InputBytes implements LogBytes, Text {
     private final FileChannel forMapping;
 
     private final Instant modified;
+    private final Path path;
 
     /** Null for the user's own file. */
     private final @Nullable Spool spool;
@@ -42,6 +44,7 @@ public final class InputBytes implements LogBytes, Text {
     private InputBytes(String name, Path path, @Nullable Spool spool) throws IOException {
         this.name = name;
         this.spool = spool;
+        this.path = path;
         modified = Files.getLastModifiedTime(path).toInstant();
         file = FileChannel.open(path);
         forMapping = FileChannel.open(path);
@@ -80,6 +83,11 @@ public final class InputBytes implements LogBytes, Text {
     @Override
     public MemorySegment bytes() {
         return Uncheck.get(this::mapped);
+    }
+
+    /** The user's own file, if these are its bytes. */
+    Optional<Path> file() {
+        return Optional.of(path).filter(_ -> spool == null);
     }
 
     Instant modified() {

@@ -17,6 +17,7 @@ import org.offscope.trace.log.TokenizerPool;
 import org.offscope.trace.log.parser.EventWriter;
 import org.offscope.trace.log.parser.Kernels;
 import org.offscope.trace.log.parser.LogNotes;
+import org.offscope.trace.profile.ProfileWriter;
 
 /** Logs of lines, in every dialect. Those of one rank are the streams of one process, so what both tell counts once. */
 public final class LogImporter implements Importer {
@@ -75,13 +76,15 @@ public final class LogImporter implements Importer {
         private final Request request;
         private final InputBytes bytes;
         private final LogReader reader;
+        private final LogParser parser;
+        private long profileAt = -1;
         private long knownSize;
         private Instant lastGrowth;
 
         OpenLog(Request request, InputBytes bytes) throws IOException {
             this.request = request;
             this.bytes = bytes;
-            LogParser parser = parsers.computeIfAbsent(request.rank(), rank -> new LogParser(writer, kernels, rank));
+            parser = parsers.computeIfAbsent(request.rank(), rank -> new LogParser(writer, kernels, rank));
             reader = new LogReader(bytes.name(), builder.addText(bytes), bytes, parser, pool, builder);
             knownSize = bytes.size();
             lastGrowth = Collections.min(List.of(Instant.now(), bytes.modified()));
@@ -99,15 +102,28 @@ public final class LogImporter implements Importer {
             }
             if (ended) {
                 reader.finish(size, request.progress());
+                readProfiles(true);
                 bytes.noteDamage(builder);
             } else {
                 reader.read(size, request.progress());
-                if (request.follow() && lastGrowth.plus(QUIET).isBefore(Instant.now())) {
+                boolean isQuiet = request.follow() && lastGrowth.plus(QUIET).isBefore(Instant.now());
+                if (isQuiet) {
                     reader.settle(size, request.progress());
                 }
+                readProfiles(isQuiet);
             }
             request.progress().accept(size);
             return ended;
+        }
+
+        /** A profiler's tables take many lines, so they are read once the log has stopped. */
+        private void readProfiles(boolean hasStopped) throws IOException {
+            long found = parser.takeProfile();
+            profileAt = profileAt < 0 ? found : profileAt;
+            if (profileAt >= 0 && hasStopped) {
+                PrintedTables.read(bytes, profileAt, request, rank -> new ProfileWriter(builder, kernels, rank));
+                profileAt = -1;
+            }
         }
     }
 }

@@ -22,6 +22,7 @@ import org.offscope.trace.InputException;
 import org.offscope.trace.importer.Decoding;
 import org.offscope.trace.importer.Importer;
 import org.offscope.trace.importer.InputBytes;
+import org.offscope.trace.profile.ProfileDatabase;
 import org.offscope.trace.recording.RecordingFormat;
 
 /**
@@ -34,7 +35,7 @@ public final class Input {
         /** A program, library, object or device image: give {@link #bytes()} to {@code ImageReader}. */
         BINARY,
         RECORDING,
-        /** Any text, whether or not a runtime's lines turn up in it. */
+        /** Any text, whether or not a runtime's lines turn up in it, or a profiler's database. */
         LOG
     }
 
@@ -43,6 +44,8 @@ public final class Input {
 
     /** Logs hold a stray control byte now and then; in random data about one byte in ten is one. */
     private static final int MAX_CONTROL_PERCENT = 5;
+
+    private static final String NSIGHT_REPORT = "NVIDIA Tegra Profiler Report";
 
     private final String name;
     private final @Nullable Path path;
@@ -132,7 +135,11 @@ public final class Input {
         } else if (ImageReader.recognises(start)) {
             return Kind.BINARY;
         }
-        if (!isText(head)) {
+        if (new String(head, ISO_8859_1).startsWith(NSIGHT_REPORT) || name.matches(".*\\.(nsys-rep|qdrep)")) {
+            throw new InputException(
+                    name + " is in Nsight Systems' own format; convert it with 'nsys export --type sqlite " + name
+                            + "' and open the result.");
+        } else if (!isText(head) && !ProfileDatabase.recognises(head)) {
             throw new InputException(name + " " + whyNotText(head));
         }
         return Kind.LOG;

@@ -11,7 +11,9 @@ import org.offscope.trace.Lane;
 /** Gives each of several files a rank: the number that tells their names apart, or else its place in the list. */
 final class Ranks {
     private static final Pattern NUMBER = Pattern.compile("\\d+");
-    private static final Pattern STREAM = Pattern.compile("(?<![a-z])(std)?(out|err)(?![a-z])");
+    private static final Pattern STREAM = Pattern.compile(
+            "(?<![a-z])(std)?(out|err)(?![a-z])"
+                    + "|(kernel|memory_[a-z]+|[a-z]+_api|agent|domain|cuda_[a-z_]+)_(trace|stats|info|sum)(?=\\.csv)|\\.([a-z]+_)?stats(?=\\.csv)");
     /** What a shell makes of {@code <(command)}. */
     private static final Pattern PIPE = Pattern.compile("/(dev|proc/self)/fd/\\d+");
 
@@ -19,12 +21,12 @@ final class Ranks {
 
     private Ranks() {}
 
-    /** Files such as {@code job.out} and {@code job.err} are two streams of one process, and share a rank. */
+    /** Files such as {@code job.out} and {@code job.err} are two streams of one process, and share a rank. So do a profiler's tables. */
     static List<Integer> of(List<String> names) {
         List<String> processes = new ArrayList<>();
         List<Integer> processOfFile = new ArrayList<>();
         for (int i = 0; i < names.size(); i++) {
-            String process = STREAM.matcher(names.get(i)).replaceAll("out");
+            String process = STREAM.matcher(names.get(i)).replaceAll("");
             if (!processes.contains(process) || names.indexOf(names.get(i)) < i) {
                 processes.add(process);
             }

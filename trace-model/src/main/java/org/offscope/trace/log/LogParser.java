@@ -12,6 +12,7 @@ import org.offscope.trace.log.parser.Kernels;
 import org.offscope.trace.log.parser.LaunchLines;
 import org.offscope.trace.log.parser.LogNotes;
 import org.offscope.trace.log.parser.ProcessParser;
+import org.offscope.trace.log.token.FailureRole;
 import org.offscope.trace.log.token.Line;
 import org.offscope.trace.log.token.LinePrefixes;
 import org.offscope.trace.log.token.LineRole;
@@ -20,6 +21,9 @@ import org.offscope.trace.log.token.Token.Plain;
 
 /** Deals the lines of a log out to the processes that wrote them, and undoes what concurrent writes did to them. */
 public final class LogParser {
+    private static final Set<FailureRole> MAY_BE_NO_FAILURE =
+            Set.of(FailureRole.SUSPECT, FailureRole.DRIVER, FailureRole.DETAIL);
+
     private final EventWriter writer;
     private final Kernels kernels;
     private final int rankOfFile;
@@ -35,6 +39,9 @@ public final class LogParser {
     /** A prefix whose body is no runtime's. If a bare body comes next, the program had only written in between. */
     private @Nullable LonePrefix lonePrefix;
 
+    private @Nullable WrappedFailure wrapped;
+    private long profileAt = -1;
+
     private record Source(int label, ProcessParser parser, TornLineJoiner joiner) {}
 
     private record LonePrefix(Source source, Line line, long position) {}
@@ -48,6 +55,13 @@ public final class LogParser {
 
     boolean hasLaunchLines() {
         return launchLines.exist();
+    }
+
+    /** Where the first of a profiler's tables began since this was last asked, or -1. */
+    public long takeProfile() {
+        long offset = profileAt;
+        profileAt = -1;
+        return offset;
     }
 
     boolean hasOffloadOutput() {
@@ -81,11 +95,24 @@ public final class LogParser {
     private boolean repeats(Line line, int label) {
         return label == source.label()
                 && lonePrefix == null
+                && wrapped == null
                 && !source.joiner().isWaiting()
                 && source.parser().repeat(line);
     }
 
     private void parse(Line line, int label, long offset, LogBytes log, long limit) throws IOException {
+        if (wrapped != null && line.token() == Plain.OUTPUT) {
+            fetcher.fetch(log, offset, limit);
+            wrapped = wrapped.goOn(fetcher.text(), source.parser());
+        } else if (line.token() instanceof Token.FailureLine report && !MAY_BE_NO_FAILURE.contains(report.role())) {
+            fetcher.fetch(log, offset, limit);
+            wrapped = WrappedFailure.of(fetcher.text(), report.failure());
+        } else {
+            wrapped = null;
+        }
+        if (line.token() == Plain.PROFILE && profileAt < 0) {
+            profileAt = offset;
+        }
         // Programs number their own lines too, and each number must not become a process. The second half of a cut line
         // may also start with a number.
         boolean falseLabel = label != source.label()
@@ -159,7 +186,7 @@ public final class LogParser {
         if (lonePrefix != null) {
             resolveLonePrefix(lonePrefix, line.prefixes() == 0 && isInfoBody(token));
         }
-        hasOffloadOutput |= token != Plain.CHATTER;
+        hasOffloadOutput |= token != Plain.CHATTER && !(token instanceof Token.FailurePlace);
         if (token == Plain.NOT_UNDERSTOOD && line.prefixes() > 0) {
             lonePrefix = new LonePrefix(source, line, position);
         } else {

@@ -3,11 +3,15 @@ package org.offscope.trace.report;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.offscope.image.DeviceImage;
 import org.offscope.image.ImageFile;
 import org.offscope.image.ImageReader;
 import org.offscope.image.MalformedImageException;
+import org.offscope.trace.Aspect;
+import org.offscope.trace.EventKind;
+import org.offscope.trace.Events;
 import org.offscope.trace.InputException;
 import org.offscope.trace.Progress;
 import org.offscope.trace.Trace;
@@ -95,7 +99,17 @@ public record Subject(String name, Trace trace, List<ImageFile> files) {
 
     /** Whether there is a log or a recording. */
     public boolean hasRun() {
-        return !trace.texts().isEmpty() || !trace.runs().isEmpty();
+        return !trace.texts().isEmpty() || !trace.runs().isEmpty() || trace.tells(Aspect.PROFILE);
+    }
+
+    /** The tally of its findings, unless that would pass off what could not be read as clean. */
+    public String verdict(List<Finding> findings) {
+        Events events = trace.events();
+        boolean understood = !images().isEmpty()
+                || !trace.runs().isEmpty()
+                || trace.tells(Aspect.LAUNCHES)
+                || IntStream.range(0, events.size()).anyMatch(event -> events.kind(event) != EventKind.NOT_UNDERSTOOD);
+        return understood || !findings.isEmpty() ? Findings.tally(findings) : "Nothing could be checked";
     }
 
     /** Without its run, or without its images, unless that part is kept. */

@@ -27,6 +27,16 @@ public final class SourceFinder {
                 .toList();
     }
 
+    /** Those, then the folders of the open files, and the current one. */
+    public static List<Path> foldersOf(Trace trace, List<Path> files) {
+        return Stream.concat(
+                        foldersOf(trace).stream(),
+                        Stream.concat(
+                                files.stream().map(file -> file.toAbsolutePath().resolveSibling("")),
+                                Stream.of(Path.of("").toAbsolutePath())))
+                .toList();
+    }
+
     /** The files that a trace's processes ran, which need not be here. */
     public static List<Path> programsOf(Trace trace) {
         return trace.runs().stream()

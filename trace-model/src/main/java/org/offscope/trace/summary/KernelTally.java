@@ -10,6 +10,7 @@ import org.offscope.trace.Column;
 import org.offscope.trace.Events;
 import org.offscope.trace.Trace;
 import org.offscope.trace.TracedKernel;
+import org.offscope.trace.timing.Timing;
 
 /** Adds up the launches of one kernel. */
 final class KernelTally {
@@ -17,9 +18,8 @@ final class KernelTally {
     private final int firstLaunch;
     private final LongSummaryStatistics blocks = new LongSummaryStatistics();
     private final LongSummaryStatistics threads = new LongSummaryStatistics();
-    private final LongSummaryStatistics nanos = new LongSummaryStatistics();
+    private final Timing timing = new Timing();
     private final LongSummaryStatistics hostWaits = new LongSummaryStatistics();
-    private long launches;
 
     KernelTally(int id, int firstLaunch) {
         this.id = id;
@@ -28,27 +28,30 @@ final class KernelTally {
 
     KernelTally copy() {
         KernelTally copy = new KernelTally(id, firstLaunch);
-        copy.launches = launches;
+
         copy.blocks.combine(blocks);
         copy.threads.combine(threads);
-        copy.nanos.combine(nanos);
+        copy.timing.add(timing);
         copy.hostWaits.combine(hostWaits);
         return copy;
     }
 
-    void add(Events events, int launch) {
-        launches++;
+    long launches() {
+        return timing.count();
+    }
+
+    void add(Trace trace, int launch) {
+        Events events = trace.events();
+        timing.add(trace, launch);
         add(blocks, events.get(Column.BLOCKS, launch));
         add(threads, events.get(Column.THREADS, launch));
-        long own = events.get(Column.DURATION_NANOS, launch);
-        add(nanos, own);
-        if (own == ABSENT && events.get(Column.ENDED, launch) != ABSENT) {
+        if (events.get(Column.ENDED, launch) != ABSENT && events.get(Column.DURATION_NANOS, launch) == ABSENT) {
             int region = events.id(Column.PARENT, launch);
             add(hostWaits, region == Events.NONE ? ABSENT : events.get(Column.DURATION_NANOS, region));
         }
     }
 
-    static void add(LongSummaryStatistics statistics, long value) {
+    private static void add(LongSummaryStatistics statistics, long value) {
         if (value != ABSENT) {
             statistics.accept(value);
         }
@@ -61,20 +64,19 @@ final class KernelTally {
                 id == Events.NONE
                         ? new TracedKernel(null, null)
                         : trace.kernels().get(id),
-                launches,
+                launches(),
                 firstLaunch,
                 mode == ABSENT ? Optional.empty() : Optional.of(ExecMode.fromFlags((int) mode)),
                 range(blocks),
                 range(threads),
-                ifAny(nanos, nanos.getSum()));
+                timing.nanos());
     }
 
     Times.Kernel times() {
-        return new Times.Kernel(
-                ifAny(nanos, nanos.getMin()), ifAny(nanos, nanos.getMax()), ifAny(hostWaits, hostWaits.getSum()));
+        return new Times.Kernel(timing.least(), timing.most(), ifAny(hostWaits, hostWaits.getSum()));
     }
 
-    static OptionalLong ifAny(LongSummaryStatistics values, long result) {
+    private static OptionalLong ifAny(LongSummaryStatistics values, long result) {
         return values.getCount() == 0 ? OptionalLong.empty() : OptionalLong.of(result);
     }
 

@@ -5,7 +5,6 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -15,6 +14,7 @@ import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
 import org.offscope.trace.Trace;
 import org.offscope.trace.log.parser.LogNotes;
+import org.offscope.trace.timing.Timing;
 
 /** The running totals of a trace's first events. */
 final class RunningTotals {
@@ -38,11 +38,10 @@ final class RunningTotals {
     private final List<Integer> firstNotUnderstood = new ArrayList<>();
     private final BitSet checkedNames = new BitSet();
     private final BitSet entryNames = new BitSet();
-    private final LongSummaryStatistics nanosToDevice = new LongSummaryStatistics();
-    private final LongSummaryStatistics nanosFromDevice = new LongSummaryStatistics();
+    private final Timing toDevice = new Timing();
+    private final Timing fromDevice = new Timing();
     private int counted;
-    private long bytesToDevice;
-    private long bytesFromDevice;
+
     private long maxDepth;
     private long kernelEntries;
 
@@ -57,11 +56,10 @@ final class RunningTotals {
         kernels.forEach((id, tally) -> copy.kernels.put(id, tally.copy()));
         copy.firstErrors.addAll(firstErrors);
         copy.firstNotUnderstood.addAll(firstNotUnderstood);
-        copy.nanosToDevice.combine(nanosToDevice);
-        copy.nanosFromDevice.combine(nanosFromDevice);
+        copy.toDevice.add(toDevice);
+        copy.fromDevice.add(fromDevice);
         copy.counted = counted;
-        copy.bytesToDevice = bytesToDevice;
-        copy.bytesFromDevice = bytesFromDevice;
+
         copy.maxDepth = maxDepth;
         copy.kernelEntries = kernelEntries;
         return copy;
@@ -79,20 +77,14 @@ final class RunningTotals {
         switch (kind) {
             case LAUNCH ->
                 kernels.computeIfAbsent(events.id(Column.KERNEL, event), id -> new KernelTally(id, event))
-                        .add(events, event);
-            case COPY_TO_DEVICE -> bytesToDevice += copy(event, nanosToDevice);
-            case COPY_FROM_DEVICE -> bytesFromDevice += copy(event, nanosFromDevice);
+                        .add(trace, event);
+            case COPY_TO_DEVICE -> toDevice.add(trace, event);
+            case COPY_FROM_DEVICE -> fromDevice.add(trace, event);
             case CALL -> call(event);
             case ERROR -> keepExample(firstErrors, event);
             case NOT_UNDERSTOOD -> keepExample(firstNotUnderstood, event);
             default -> {}
         }
-    }
-
-    /** Adds a copy's time, and returns its bytes. */
-    private long copy(int event, LongSummaryStatistics nanos) {
-        KernelTally.add(nanos, events.get(Column.DURATION_NANOS, event));
-        return Math.max(0, events.get(Column.BYTES, event));
     }
 
     private void call(int event) {
@@ -114,11 +106,19 @@ final class RunningTotals {
 
     Summary result() {
         Summary.Copies copies = new Summary.Copies(
-                count(EventKind.COPY_TO_DEVICE), bytesToDevice, count(EventKind.COPY_FROM_DEVICE), bytesFromDevice);
+                toDevice.count(),
+                toDevice.bytes().orElse(0),
+                fromDevice.count(),
+                fromDevice.bytes().orElse(0));
         Summary.Calls calls = new Summary.Calls(count(EventKind.CALL), maxDepth, kernelEntries);
         return new Summary(
                 counted,
-                ifTold(Aspect.LAUNCHES, count(EventKind.LAUNCH) + trace.omittedLaunches()),
+                ifTold(
+                        Aspect.LAUNCHES,
+                        kernels.values().stream()
+                                        .mapToLong(KernelTally::launches)
+                                        .sum()
+                                + trace.omittedLaunches()),
                 kernels.values().stream()
                         .map(tally -> tally.result(trace))
                         .sorted(Comparator.comparingLong(Summary.Kernel::launches)
@@ -139,15 +139,12 @@ final class RunningTotals {
     Times times() {
         Map<Integer, Times.Kernel> byKernel = new HashMap<>();
         kernels.forEach((id, tally) -> byKernel.put(id, tally.times()));
-        return new Times(
-                copyNanos(EventKind.COPY_TO_DEVICE, nanosToDevice),
-                copyNanos(EventKind.COPY_FROM_DEVICE, nanosFromDevice),
-                Map.copyOf(byKernel));
+        return new Times(copyNanos(toDevice), copyNanos(fromDevice), Map.copyOf(byKernel));
     }
 
-    private OptionalLong copyNanos(EventKind kind, LongSummaryStatistics nanos) {
-        boolean noneToTime = count(kind) == 0 && trace.tells(Aspect.COPIES) && trace.tells(Aspect.TIMES);
-        return noneToTime ? OptionalLong.of(0) : KernelTally.ifAny(nanos, nanos.getSum());
+    private OptionalLong copyNanos(Timing copies) {
+        boolean noneToTime = copies.count() == 0 && trace.tells(Aspect.COPIES) && trace.tells(Aspect.TIMES);
+        return noneToTime ? OptionalLong.of(0) : copies.nanos();
     }
 
     /** A log that is being followed has no notice of its own yet, since its first runtime line may still come. */

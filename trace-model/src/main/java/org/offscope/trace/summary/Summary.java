@@ -53,7 +53,12 @@ public record Summary(
     public record Range(long min, long max) {}
 
     /** How many copies went each way, and their bytes. */
-    public record Copies(long toDevice, long bytesToDevice, long fromDevice, long bytesFromDevice) {}
+    public record Copies(long toDevice, long bytesToDevice, long fromDevice, long bytesFromDevice) {
+        /** False where there are copies and none has a size, as in most profiles. The bytes are 0 then. */
+        public boolean haveSizes() {
+            return bytesToDevice + bytesFromDevice > 0 || toDevice + fromDevice == 0;
+        }
+    }
 
     /** A function trace's calls. {@code maxDepth} counts from 1, and {@code kernelEntries} the kernels it shows start. */
     public record Calls(long count, long maxDepth, long kernelEntries) {}

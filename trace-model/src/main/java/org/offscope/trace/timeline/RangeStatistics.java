@@ -56,20 +56,15 @@ public record RangeStatistics(Map<EventKind, Sum> byKind, List<KernelSum> kernel
         Events events = timeline.trace().events();
         Map<EventKind, Adder> byKind = new EnumMap<>(EventKind.class);
         Map<Integer, Adder> byKernel = new HashMap<>();
-        for (Track track : timeline.tracks()) {
-            for (Row row : track.rows()) {
-                int end = row.firstFrom(to);
-                for (int i = row.firstReaching(from); i < end; i++) {
-                    progress.reportSometimes(i, 0);
-                    int event = row.event(i);
-                    byKind.computeIfAbsent(events.kind(event), _ -> new Adder()).add(events, event);
-                    int kernel = track.kind() == TrackKind.KERNELS ? events.id(Column.KERNEL, event) : Events.NONE;
-                    if (kernel != Events.NONE) {
-                        byKernel.computeIfAbsent(kernel, _ -> new Adder()).add(events, event);
-                    }
-                }
+        timeline.forEachIn(from, to, progress, event -> {
+            byKind.computeIfAbsent(events.kind(event), _ -> new Adder()).add(events, event);
+            int kernel = TrackKind.of(events.kind(event)) == TrackKind.KERNELS
+                    ? events.id(Column.KERNEL, event)
+                    : Events.NONE;
+            if (kernel != Events.NONE) {
+                byKernel.computeIfAbsent(kernel, _ -> new Adder()).add(events, event);
             }
-        }
+        });
         Map<EventKind, Sum> sums = new EnumMap<>(EventKind.class);
         byKind.forEach((kind, adder) -> sums.put(kind, adder.sum()));
         OptionalLong peak = timeline.memory().stream()

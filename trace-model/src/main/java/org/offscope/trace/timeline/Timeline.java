@@ -1,10 +1,12 @@
 package org.offscope.trace.timeline;
 
 import java.util.List;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Column;
 import org.offscope.trace.Events;
 import org.offscope.trace.Lane;
+import org.offscope.trace.Progress;
 import org.offscope.trace.Trace;
 
 /**
@@ -53,6 +55,19 @@ public record Timeline(
             return null;
         }
         return axis == Axis.ORDER ? lastUpTo(event) : locateInTime(event);
+    }
+
+    /** Tells the event of each operation that overlaps {@code [from, to)}. O(operations in it). */
+    public void forEachIn(long from, long to, Progress progress, IntConsumer action) {
+        for (Track track : tracks) {
+            for (Row row : track.rows()) {
+                int after = row.firstFrom(to);
+                for (int i = row.firstReaching(from); i < after; i++) {
+                    progress.reportSometimes(i, 0);
+                    action.accept(row.event(i));
+                }
+            }
+        }
     }
 
     private @Nullable Slice lastUpTo(int event) {

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import org.offscope.app.cli.JsonOption;
 import org.offscope.app.cli.Page;
 import org.offscope.app.cli.Streams;
@@ -13,6 +14,7 @@ import org.offscope.live.virtual.ValueDiff;
 import org.offscope.trace.InputException;
 import org.offscope.trace.Progress;
 import org.offscope.trace.diff.Diff;
+import org.offscope.trace.diff.TimeChange;
 import org.offscope.trace.input.Input;
 import org.offscope.trace.report.Subject;
 import picocli.CommandLine.Command;
@@ -20,7 +22,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code offscope diff}. It succeeds whether or not the two differ. */
+/** {@code offscope diff}. It succeeds whether or not the two differ, unless it is asked to fail on a regression. */
 @Command(name = "diff", description = "Compare two builds, runs or ranks, matched by function and line.")
 public final class DiffCommand implements Callable<Integer> {
     private final Streams streams;
@@ -34,6 +36,14 @@ public final class DiffCommand implements Callable<Integer> {
             description =
                     "For two recordings of the virtual device: reals count as equal within T, which is absolute up to a magnitude of 1 and relative above. The default is 0.")
     double tolerance;
+
+    @Option(
+            names = "--fail-on-regression",
+            paramLabel = "PERCENT",
+            description =
+                    "Exit with 1 if a kernel, the copies or their sum take this much longer in B, and by more than their spread.")
+    @Nullable
+    Double regression;
 
     @Parameters(
             paramLabel = "A B",
@@ -55,6 +65,10 @@ public final class DiffCommand implements Callable<Integer> {
         if (!(tolerance >= 0)) {
             throw new InputException("the tolerance must be 0 or more; try --tolerance 1e-6.");
         }
+        Double percent = regression;
+        if (percent != null && !(percent >= 0)) {
+            throw new InputException("a regression is 0 percent or more; try --fail-on-regression 5.");
+        }
         Subject a = load(files.getFirst());
         Subject b = load(files.getLast());
         Diff diff = Diff.of(a, b, Progress.NONE);
@@ -67,14 +81,23 @@ public final class DiffCommand implements Callable<Integer> {
         } else if (!a.trace().runs().isEmpty() && !b.trace().runs().isEmpty()) {
             notices.add("Values are not compared; that needs both runs recorded with --device virtual.");
         }
+        List<TimeChange> times = TimeChange.of(a.trace(), b.trace(), Progress.NONE);
+        if (percent != null && times.isEmpty()) {
+            throw new InputException(
+                    "the two have no times to compare; give two profiles, or two recordings of a native device.");
+        }
         Comparison both = new Comparison(
-                a, b, diff, values == null ? null : values.first().orElse(null), notices);
+                a, b, diff, values == null ? null : values.first().orElse(null), times, notices);
         if (json.isSet()) {
             JsonWriter.print(streams.out(), out -> new DiffJson(out).write(both));
         } else {
             new DiffPage(new Page(streams.out())).write(both);
         }
-        return 0;
+        List<TimeChange> slower = times.stream()
+                .filter(change -> percent != null && change.isRegression(percent))
+                .toList();
+        slower.forEach(change -> streams.complain("slower in B: " + change.label() + ", " + change.describe() + "."));
+        return slower.isEmpty() ? 0 : 1;
     }
 
     private Subject load(Path file) throws IOException {

@@ -30,6 +30,14 @@ record DiffJson(JsonWriter json) {
                     .toList();
             json.objects(topic.id(), pairs, entry -> pair(entry.getKey(), entry.getValue()));
         }
+        json.objects(
+                "times",
+                both.times(),
+                change -> json.put("name", change.label())
+                        .put("nanosA", change.a())
+                        .put("nanosB", change.b())
+                        .put("spreadNanos", change.spread())
+                        .put("withinSpread", change.isWithinSpread()));
         json.object("firstDivergence", diff.divergence().orElse(null), this::divergence);
         json.object("firstDifference", both.values(), this::values);
         FindingsJson.write(json, "newFindings", diff.newFindings(), b.trace());

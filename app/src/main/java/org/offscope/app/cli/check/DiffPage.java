@@ -3,12 +3,14 @@ package org.offscope.app.cli.check;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.offscope.app.cli.Page;
 import org.offscope.live.virtual.BufferDiff;
 import org.offscope.live.virtual.ValueDiff;
 import org.offscope.trace.Units;
 import org.offscope.trace.diff.Diff;
 import org.offscope.trace.diff.Pair;
+import org.offscope.trace.diff.TimeChange;
 import org.offscope.trace.findings.Finding;
 
 /** Prints a diff for people. */
@@ -20,7 +22,10 @@ record DiffPage(Page page) {
         page.table(List.of(List.of("A", both.a().name()), List.of("B", both.b().name())));
         page.line(
                 both.values() == null
-                        ? diff.verdict() + "."
+                        ? diff.verdict()
+                                + (both.times().stream().allMatch(TimeChange::isWithinSpread)
+                                        ? "."
+                                        : ", apart from times.")
                         : diff.count() == 0 ? "The values differ." : diff.verdict() + ", and the values differ.");
         Optional.ofNullable(both.values()).ifPresent(this::values);
         diff.divergence()
@@ -29,6 +34,7 @@ record DiffPage(Page page) {
                         .table(List.of(
                                 List.of("A", divergence.a().description()),
                                 List.of("B", divergence.b().description()))));
+        times(both.times());
         diff.sections().forEach(this::section);
         findings("New findings in B", diff.newFindings());
         findings("Findings gone in B", diff.goneFindings());
@@ -48,6 +54,23 @@ record DiffPage(Page page) {
         part.text((Double.isNaN(elements.difference()) ? "" : "B - A is %.6g. ".formatted(elements.difference()))
                 + Units.count(elements.count(), "element differs", "elements differ")
                 + (Double.isNaN(elements.largest()) ? "." : ", by up to %.6g.".formatted(elements.largest())));
+    }
+
+    private void times(List<TimeChange> changes) {
+        if (!changes.isEmpty()) {
+            Page part = page.section("Times");
+            part.table(Stream.concat(
+                            Stream.of(List.of("", "A", "B", "Change")),
+                            changes.stream()
+                                    .limit(MAX_LISTED)
+                                    .map(change -> List.of(
+                                            change.label(),
+                                            Units.duration(change.a()),
+                                            Units.duration(change.b()),
+                                            change.describe())))
+                    .toList());
+            rest(part, changes.size());
+        }
     }
 
     private void section(Diff.Section section) {

@@ -16,7 +16,6 @@ import org.offscope.trace.Units;
 import org.offscope.trace.Violation;
 import org.offscope.trace.findings.Evidence;
 import org.offscope.trace.findings.Finding;
-import org.offscope.trace.findings.Findings;
 import org.offscope.trace.findings.Severity;
 import org.offscope.trace.report.EvidenceText;
 import org.offscope.trace.report.RangeDrawing;
@@ -43,7 +42,7 @@ public final class FindingsPage {
 
     /** Unless {@code all}, each rule and severity gets a few findings in full, a few lines, and a count of the rest. */
     public void write(List<Finding> findings, boolean all) {
-        page.line(Findings.tally(findings) + " in " + subject.name() + ".");
+        page.line(subject.verdict(findings) + " in " + subject.name() + ".");
         Map<List<Object>, List<Finding>> groups = findings.stream()
                 .collect(Collectors.groupingBy(
                         finding -> List.of(finding.severity(), finding.rule()),

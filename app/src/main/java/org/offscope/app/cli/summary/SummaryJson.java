@@ -1,5 +1,6 @@
 package org.offscope.app.cli.summary;
 
+import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.offscope.app.shared.JsonWriter;
@@ -10,19 +11,25 @@ import org.offscope.trace.TextPosition;
 import org.offscope.trace.Trace;
 import org.offscope.trace.summary.Summary;
 import org.offscope.trace.summary.Times;
+import org.offscope.trace.timing.TimeProfile;
+import org.offscope.trace.timing.Timing;
 
 /** Writes {@code summary --json}. docs/logs.md describes the keys, which are a contract. */
 record SummaryJson(Trace trace, Times times, JsonWriter json) {
-    void write(Summary summary) {
+    void write(Summary summary, TimeProfile profile) {
+        if (!profile.isEmpty()) {
+            json.object("time", profile, this::time);
+        }
         summary.launches()
                 .ifPresent(launches -> json.put("launches", launches)
                         .objects("kernels", summary.kernels(), this::kernel)
                         .putIfKnown("launchesNotListed", trace.omittedLaunches() > 0 ? trace.omittedLaunches() : null));
         summary.copies()
-                .ifPresent(copies -> json.put("bytesToDevice", copies.bytesToDevice())
-                        .put("bytesFromDevice", copies.bytesFromDevice())
-                        .put("copiesToDevice", copies.toDevice())
-                        .put("copiesFromDevice", copies.fromDevice()));
+                .ifPresent(
+                        copies -> json.putIfKnown("bytesToDevice", copies.haveSizes() ? copies.bytesToDevice() : null)
+                                .putIfKnown("bytesFromDevice", copies.haveSizes() ? copies.bytesFromDevice() : null)
+                                .put("copiesToDevice", copies.toDevice())
+                                .put("copiesFromDevice", copies.fromDevice()));
         json.putIfKnown("nanosToDevice", times.nanosToDevice()).putIfKnown("nanosFromDevice", times.nanosFromDevice());
         summary.calls()
                 .ifPresent(calls -> json.put("functionCalls", calls.count())
@@ -37,6 +44,25 @@ record SummaryJson(Trace trace, Times times, JsonWriter json) {
                 .objects("firstLinesNotUnderstood", summary.firstNotUnderstood(), this::example)
                 .put("events", summary.events())
                 .put("notices", summary.notices());
+    }
+
+    private void time(TimeProfile profile) {
+        json.put("nanos", profile.nanos());
+        profile.split()
+                .forEach(share -> json.put(share.part().name().toLowerCase(Locale.ROOT) + "Nanos", share.nanos()));
+        json.objects("variables", profile.variables(), this::row)
+                .objects("lines", profile.lines(), this::row)
+                .objects("ranks", profile.ranks(), this::row);
+    }
+
+    private void row(TimeProfile.Row row) {
+        Timing timing = row.timing();
+        json.put("name", row.label())
+                .put("count", timing.count())
+                .putIfKnown("nanos", timing.nanos())
+                .putIfKnown("minNanos", timing.least())
+                .putIfKnown("maxNanos", timing.most())
+                .putIfKnown("bytesPerSecond", row.bytesPerSecond());
     }
 
     private void kernel(Summary.Kernel total) {

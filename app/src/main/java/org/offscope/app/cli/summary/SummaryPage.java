@@ -3,6 +3,7 @@ package org.offscope.app.cli.summary;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
@@ -19,11 +20,15 @@ import org.offscope.trace.Units;
 import org.offscope.trace.findings.RawText;
 import org.offscope.trace.summary.Summary;
 import org.offscope.trace.summary.Times;
+import org.offscope.trace.timing.TimeProfile;
+import org.offscope.trace.timing.TimeTables;
 
 /** Writes {@code summary} for people. */
 final class SummaryPage {
     private static final int MAX_KERNELS = 20;
     private static final int MAX_REMARKS = 3;
+    private static final int MAX_TIMED_ROWS = 10;
+    private static final int BAR_WIDTH = 40;
 
     private static final String NOT_TOLD = "not told by this source";
 
@@ -39,11 +44,13 @@ final class SummaryPage {
         page = new Page(out);
     }
 
-    void write() {
+    void write(TimeTables tables) {
+        split(tables.profile());
         page.table(totals());
         if (!summary.kernels().isEmpty()) {
-            kernels(page.section("Kernels"));
+            kernels(!tables.profile().isEmpty());
         }
+        tables.all().forEach(this::times);
         list("Errors", summary.firstErrors().stream().map(this::error).toList(), summary.errors());
         list(
                 "Lines not understood",
@@ -57,6 +64,29 @@ final class SummaryPage {
             notices.add(advice);
         });
         list("Notes", notices, notices.size());
+    }
+
+    private void split(TimeProfile profile) {
+        if (!profile.isEmpty()) {
+            page.line(profile.headline());
+            page.table(profile.split().stream()
+                    .map(share -> List.of(
+                            "  " + share.part().title(),
+                            Units.duration(share.nanos()),
+                            profile.share(share.nanos()),
+                            "#".repeat((int) Math.round((double) BAR_WIDTH * share.nanos() / profile.nanos()))))
+                    .toList());
+            page.text(String.join(" ", profile.remarks()));
+            page.line("");
+        }
+    }
+
+    private void times(TimeTables.Table table) {
+        Page section = page.section("Time " + table.title().toLowerCase(Locale.ROOT));
+        section.table(table.cells(MAX_TIMED_ROWS));
+        if (table.rows().size() > MAX_TIMED_ROWS) {
+            section.line("and " + Units.count(table.rows().size() - MAX_TIMED_ROWS) + " more; --json lists them all");
+        }
     }
 
     /** Where a log has nothing else, these may say why, as when no device could be started. */
@@ -113,7 +143,9 @@ final class SummaryPage {
     }
 
     private static String copied(long bytes, long copies, OptionalLong nanos) {
-        return Units.bytes(bytes) + " in " + Units.count(copies, "copy", "copies")
+        return (bytes == 0 && copies > 0
+                        ? Units.count(copies, "copy", "copies") + " of unknown size"
+                        : Units.bytes(bytes) + " in " + Units.count(copies, "copy", "copies"))
                 + (copies > 0 && nanos.isPresent() ? ", taking " + duration(nanos) : "");
     }
 
@@ -127,7 +159,8 @@ final class SummaryPage {
                 + calls.maxDepth() + " deep";
     }
 
-    private void kernels(Page section) {
+    /** With a profile, the times have a table of their own. */
+    private void kernels(boolean hasProfile) {
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("Kernel", "Location", "Launches", "Mode", "Blocks", "Threads", "Time", "Host's wait"));
         for (Summary.Kernel total :
@@ -141,11 +174,18 @@ final class SummaryPage {
                     total.mode().map(ExecMode::id).orElse(""),
                     total.blocks().map(SummaryPage::range).orElse(""),
                     total.threads().map(SummaryPage::range).orElse(""),
-                    duration(total.nanos()),
+                    hasProfile ? "" : duration(total.nanos()),
                     duration(Objects.requireNonNull(times.kernels().get(total.id()))
                             .hostWaitNanos())));
         }
-        section.table(withoutEmptyColumns(rows));
+        List<List<String>> filled = withoutEmptyColumns(rows);
+        if (hasProfile
+                && filled.getFirst().size() == 2
+                && summary.kernels().stream().allMatch(kernel -> kernel.nanos().isPresent())) {
+            return;
+        }
+        Page section = page.section("Kernels");
+        section.table(filled);
         if (summary.kernels().size() > MAX_KERNELS) {
             section.line("and " + Units.count(summary.kernels().size() - MAX_KERNELS) + " more; --json lists them all");
         }

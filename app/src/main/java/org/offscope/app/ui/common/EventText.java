@@ -9,6 +9,7 @@ import org.offscope.trace.Column;
 import org.offscope.trace.Construct;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
+import org.offscope.trace.Fact;
 import org.offscope.trace.MapType;
 import org.offscope.trace.SourceLocation;
 import org.offscope.trace.TextPosition;
@@ -43,6 +44,9 @@ public record EventText(Trace trace, int event) {
 
     /** The few facts that matter most for its kind. */
     public String details() {
+        if (trace.factOf(event) instanceof Fact.Total total) {
+            return total.count() == 0 ? "a total" : "the total of " + Units.count(total.count());
+        }
         boolean detailed = has(Column.DETAIL);
         return switch (kind()) {
             case LAUNCH -> launchDetails();

@@ -2,10 +2,13 @@ package org.offscope.app.ui.diff;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.offscope.trace.Units;
 import org.offscope.trace.diff.Diff;
 import org.offscope.trace.diff.Item;
 import org.offscope.trace.diff.Pair;
+import org.offscope.trace.diff.TimeChange;
 import org.offscope.trace.findings.Finding;
 
 /** One line of the side-by-side table. {@code status} is null for a section's heading. */
@@ -43,6 +46,21 @@ record DiffRow(String what, String a, String b, Pair.@Nullable Status status, bo
                             new DiffRow(found.rule().title(), brief(found), NOT_THERE, Pair.Status.REMOVED, false)));
         }
         return rows;
+    }
+
+    static List<DiffRow> ofTimes(List<TimeChange> times) {
+        return times.isEmpty()
+                ? List.of()
+                : Stream.concat(
+                                Stream.of(heading("Times")),
+                                times.stream()
+                                        .map(change -> new DiffRow(
+                                                change.label(),
+                                                Units.duration(change.a()),
+                                                Units.duration(change.b()) + "  (" + change.describe() + ")",
+                                                change.isWithinSpread() ? Pair.Status.SAME : Pair.Status.CHANGED,
+                                                true)))
+                        .toList();
     }
 
     private static void add(Pair pair, boolean all, List<DiffRow> rows) {

@@ -111,16 +111,18 @@ public final class DiffView extends BorderPane {
     }
 
     private void show() {
-        Diff diff = model.diff().get().orElse(null);
+        DiffViewModel.Compared compared = model.diff().get().orElse(null);
         setBottom(new VBox());
-        if (diff == null) {
+        if (compared == null) {
             setCenter(NOTHING_YET.node());
             return;
         }
+        Diff diff = compared.diff();
         table.getItems().setAll(DiffRow.of(diff, all.isSelected()));
+        table.getItems().addAll(DiffRow.ofTimes(compared.times()));
         setCenter(
                 table.getItems().isEmpty()
-                        ? new EmptyState(diff.verdict(), "Shifted lines and times do not count.").node()
+                        ? new EmptyState(diff.verdict(), "Shifted lines do not count.").node()
                         : table);
         setBottom(Controls.paragraph(diff.verdict() + ". " + String.join(" ", diff.notices()), "muted", "footer"));
     }

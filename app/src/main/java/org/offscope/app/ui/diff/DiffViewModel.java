@@ -13,14 +13,17 @@ import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.trace.Progress;
 import org.offscope.trace.diff.Diff;
+import org.offscope.trace.diff.TimeChange;
 import org.offscope.trace.input.Input;
 import org.offscope.trace.report.Subject;
 
 /** Compares two files, either of which may be what the window has open. */
 final class DiffViewModel {
+    record Compared(Diff diff, List<TimeChange> times) {}
+
     private final Workspace workspace;
-    private final ReadOnlyObjectWrapper<Optional<Diff>> diff = new ReadOnlyObjectWrapper<>(Optional.empty());
-    private final Refresher<Diff> comparing;
+    private final ReadOnlyObjectWrapper<Optional<Compared>> diff = new ReadOnlyObjectWrapper<>(Optional.empty());
+    private final Refresher<Compared> comparing;
     private boolean hasOpenSide;
     private long comparedRevision;
 
@@ -31,7 +34,7 @@ final class DiffViewModel {
         workspace.frontTab(false).subscribe((_, _) -> catchUp());
     }
 
-    ReadOnlyObjectProperty<Optional<Diff>> diff() {
+    ReadOnlyObjectProperty<Optional<Compared>> diff() {
         return diff.getReadOnlyProperty();
     }
 
@@ -47,8 +50,12 @@ final class DiffViewModel {
         }
         // A file is read once, however often the open side grows.
         Map<String, Subject> read = new HashMap<>();
-        comparing.restart(progress -> Diff.of(
-                a.isBlank() ? open : load(a, read, progress), b.isBlank() ? open : load(b, read, progress), progress));
+        comparing.restart(progress -> {
+            Subject first = a.isBlank() ? open : load(a, read, progress);
+            Subject second = b.isBlank() ? open : load(b, read, progress);
+            return new Compared(
+                    Diff.of(first, second, progress), TimeChange.of(first.trace(), second.trace(), progress));
+        });
     }
 
     /** Compares again if the open side has grown, but only while the result can be seen. */

@@ -54,7 +54,7 @@ public final class FindingsView extends BorderPane {
         list.getStyleClass().add(Focus.MAIN);
         BorderPane left = new BorderPane(list);
         left.setTop(Controls.bar(
-                tally, Controls.spacer(), Controls.styled(CopyReport.button(workspace, "findings"), "flat")));
+                tally, Controls.spacer(), Controls.styled(ReportActions.button(workspace, "findings"), "flat")));
         panes = new SplitPane(left, Controls.page(details));
         panes.setDividerPositions(0.36);
         list.getSelectionModel().selectedItemProperty().subscribe((_, finding) -> {

@@ -31,8 +31,7 @@ record OverviewLists(Workspace workspace) {
 
     Node kernels(List<Summary.Kernel> kernels) {
         boolean timed = kernels.stream().anyMatch(kernel -> kernel.nanos().isPresent());
-        GridPane grid = grid(
-                "Kernel", "Source", "Mode", "Launches", "Blocks × threads", timed ? "Time on the host's clock" : "");
+        GridPane grid = grid("Kernel", "Source", "Mode", "Launches", "Blocks × threads", timed ? "Time" : "");
         for (Summary.Kernel kernel : first(kernels)) {
             Node name = Controls.link(kernel.kernel().label(), () -> {
                 workspace.selection().event(kernel.firstLaunch());

@@ -6,11 +6,13 @@ import javafx.application.Platform;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.common.EmptyState;
 import org.offscope.app.ui.common.Theme;
-import org.offscope.app.ui.findings.CopyReport;
+import org.offscope.app.ui.findings.ReportActions;
+import org.offscope.app.ui.profile.TimeSplit;
 import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.image.ImageFile;
@@ -29,11 +31,15 @@ public final class OverviewView extends BorderPane {
 
     public OverviewView(Workspace workspace) {
         this.workspace = workspace;
-        this.copyReport = CopyReport.button(workspace, "overview");
+        this.copyReport = new HBox(
+                8,
+                ReportActions.button(workspace, "overview"),
+                ReportActions.save(workspace, () -> getScene().getWindow()).button("overview"));
         setId("overview");
         getStylesheets().add(Theme.stylesheet("overview"));
         for (ObservableValue<?> source : List.of(
                 workspace.summary(),
+                workspace.timeProfile(),
                 workspace.checker().findings(),
                 workspace.checker().unchecked(),
                 workspace.files(),
@@ -75,6 +81,12 @@ public final class OverviewView extends BorderPane {
         OverviewLists listings = new OverviewLists(workspace);
         List<Node> parts = new ArrayList<>();
         parts.add(new Verdict(workspace));
+        if (!workspace.timeProfile().get().isEmpty()) {
+            parts.add(new VBox(
+                    6,
+                    new TimeSplit(workspace.timeProfile().get()),
+                    Controls.link("Times by kernel, variable and line", () -> workspace.show(View.PROFILE))));
+        }
         if (summary.events() > 0 || summary.launches().orElse(0) > 0) {
             parts.add(new Tiles(summary, !workspace.trace().runs().isEmpty()));
         }

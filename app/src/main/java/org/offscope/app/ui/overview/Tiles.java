@@ -10,7 +10,7 @@ import org.offscope.trace.EventKind;
 import org.offscope.trace.Units;
 import org.offscope.trace.summary.Summary;
 
-/** The totals. One that the source cannot tell says so, and says which setting would. */
+/** The totals. One that the source cannot tell says so. */
 final class Tiles extends FlowPane {
     private static final String UNKNOWN = "unknown";
 
@@ -19,26 +19,26 @@ final class Tiles extends FlowPane {
         summary.launches()
                 .ifPresentOrElse(
                         count -> add(EventKind.LAUNCH, "Launches", Units.count(count), fallbacks(summary)),
-                        () -> add(EventKind.LAUNCH, "Launches", UNKNOWN, recorded ? "" : "LIBOMPTARGET_INFO=16"));
+                        () -> add(EventKind.LAUNCH, "Launches", UNKNOWN, recorded ? "" : "the log shows none"));
         summary.copies()
                 .ifPresentOrElse(
                         copies -> {
                             add(
                                     EventKind.COPY_TO_DEVICE,
                                     "To device",
-                                    Units.bytes(copies.bytesToDevice()),
+                                    copies.haveSizes() ? Units.bytes(copies.bytesToDevice()) : "no sizes",
                                     copies(copies.toDevice()));
                             add(
                                     EventKind.COPY_FROM_DEVICE,
                                     "From device",
-                                    Units.bytes(copies.bytesFromDevice()),
+                                    copies.haveSizes() ? Units.bytes(copies.bytesFromDevice()) : "no sizes",
                                     copies(copies.fromDevice()));
                         },
                         () -> add(
                                 EventKind.COPY_TO_DEVICE,
                                 "Copies",
                                 UNKNOWN,
-                                recorded ? "the runtime reported none" : "LIBOMPTARGET_INFO=32"));
+                                recorded ? "the runtime reported none" : "the input shows none"));
         summary.calls()
                 .ifPresent(calls -> add(
                         EventKind.CALL,

@@ -23,6 +23,7 @@ import org.offscope.app.ui.common.Hover;
 import org.offscope.app.ui.common.KernelNames;
 import org.offscope.app.ui.common.Theme;
 import org.offscope.app.ui.workspace.Selection;
+import org.offscope.app.ui.workspace.View;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.trace.Aspect;
 import org.offscope.trace.Units;
@@ -172,6 +173,9 @@ public final class TimelineView extends BorderPane {
         HBox heading = new HBox(
                 title,
                 Controls.spacer(),
+                Controls.onlyWhen(
+                        workspace.timeProfile().map(profile -> !profile.isEmpty()),
+                        Controls.link("Its profile", () -> workspace.show(View.PROFILE))),
                 Controls.iconButton("Zoom to the range (F)", Feather.CROSSHAIR, model::focus),
                 Controls.iconButton("Clear the range (Esc)", Feather.X, model::clearRange));
         VBox panel = new VBox(Controls.styled(heading, "row"), figures);

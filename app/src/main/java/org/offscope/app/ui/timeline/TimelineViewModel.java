@@ -9,6 +9,7 @@ import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
 import org.offscope.app.ui.common.EmptyState;
 import org.offscope.app.ui.workspace.Refresher;
+import org.offscope.app.ui.workspace.TimeRange;
 import org.offscope.app.ui.workspace.Workspace;
 import org.offscope.trace.Aspect;
 import org.offscope.trace.Events;
@@ -148,12 +149,17 @@ final class TimelineViewModel {
         long to = Math.max(from + 1, (long) Math.ceil(Math.clamp(Math.max(one, other), whole.from(), whole.to())));
         camera.following().set(false);
         range.set(new Stretch((double) from, (double) to));
+        workspace
+                .timeRange()
+                .set(new TimeRange(
+                        latest, from, to, TimelineText.range(latest, new Stretch((double) from, (double) to))));
         summing.restart(progress -> RangeStatistics.of(latest, from, to, progress));
     }
 
     void clearRange() {
         summing.stop();
         range.set(null);
+        workspace.timeRange().set(null);
         statistics.set(null);
     }
 

@@ -1,6 +1,6 @@
 package org.offscope.app.ui.workspace;
 
-/** The tabs of the window in their order, and the pages that two of them have. Those from {@link #FINDINGS} on are in the lower group. */
+/** The tabs of the window in their order, and the pages that three of them have. Those from {@link #FINDINGS} on are in the lower group. */
 public enum View {
     OVERVIEW("Overview", "Shortcut+1", "What went wrong, if anything, and the totals."),
     KERNEL("Kernel", "Shortcut+2", "A kernel's mode, resources, arguments, environment and grid."),
@@ -12,6 +12,7 @@ public enum View {
             "Shortcut+4",
             "The source with its breakpoints and findings, and at a stop its variables, calls and threads."),
     TIMELINE("Timeline", "Shortcut+5", "Launches, copies and memory in use, by rank, device and thread."),
+    PROFILE("Profile", "", "Where the time went, by kernel, variable, line and rank."),
     VALUES("Memory", "Shortcut+6", "A buffer's values at the selected launch."),
     MEMORY("Mappings", "", "What was mapped at any moment, and each buffer's life."),
     LOG("Log", "Shortcut+7", "The log's own text, of any size."),
@@ -56,6 +57,7 @@ public enum View {
     public View tab() {
         return switch (this) {
             case KERNEL_TABLE, IMAGE -> KERNEL;
+            case PROFILE -> TIMELINE;
             case MEMORY -> VALUES;
             default -> this;
         };

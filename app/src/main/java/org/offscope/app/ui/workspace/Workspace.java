@@ -1,7 +1,6 @@
 package org.offscope.app.ui.workspace;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +40,8 @@ import org.offscope.trace.query.WrittenDebugKind;
 import org.offscope.trace.source.SourceFinder;
 import org.offscope.trace.summary.Summarizer;
 import org.offscope.trace.summary.Summary;
+import org.offscope.trace.timing.TimeProfile;
+import org.offscope.trace.timing.TimeProfiler;
 
 /** The open images and the one open trace, with what several views derive from them. */
 public final class Workspace {
@@ -56,8 +57,12 @@ public final class Workspace {
     private final Selector selector = new Selector(this);
     private final ReadOnlyObjectProperty<CallTraces> calls =
             derive("Indexing calls", CallTraces.NONE, opened -> new CallCutter(opened)::update);
+    private final ReadOnlyObjectProperty<TimeProfile> timeProfile =
+            derive("Adding up times", TimeProfile.NONE, opened -> new TimeProfiler(opened)::update);
+    private final ObjectProperty<@Nullable TimeRange> timeRange = new SimpleObjectProperty<>();
     private final ReadOnlyObjectProperty<Summary> summary = derive("Counting", Summary.of(trace.get()), opened -> {
         Summarizer summarizer = new Summarizer(opened);
+
         return _ -> summarizer.refresh();
     });
     private final ReadOnlyObjectProperty<List<ImageFile>> embedded =
@@ -176,10 +181,7 @@ public final class Workspace {
 
     /** The folders in which the open program's source may be. */
     public List<Path> sourceFolders() {
-        List<Path> folders = new ArrayList<>(SourceFinder.foldersOf(trace()));
-        paths().forEach(path -> folders.add(path.toAbsolutePath().resolveSibling("")));
-        folders.add(Path.of("").toAbsolutePath());
-        return folders;
+        return SourceFinder.foldersOf(trace(), paths());
     }
 
     /** Those of the {@link #paths()} that the trace is read from. */
@@ -358,5 +360,15 @@ public final class Workspace {
                 tracedBySymbol.putIfAbsent(found.kernel().name().symbol(), id);
             }
         }
+    }
+
+    /** Of the whole trace. */
+    public ReadOnlyObjectProperty<TimeProfile> timeProfile() {
+        return timeProfile;
+    }
+
+    /** What was dragged over in the timeline, if anything. */
+    public ObjectProperty<@Nullable TimeRange> timeRange() {
+        return timeRange;
     }
 }

@@ -70,7 +70,7 @@ class ClippingTest extends WindowTest {
         goTo("clip");
         interact(() -> lookup("#argument-list").<TitledPane>query().setExpanded(true));
         assertThat(copyTable("#argument-list .content > *").lines())
-                .hasSizeGreaterThan(2)
+                .hasSize(2)
                 .allMatch(line -> line.split("\t", -1).length == 4);
     }
 

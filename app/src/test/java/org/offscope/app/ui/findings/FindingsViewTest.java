@@ -80,7 +80,7 @@ class FindingsViewTest extends WindowTest {
         await(() -> String.valueOf(Clipboard.getSystemClipboard().getString()).contains("run.log"));
 
         assertThat(onFx(() -> Clipboard.getSystemClipboard().getString()))
-                .containsSubsequence("### Versions", "### Images", "gfx908", "### Totals", "3 launches", "### Findings")
+                .containsSubsequence("### Findings", "### Totals", "3 launches", "### Images", "gfx908", "### Versions")
                 .contains("never-released: \\<b\\>\\*x\\*\\[0:n\\]");
     }
 

@@ -18,7 +18,7 @@ class JumpBoxTest extends WindowTest {
         awaitText("#status", "5 launches");
 
         goTo("clip");
-        awaitText("#kernel-identity", "clip:43");
+        awaitText("#kernel-identity", "clip, line 43");
 
         goTo("#30");
         assertThat(onFx(() -> workspace().selection().get().event())).isEqualTo(30);

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,8 @@ import org.offscope.trace.memory.Buffer;
 /** A kernel touched memory it must not, or trapped. */
 public record DeviceFault(RuleContext context) implements Detector {
     private static final int MAX_SUSPECTS = 6;
+    private static final String ENABLE_XNACK =
+            "The runtime warned that the program needs unified shared memory, which is turned off. Run it with HSA_XNACK=1.";
     private static final String NARROW_DOWN =
             " With nowait or several host threads, run the launches one at a time to find the kernel.";
 
@@ -72,30 +75,50 @@ public record DeviceFault(RuleContext context) implements Detector {
     }
 
     private Finding ofGpu(ReportedFailure failure, int count) {
-        Failure.Range access = failure.report().access();
+        Failure report = failure.report();
+        Failure.Range access = report.access();
         FaultAddress found = access == null ? null : FaultAddress.explain(context, failure, access.address());
         Buffer buffer = found == null ? null : found.buffer();
-        TracedKernel named = context.trace.kernelOf(failure.event());
+        FaultPrelude before = FaultPrelude.of(context, failure);
+        TracedKernel named =
+                Optional.ofNullable(context.trace.kernelOf(failure.event())).orElse(before.onlyKernel());
         List<Integer> suspects = inFlight(failure);
-        Draft draft = failure.draft(context, buffer == null ? null : buffer.name())
+        Draft draft = failure.draft(
+                        context, buffer == null ? null : buffer.name(), found == null ? Events.NONE : found.event())
                 .times(count)
                 .in(named);
+        before.cite(draft);
         suspects.forEach(launch -> draft.cite("Possibly in flight", launch));
-        if (access != null && found != null && buffer != null) {
+        if (access != null && found != null && buffer != null && buffer.bytes() > 0) {
             draft.cite("The buffer", found.event())
                     .draw(Wording.variable(buffer), found.start(), buffer.bytes())
                     .draw("fault", access.address(), 1);
+        } else if (found != null) {
+            draft.cite("The buffer", found.event());
         }
-        String message = "The device faulted" + failure.rank().on() + ": " + failure.quote() + " "
-                + (found == null ? "" : found.sentence() + " ") + blame(named, suspects);
-        String fix = found != null ? found.fix() : fix(failure.report().kind());
+        String thread = report.thread() == null
+                ? ""
+                : "The first thread reported is block " + report.thread().block() + " thread "
+                        + report.thread().thread() + ". ";
+        String message = "The device faulted" + failure.rank().on() + ": " + failure.quote() + " " + thread
+                + (found == null ? "" : found.sentence() + " ") + blame(named, suspects, before.kernels());
+        String fix = before.xnack() != Events.NONE
+                ? ENABLE_XNACK
+                : found != null
+                                && report.kind() != Failure.Kind.TOO_MANY_CAPTURES
+                                && report.kind() != Failure.Kind.MISALIGNED
+                        ? found.fix()
+                        : fix(report.kind());
         return draft.finish(
-                Severity.ERROR, Draft.provenIf(named != null), message, fix + (named == null ? NARROW_DOWN : ""));
+                Severity.ERROR,
+                Draft.provenIf(named != null),
+                message,
+                fix + (named == null && before.xnack() == Events.NONE ? NARROW_DOWN : ""));
     }
 
     private static String fix(Failure.Kind kind) {
         return switch (kind) {
-            case OUT_OF_BOUNDS -> "Compare the kernel's loop bounds and indexes with the section that is mapped.";
+            case OUT_OF_BOUNDS -> FaultAddress.CHECK_BOUNDS;
             case RELEASED -> FaultAddress.KEEP_MAPPED;
             case NULL_POINTER -> FaultAddress.MAP_NULL;
             case HOST_POINTER -> FaultAddress.MAP_THROUGH;
@@ -103,6 +126,8 @@ public record DeviceFault(RuleContext context) implements Detector {
                 "Look for a cast to a wider type, or a packed struct: a GPU needs each value aligned to its size.";
             case STACK_OVERFLOW ->
                 "Look for recursion that does not end, and move large local arrays into mapped memory.";
+            case TOO_MANY_CAPTURES ->
+                "\"Too many arguments\" means that a parallel region uses more variables than the device runtime can pass. Gather some in a struct, or use a newer LLVM.";
             case DEADLOCK -> "Every thread of a team must reach the same barriers; look for one inside a condition.";
             case TRAP -> "The kernel stopped itself, as abort and __builtin_trap do; look at what leads to this line.";
             default ->
@@ -110,9 +135,15 @@ public record DeviceFault(RuleContext context) implements Detector {
         };
     }
 
-    private String blame(@Nullable TracedKernel named, List<Integer> suspects) {
+    private String blame(@Nullable TracedKernel named, List<Integer> suspects, List<TracedKernel> listed) {
         if (named != null) {
             return "The report names the kernel " + named.label() + ".";
+        } else if (!listed.isEmpty()) {
+            return listed.stream()
+                    .map(TracedKernel::label)
+                    .distinct()
+                    .collect(Collectors.joining(
+                            ", ", "The runtime lists its last launches, of which the first is the likeliest: ", "."));
         } else if (suspects.isEmpty()) {
             return "The input shows no launch before it, so the kernel is unknown.";
         }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
+import org.offscope.trace.Failure;
 import org.offscope.trace.Units;
 import org.offscope.trace.findings.scan.ReportedFailure;
 import org.offscope.trace.findings.scan.RuleContext;
@@ -28,6 +29,8 @@ record FaultAddress(@Nullable Buffer buffer, long start, int event, String sente
     private static final String CHECK_POINTERS =
             "Check that every pointer the kernel follows is mapped, also those inside structs.";
 
+    static final String CHECK_BOUNDS = "Compare the kernel's loop bounds and indexes with the section that is mapped.";
+    private static final int RECENT_EVENTS = 64;
     static final String MAP_NULL = "A pointer whose data is not mapped reaches a kernel as null. " + CHECK_POINTERS;
     static final String MAP_THROUGH =
             "The kernel followed a pointer that was never translated. Map the data through that pointer, as in map(s.p[0:n]).";
@@ -44,7 +47,18 @@ record FaultAddress(@Nullable Buffer buffer, long start, int event, String sente
     static FaultAddress explain(RuleContext context, ReportedFailure failure, long address) {
         String hex = Units.address(address);
         if (address >= 0 && address < NEAR_BYTES) {
-            return alone("The address " + hex + " is a null pointer, or a small offset from one.", MAP_NULL);
+            return nearNull(context, failure, "The address " + hex + " is a null pointer, or a small offset from one.");
+        } else if (failure.report().buffer() != null) {
+            Failure.Range told = failure.report().buffer();
+            Seen range = new Seen(
+                    new Buffer(null, failure.rank().number, Events.ABSENT, told.bytes()),
+                    told.address(),
+                    Events.NONE,
+                    true);
+            FaultAddress found = range.deviceDistance(address) == 0
+                    ? inside(context, range, address)
+                    : near(context, range, address);
+            return new FaultAddress(found.buffer, found.start, found.event, found.sentence, CHECK_BOUNDS);
         }
         List<Seen> seen = new ArrayList<>();
         failure.live()
@@ -79,14 +93,33 @@ record FaultAddress(@Nullable Buffer buffer, long start, int event, String sente
                             + " lies among the program's host addresses but in no mapped buffer: it looks like host memory that was never mapped.",
                     CHECK_POINTERS);
         }
-        return seen.isEmpty()
+        return seen.stream().allMatch(range -> range.device() == Events.ABSENT)
                 ? alone(
                         "The input shows no mapping at or near the address " + hex + ".",
-                        failure.logMore() + ", to see the mappings.")
+                        failure.logMore(context.trace) + ", to see the mappings.")
                 : alone(
                         "The address " + hex
                                 + " is in no buffer that was ever mapped, nor near one: it may be host memory that was never mapped, or a wild index.",
                         CHECK_POINTERS);
+    }
+
+    /** Cray allocates 0 bytes for a pointer that has no section. */
+    private static FaultAddress nearNull(RuleContext context, ReportedFailure failure, String sentence) {
+        for (int event = failure.event() - 1; event >= Math.max(0, failure.event() - RECENT_EVENTS); event--) {
+            String name = context.trace.nameOf(event);
+            if (name != null
+                    && context.events.kind(event) == EventKind.ALLOCATE
+                    && context.events.get(Column.BYTES, event) == 0
+                    && context.trace.laneOf(event).rank() == failure.rank().number) {
+                return new FaultAddress(
+                        new Buffer(name, failure.rank().number, Events.ABSENT, 0),
+                        0,
+                        event,
+                        sentence + " Just before, " + name + " was mapped with 0 bytes.",
+                        "Map what it points to, as in map(" + name + "[0:n]).");
+            }
+        }
+        return alone(sentence, MAP_NULL);
     }
 
     /** Adds the ranges near the address that events told of, the latest first. Returns whether host memory is nearest. */
@@ -134,7 +167,7 @@ record FaultAddress(@Nullable Buffer buffer, long start, int event, String sente
                 range.device(),
                 range.event(),
                 "The address " + Units.address(address) + " lies " + side + " of " + describe(context, range) + ".",
-                "Compare the kernel's loop bounds and indexes with the section that is mapped. GPUs often report only the page of the access.");
+                CHECK_BOUNDS + " GPUs often report only the page of the access.");
     }
 
     private static String describe(RuleContext context, Seen range) {

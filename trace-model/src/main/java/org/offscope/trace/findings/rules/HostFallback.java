@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
 import org.offscope.trace.Fact;
+import org.offscope.trace.Failure;
 import org.offscope.trace.findings.Confidence;
 import org.offscope.trace.findings.Finding;
 import org.offscope.trace.findings.Rule;
@@ -23,6 +24,9 @@ public final class HostFallback implements Detector.OfReports {
 
     private static final String FIX =
             "Run 'offscope doctor' to see which devices and runtimes work, and check OMP_TARGET_OFFLOAD, the device number and any if clause. OMP_TARGET_OFFLOAD=mandatory makes a missing device an error.";
+
+    private static final String NVIDIA_FIX =
+            "Check with nvidia-smi that the job has a GPU and a driver. Compile and link with -mp=gpu, and with a -gpu= option that this machine supports.";
 
     private final RuleContext context;
     private final Drafts regions;
@@ -69,7 +73,7 @@ public final class HostFallback implements Detector.OfReports {
                                         Severity.ERROR,
                                         Confidence.PROVEN,
                                         "No device could run the region: " + failure.quote(),
-                                        FIX))
+                                        failure.report().runtime() == Failure.Reporter.NVIDIA ? NVIDIA_FIX : FIX))
                 .forEach(found::add);
         int sign = noDevice != Events.NONE ? noDevice : noPlugin;
         if (found.isEmpty()

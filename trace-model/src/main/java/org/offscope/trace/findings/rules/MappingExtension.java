@@ -1,5 +1,7 @@
 package org.offscope.trace.findings.rules;
 
+import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Column;
@@ -37,7 +39,8 @@ public record MappingExtension(RuleContext context) implements Detector {
                     .finish(
                             Severity.ERROR,
                             Confidence.PROVEN,
-                            "A section lies only partly in a live mapping: " + failure.quote(),
+                            "A section overlaps a live mapping that does not serve it: " + failure.quote()
+                                    + namesakes(failure),
                             FIX);
         }
 
@@ -66,7 +69,21 @@ public record MappingExtension(RuleContext context) implements Detector {
                         Severity.ERROR,
                         Confidence.PROVEN,
                         message,
-                        FIX + (first == Events.NONE ? " " + failure.logMore() + ", to see who mapped the first." : ""));
+                        FIX
+                                + (first == Events.NONE
+                                        ? " " + failure.logMore(context.trace) + ", to see who mapped the first."
+                                        : ""));
+    }
+
+    private String namesakes(ReportedFailure failure) {
+        String asked = String.valueOf(failure.report().variable()).replaceFirst("[(\\[].*", "");
+        return failure.presentTable(context).stream()
+                .filter(row -> asked.equals(
+                        Objects.toString(context.trace.nameOf(row), "").replaceFirst("[(\\[].*", "")))
+                .limit(1)
+                .map(row -> " The present table has " + context.trace.nameOf(row) + " with "
+                        + Units.count(context.events.get(Column.BYTES, row)) + " bytes.")
+                .collect(Collectors.joining());
     }
 
     private static String named(@Nullable String name, Failure.Range range) {

@@ -91,7 +91,10 @@ public final class NotPresent implements Detector.OfSkips {
                         Severity.ERROR,
                         Confidence.PROVEN,
                         message,
-                        fix + (name == null ? " For its name, build with -g. " + failure.logMore() + "." : ""));
+                        fix
+                                + (name == null
+                                        ? " For its name, build with -g. " + failure.logMore(context.trace) + "."
+                                        : ""));
     }
 
     private int lastRelease(ReportedFailure failure, long address) {

@@ -86,6 +86,13 @@ public record OutOfMemory(RuleContext context) implements Detector {
                         TreeMap::new,
                         Collectors.summingLong(lifetime -> lifetime.buffer().bytes())));
         if (byName.isEmpty()) {
+            failure.presentTable(context)
+                    .forEach(row -> byName.merge(
+                            Objects.requireNonNullElse(context.trace.nameOf(row), "unnamed buffers"),
+                            bytes(row),
+                            Long::sum));
+        }
+        if (byName.isEmpty()) {
             return "";
         }
         long total = byName.values().stream().mapToLong(Long::longValue).sum();

@@ -63,7 +63,8 @@ public record UnfinishedOperation(RuleContext context) implements Detector {
                         Severity.ERROR,
                         Confidence.PROVEN,
                         "The runtime gave up" + failure.rank().on() + ": " + failure.quote(),
-                        "Read the lines just before the report. " + failure.logMore() + ", to see what it was doing.");
+                        "Read the lines just before the report. " + failure.logMore(context.trace)
+                                + ", to see what it was doing.");
     }
 
     private Finding leftOpen(List<RankState> ranks) {

@@ -31,6 +31,9 @@ public final class RankState {
     /** Whether the runtime reported a failure. */
     public boolean failed;
 
+    /** Whether Compute Sanitizer reported a fault, which the runtime then reports too. */
+    boolean sanitizerReported;
+
     /** Whether kernels can reach mapped memory through their recorded arguments alone, as no pointer is attached. */
     boolean kernelsReachOnlyArguments;
 

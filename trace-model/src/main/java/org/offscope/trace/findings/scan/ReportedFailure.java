@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Column;
@@ -21,6 +22,7 @@ import org.offscope.trace.SourceLocation;
 import org.offscope.trace.Trace;
 import org.offscope.trace.findings.Finding;
 import org.offscope.trace.findings.Rule;
+import org.offscope.trace.memory.Step;
 
 /**
  * A failure that a runtime reported, with the rule that explains it.
@@ -38,7 +40,9 @@ public record ReportedFailure(
         List<MappingLifetime> live = rank.lifetimes.values().stream()
                 .sorted(Comparator.comparingInt(MappingLifetime::origin))
                 .toList();
-        boolean follows = rank.lastAssertion != Events.NONE || (rank.failed && context.recorded);
+        boolean follows = rank.lastAssertion != Events.NONE
+                || (rank.failed && context.recorded)
+                || (rank.sanitizerReported && report.runtime() != Failure.Reporter.COMPUTE_SANITIZER);
         Rule rule = follows && report.kind().mayBeAftermath() ? null : ruleOf(report);
         return new ReportedFailure(
                 rule, event, rank, report, rank.openRegions.isEmpty() ? region : rank.openRegions.getLast(), live);
@@ -64,8 +68,19 @@ public record ReportedFailure(
     }
 
     /** The advice to run again with this runtime's logging, without a full stop. */
-    public String logMore() {
-        return Wording.logMore(report.runtime());
+    public String logMore(Trace trace) {
+        return Wording.logMore(report.runtime().isRuntime() ? report.runtime() : Wording.runtimeOf(trace));
+    }
+
+    /** The rows of the table that NVIDIA's runtime prints with a failure, before or within its lines. */
+    public List<Integer> presentTable(RuleContext context) {
+        return report.runtime() != Failure.Reporter.NVIDIA || rank.lastTable == Events.NONE
+                ? List.of()
+                : IntStream.range(rank.lastTable + 1, context.size)
+                        .filter(row -> context.events.kind(row) == EventKind.TABLE_ROW
+                                && context.events.id(Column.PARENT, row) == rank.lastTable)
+                        .boxed()
+                        .toList();
     }
 
     /** Where it happened: the place that the runtime names, or else the failed construct's. */
@@ -101,6 +116,16 @@ public record ReportedFailure(
     /** A draft that cites this failure. */
     public Draft draft(RuleContext context, @Nullable String variable) {
         return new Draft(Objects.requireNonNull(rule), variable, place(context.trace)).cite("The report", event);
+    }
+
+    /** As the other, but at the place of the empty mapping that explains it, if the failure has none of its own. */
+    public Draft draft(RuleContext context, @Nullable String variable, int cause) {
+        boolean isPlaced =
+                place(context.trace) != null || cause == Events.NONE || context.events.get(Column.BYTES, cause) != 0;
+        return isPlaced
+                ? draft(context, variable)
+                : new Draft(Objects.requireNonNull(rule), variable, Step.placeOf(context.trace, cause))
+                        .cite("The report", event);
     }
 
     /** One finding for the failures at each place, worded after the first: the ranks of a job often all fail alike. */

@@ -198,6 +198,7 @@ public final class Scan {
         RankState rank = rankOf(event);
         if (context.failures.size() < MAX_FAILURES && trace.factOf(event) instanceof Failure failure) {
             context.failures.add(ReportedFailure.of(context, event, rank, failure));
+            rank.sanitizerReported |= failure.runtime() == Failure.Reporter.COMPUTE_SANITIZER;
         }
         rank.failed = true;
     }

@@ -1,9 +1,12 @@
 package org.offscope.trace.findings.scan;
 
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.KernelName;
 import org.offscope.trace.Events;
+import org.offscope.trace.Fact;
 import org.offscope.trace.Failure;
 import org.offscope.trace.SourceLocation;
 import org.offscope.trace.Trace;
@@ -48,10 +51,38 @@ public final class Wording {
         return "Run it again "
                 + switch (runtime) {
                     case LLVM -> "with LIBOMPTARGET_INFO=-1, or under 'offscope record'";
-                    case GCC, VIRTUAL_DEVICE -> "under 'offscope record'";
+                    case GCC -> "with GOMP_DEBUG=1 (GCN_DEBUG=1 on AMD), or under 'offscope record'";
+                    case VIRTUAL_DEVICE -> "under 'offscope record'";
                     case CRAY -> "with CRAY_ACC_DEBUG=3";
                     case NVIDIA -> "with NVCOMPILER_ACC_NOTIFY=3";
+                    case INTEL -> "with LIBOMPTARGET_DEBUG=1";
+                    case COMPUTE_SANITIZER, OTHER ->
+                        "with its runtime's log on: LIBOMPTARGET_INFO=-1 (LLVM, ROCm), GOMP_DEBUG=1 (GCC), CRAY_ACC_DEBUG=3 (Cray) or NVCOMPILER_ACC_NOTIFY=3 (NVIDIA)";
                 };
+    }
+
+    /** The runtime that a trace is of, by its lines, its failures or its kernels' names. */
+    public static Failure.Reporter runtimeOf(Trace trace) {
+        Stream<Failure.Reporter> stated = trace.facts().stream().map(fact -> switch (fact) {
+            case Fact.Logger logger -> logger.runtime();
+            case Failure failure -> failure.runtime();
+            default -> Failure.Reporter.OTHER;
+        });
+        Stream<Failure.Reporter> inferred = trace.kernels().stream()
+                .map(TracedKernel::name)
+                .filter(Objects::nonNull)
+                .filter(name -> name.function() != null)
+                .map(name -> name.symbol().contains("$ck_") || name.symbol().contains("_cce$")
+                        ? Failure.Reporter.CRAY
+                        : name.isLlvmRegion()
+                                ? Failure.Reporter.LLVM
+                                : name.symbol().startsWith("nvkernel_")
+                                        ? Failure.Reporter.NVIDIA
+                                        : Failure.Reporter.GCC);
+        return Stream.concat(stated, inferred)
+                .filter(Failure.Reporter::isRuntime)
+                .findFirst()
+                .orElse(Failure.Reporter.OTHER);
     }
 
     public static String variable(@Nullable String name, long bytes) {

@@ -51,7 +51,9 @@ final class CrayLines {
     }
 
     private static @Nullable CachedLocation place(Cursor body) {
-        return body.skipPast(" from ") ? CachedLocation.read(body.copy()) : null;
+        return body.skipPast(" from ")
+                ? CachedLocation.read(body.contains(" on the device") ? body.before(" on the device") : body.copy())
+                : null;
     }
 
     private static Token launch(Cursor body) {

@@ -22,39 +22,48 @@ import org.offscope.trace.log.token.Token;
 
 /** Reads what one line of any runtime's failure report, or a remark, says. */
 final class FailureReports {
-    private static final Map<Kind, Pattern> WORDS = new EnumMap<>(Map.of(
-            Kind.MAPPING_EXTENSION,
+    private static final Map<Kind, Pattern> WORDS = new EnumMap<>(Map.ofEntries(
+            Map.entry(
+                    Kind.MAPPING_EXTENSION,
                     words(
-                            "explicit extension not allowed|is already mapped|when only \\[|partially present|overlaps present"),
-            Kind.NOT_PRESENT,
+                            "explicit extension not allowed|is already mapped|when only \\[|partially present|overlaps present|Another instance of the address range|partially includes the memory")),
+            Map.entry(
+                    Kind.NOT_PRESENT,
                     words(
-                            "required by 'present'|present clause|present_table failed|not found on device|not present on|wasn't mapped|is not mapped"),
-            Kind.OUT_OF_MEMORY,
+                            "required by 'present'|present clause|present_table failed|not found on device|not present on|wasn't mapped|is not mapped")),
+            Map.entry(
+                    Kind.OUT_OF_MEMORY,
                     words(
-                            "out.of.(device.)?memory|OUT_OF_RESOURCES|memory allocation fail|fail\\w* to allocate|hsa_\\w*_allocate|cuMemAlloc"),
-            Kind.WRONG_ARCHITECTURE,
+                            "out.of.(device.)?memory|OUT_OF_RESOURCES|memory allocation fail|fail\\w* to allocate|hsa_\\w*_allocate|cuMemAlloc")),
+            Map.entry(
+                    Kind.WRONG_ARCHITECTURE,
                     words(
-                            "No images found compatible|no kernel image is available|NO_BINARY_FOR_GPU|INVALID_ISA|does not match GPU ISA|invalid device function|kernel image is invalid|not compatible with|unsupported toolchain"),
-            Kind.STACK_OVERFLOW, words("hardware.stack"),
-            Kind.MISALIGNED, words("misaligned"),
-            Kind.FAULT,
+                            "No images found compatible|no kernel image is available|NO_BINARY_FOR_GPU|INVALID_ISA|does not match GPU ISA|invalid device function|kernel image is invalid|not compatible with|unsupported toolchain")),
+            Map.entry(Kind.STACK_OVERFLOW, words("hardware.stack")),
+            Map.entry(Kind.MISALIGNED, words("misaligned")),
+            Map.entry(Kind.TOO_MANY_CAPTURES, words("Too many arguments in kmp_invoke_microtask")),
+            Map.entry(
+                    Kind.FAULT,
                     words(
-                            "access fault|GPU Memory Error|illegal (memory|address|instruction)|ILLEGAL_ADDRESS|launch fail|LAUNCH_FAILED|hardware trap|APERTURE_VIOLATION|ERROR_EXCEPTION|MEMORY_FAULT|invalid (program counter|address space)|Kernel aborted|launch timed out"),
-            Kind.ASSERTION, words("device-side assert|CUDA_ERROR_ASSERT"),
-            Kind.NO_DEVICE, words("is set to MANDATORY"),
-            Kind.MAPPING_FAILED, words("device failure or illegal mapping")));
+                            "access fault|fault from GPU|GPU Memory Error|illegal (memory|address|instruction)|ILLEGAL_ADDRESS|launch fail|LAUNCH_FAILED|hardware trap|APERTURE_VIOLATION|ERROR_EXCEPTION|MEMORY_FAULT|invalid (program counter|address space)|Kernel aborted|launch timed out")),
+            Map.entry(Kind.ASSERTION, words("device-side assert|CUDA_ERROR_ASSERT")),
+            Map.entry(
+                    Kind.NO_DEVICE,
+                    words(
+                            "is set to MANDATORY|call to cuInit returned|does not support Unified Memory|Could not run target region")),
+            Map.entry(Kind.MAPPING_FAILED, words("device failure or illegal mapping"))));
 
     /** Host memory, which LLVM writes with its size and GCC with its end. */
     private static final Pattern HOST_RANGE =
             Pattern.compile("0x(\\p{XDigit}{1,16})(?: \\((-?\\d{1,18}) bytes\\)|\\.\\.0x(\\p{XDigit}{1,16})\\))");
 
-    private static final Pattern FAULT_ADDRESS =
-            Pattern.compile("(?:virtual address|\\) on address|] Addr:) +(?:\\(nil\\)|(?:0x)?(\\p{XDigit}{1,16})\\b)");
-    private static final Pattern VARIABLE = Pattern.compile("(?<=failed for ')[^']+|(?<=name=)\\S+");
+    private static final Pattern FAULT_ADDRESS = Pattern.compile(
+            "(?:virtual address|\\) on address|from GPU at|] Addr:) +(?:\\(nil\\)|(?:0x)?(\\p{XDigit}{1,16})\\b)");
+    private static final Pattern VARIABLE = Pattern.compile("(?<=failed for '|placing variable ')[^']+|(?<=name=)\\S+");
 
     /** LLVM writes either the symbol, or a description with the symbol in parentheses. ROCm's debug agent lists its code. */
     private static final Pattern KERNEL =
-            Pattern.compile("^Kernel '(?:.*\\(([^()]+)\\)|(.*))'|^Disassembly for function (\\S+?):?$");
+            Pattern.compile("^Kernel (?:\\d+: )?'(?:.*\\(([^()]+)\\)|(.*))'|^Disassembly for function (\\S+?):?$");
 
     private static final Pattern MISMATCH = Pattern.compile("\\[Image: ([^]]+)].{0,20}?\\[Env(?:ironment)?: ([^]:]+)");
     private static final Keywords NO_DEVICE =
@@ -123,7 +132,12 @@ final class FailureReports {
 
     static Token.Note note(Cursor body) {
         Fact fact = NO_DEVICE.in(body) ? Fact.Remark.NO_DEVICE : NO_PLUGIN.in(body) ? Fact.Remark.NO_PLUGIN : null;
-        if (body.at("Incompatible: ")) {
+        String listed = body.at("Kernel ") ? captured(KERNEL, body.text()) : null;
+        if (listed != null) {
+            fact = new Fact.ListedKernel(listed, body.at("Kernel '"));
+        } else if (body.contains("requires XNACK")) {
+            fact = Fact.Remark.NO_XNACK;
+        } else if (body.at("Incompatible: ")) {
             Matcher pair = MISMATCH.matcher(body.text());
             fact = pair.find()
                     ? new Fact.ImageMismatch(pair.group(1), pair.group(2))

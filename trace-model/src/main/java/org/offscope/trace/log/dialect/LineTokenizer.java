@@ -47,6 +47,8 @@ public final class LineTokenizer {
             "launch CUDA ",
             "Accelerator Fatal Error",
             "Memory access fault by GPU",
+            "Segmentation fault from GPU",
+            "Encountered a map that ",
             "OFFLOAD ERROR: ");
 
     private LineTokenizer() {}
@@ -135,6 +137,7 @@ public final class LineTokenizer {
         if (bare == null || bare == Plain.NOT_UNDERSTOOD || bare instanceof Token.Note) {
             bare = LlvmFailureLines.readBare(text.copy());
         }
+        bare = bare != null ? bare : ToolLines.read(text.copy());
         if (bare != null) {
             return Line.of(bare);
         }

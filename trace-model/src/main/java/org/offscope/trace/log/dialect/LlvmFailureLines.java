@@ -78,7 +78,7 @@ final class LlvmFailureLines {
             return FailureReports.line(Reporter.LLVM, FailureRole.FATAL, body, place);
         } else if (MAPPING_FAILURES.at(body)) {
             return failure(FailureRole.HEADLINE, body);
-        } else if (severity == Severity.WARNING || WARNINGS.at(body)) {
+        } else if (severity == Severity.WARNING || WARNINGS.at(body) || body.contains("requires XNACK")) {
             return FailureReports.note(body);
         } else if (NOT_STARTED.in(body)) {
             return failure(FailureRole.SUSPECT, body);
@@ -113,7 +113,9 @@ final class LlvmFailureLines {
         if (line.at("Failed to process data before launching the kernel.")) {
             return failure(FailureRole.NOT_LAUNCHED, line);
         } else if (line.at("Memory access fault by GPU ")) {
-            return failure(FailureRole.HEADLINE, line);
+            return FailureReports.line(Reporter.OTHER, FailureRole.HEADLINE, line);
+        } else if (line.at("Too many arguments in kmp_invoke_microtask")) {
+            return failure(FailureRole.CAUSE, line);
         } else if (line.at("[GPU Memory Error] ")) {
             return failure(FailureRole.CAUSE, line);
         } else if (line.skip("OFFLOAD ERROR: ")) {
@@ -124,10 +126,11 @@ final class LlvmFailureLines {
         } else if (line.at("Disassembly for function ")) {
             return failure(FailureRole.DETAIL, line);
         } else if (line.at(":0:rocdevice.cpp") && line.contains("borting with error")) {
-            return failure(FailureRole.CAUSE, line);
+            return FailureReports.line(Reporter.OTHER, FailureRole.CAUSE, line);
         }
         boolean remark = line.at("OMP: Warning #")
                 || (line.at("Device pointer 0x") && line.contains(" host-issued allocation"))
+                || line.at("Kernel 'omp target in ")
                 || (line.at("Kernel ") && line.contains(": 'omp target in "));
         return remark ? FailureReports.note(line) : null;
     }

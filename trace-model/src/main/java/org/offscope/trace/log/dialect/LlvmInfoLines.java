@@ -27,10 +27,39 @@ final class LlvmInfoLines {
             "Could not read extra information for kernel ",
             "Using `");
 
+    private static final Keywords TRIMMABLE = new Keywords(
+            "Mapping exists",
+            "Creating new map entry",
+            "Removing map entry",
+            "Entering OpenMP",
+            "Exiting OpenMP",
+            "Updating OpenMP");
+
     private LlvmInfoLines() {}
 
     /** Null if the text does not start as any body does. */
     static @Nullable Token read(Cursor body) {
+        int start = body.position();
+        Token token = readWhole(body);
+        return token == Plain.NOT_UNDERSTOOD ? trimmed(body.slice(start, body.end())) : token;
+    }
+
+    /** People put dots for what they find dull. A copy still counts, with whatever is left of it. */
+    private static Token trimmed(Cursor body) {
+        if (!body.contains("...") && !body.text().contains("…")) {
+            return Plain.NOT_UNDERSTOOD;
+        } else if (!body.skip("Copying data from ")) {
+            return TRIMMABLE.at(body) ? Plain.TRIMMED : Plain.NOT_UNDERSTOOD;
+        }
+        EventKind kind = body.at("host to device") ? EventKind.COPY_TO_DEVICE : EventKind.COPY_FROM_DEVICE;
+        Cursor size = body.copy();
+        long bytes = size.expectPast("Size=").count();
+        CachedName name = body.skipPast(" Name=") && !body.contains("...") ? variable(body) : null;
+        return Token.Copy.of(
+                LineRole.TRIMMED, kind, name, ABSENT, ABSENT, size.expect(",").failed() ? ABSENT : bytes);
+    }
+
+    private static @Nullable Token readWhole(Cursor body) {
         if (body.skip("Mapping exists")) {
             return mappingFound(body);
         } else if (body.at("0x")) {

@@ -21,6 +21,7 @@ final class NvidiaLines {
 
     static @Nullable Line read(Cursor line) {
         Token failure = failure(line);
+        failure = failure != null ? failure : aroundFailure(line.copy());
         if (failure != null) {
             return Line.of(failure);
         }
@@ -54,12 +55,43 @@ final class NvidiaLines {
                 || line.at("FATAL ERROR: variable in data clause")
                 || (line.at("Out of memory allocating ") && line.contains(" bytes of device memory"))) {
             role = line.at("Failing") ? FailureRole.HINT : FailureRole.CAUSE;
-        } else if (line.at("Accelerator Fatal Error") || (line.at("call to cu") && line.contains(" returned error "))) {
+        } else if (line.at("Accelerator Fatal Error")
+                || line.at("Fatal error: Could not run target region")
+                || (line.at("call to cu") && line.contains(" returned error "))) {
             role = FailureRole.HEADLINE;
         } else {
             return null;
         }
         return FailureReports.line(Reporter.NVIDIA, role, line);
+    }
+
+    /** The present table that comes before a failure, and the place that comes after it. */
+    private static @Nullable Token aroundFailure(Cursor line) {
+        if (line.at("Present table dump for device")) {
+            return new Token.Table(null, false);
+        } else if (line.skip("host:") && line.contains(" presentcount:")) {
+            return tableRow(line);
+        } else if (line.skip("File: ")) {
+            return new Token.FailurePlace(line.text(), 0);
+        } else if (line.skip("Line: ")) {
+            long number = line.count();
+            return line.failed() || !line.atEnd() ? null : new Token.FailurePlace("", (int) number);
+        } else if (line.skip("file:") && line.contains(" line:")) {
+            Cursor file = line.beforeLast(" line:").beforeLast(" ");
+            long number = line.count();
+            return line.failed() ? null : new Token.FailurePlace(file.text(), (int) number);
+        }
+        return null;
+    }
+
+    private static Token tableRow(Cursor row) {
+        long host = row.address();
+        long device = row.expect(" device:").address();
+        long bytes = row.expect(" size:").count();
+        long references = row.expect(" presentcount:").count() + (row.skip("+") ? row.count() : 0);
+        CachedName name = row.expectPast(" name:").at("(null)") ? null : CachedName.of(row);
+        return row.orNotUnderstood(
+                new Token.Mapping(EventKind.TABLE_ROW, name, host, device, bytes, references, ABSENT, null));
     }
 
     private static Token copy(EventKind kind, Cursor fields) {

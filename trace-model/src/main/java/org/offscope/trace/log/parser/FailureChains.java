@@ -9,6 +9,7 @@ import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Failure;
 import org.offscope.trace.Failure.Kind;
+import org.offscope.trace.SourceLocation;
 import org.offscope.trace.log.token.FailureRole;
 import org.offscope.trace.log.token.Token;
 
@@ -29,6 +30,7 @@ public final class FailureChains {
 
     private int bestWeight;
     private boolean expectsFatalLine;
+    private String file = "";
     private boolean wentOn;
     private boolean runtimeHasSpoken;
     private @Nullable Failure suspect;
@@ -88,6 +90,26 @@ public final class FailureChains {
         }
     }
 
+    /** Programs print such lines too, so they count only right after a failure of NVIDIA's. */
+    void place(Token.FailurePlace line) {
+        if (failure != null && failure.runtime() == Failure.Reporter.NVIDIA && failure.place() == null && !wentOn) {
+            file = line.file().isEmpty() ? file : line.file();
+            if (line.line() > 0 && !file.isEmpty()) {
+                describe(failure.at(new SourceLocation(file, line.line(), 0)), 0);
+            }
+        }
+    }
+
+    void mend(Failure piece, Failure whole) {
+        if (failure != null && deviceError == NONE) {
+            if (failure.report().equals(piece.report())) {
+                kindOfCause = whole.kind();
+                failure = whole.merge(whole.kind(), failure);
+            }
+            describe(whole, 0);
+        }
+    }
+
     private boolean startsFailure(FailureRole role) {
         return switch (role) {
             case AFTERMATH -> error == NONE;
@@ -121,9 +143,9 @@ public final class FailureChains {
         bestWeight = Math.max(weight, bestWeight);
         kindOfCause = better ? line.kind() : kindOfCause;
         // A device that has faulted fails every later call, so the cause's own words come first.
-        Kind kind = kindOfCause.compareTo(Kind.MAPPING_FAILED) < 0
-                ? kindOfCause
-                : Collections.min(List.of(before.kind(), line.kind()));
+        Kind surest = Collections.min(List.of(before.kind(), line.kind()));
+        boolean isVague = kindOfCause == Kind.FAULT && surest.isFault();
+        Kind kind = kindOfCause.compareTo(Kind.MAPPING_FAILED) < 0 && !isVague ? kindOfCause : surest;
         failure = better ? line.merge(kind, before) : before.merge(kind, line);
         writer.builder().describe(error, failure);
         if (line.kernelSymbol() != null) {

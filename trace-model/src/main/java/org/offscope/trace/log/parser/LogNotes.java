@@ -14,6 +14,9 @@ public final class LogNotes {
             "Host threads wrote at the same time and tore lines. The totals hold, but an"
                     + " event may be shown under the wrong region or device.";
 
+    static final String TRIMMED_NOTICE =
+            "Some lines have dots in place of their values. Their copies are counted, perhaps without sizes, and the checks that need every line were left out.";
+
     static final String UNCOUNTED_REGIONS =
             "Many target regions have no launch line, although others have, and are not counted as"
                     + " launches. If the file joins runs with different LIBOMPTARGET_INFO masks, split it.";

@@ -7,10 +7,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Aspect;
 import org.offscope.trace.Column;
 import org.offscope.trace.Construct;
 import org.offscope.trace.EventKind;
+import org.offscope.trace.Events;
+import org.offscope.trace.Fact;
+import org.offscope.trace.Failure;
 import org.offscope.trace.Lane;
 import org.offscope.trace.MapType;
 import org.offscope.trace.log.token.FailureRole;
@@ -41,8 +45,13 @@ public final class ProcessParser {
     private int table = NONE;
     private boolean showsRegions;
     private boolean showsTables;
-    private boolean anItemCopies;
-    private boolean anEarlierItemCopies;
+    private boolean isUpdate;
+    private Failure.@Nullable Reporter logger;
+
+    /** The items that ask for a copy, less those whose variable is on the device for good. */
+    private long copiesDue;
+
+    private long earlierCopiesDue;
 
     public ProcessParser(EventWriter writer, Kernels kernels, int rank, LaunchLines launchLines) {
         this.writer = writer;
@@ -98,8 +107,10 @@ public final class ProcessParser {
             case Token.Details details -> launches.details(details, lane(line));
             case Token.Memory memory -> transfers.memory(memory.mapping(), lane(line), region);
             case Token.TransferStart start -> transfers.start(start.place());
+            case Token.FailurePlace place -> failures.place(place);
             case Token.TransferItem item -> transfers.item(item, lane(line));
             case Token.TransferEnd end -> {
+                loggedBy(Failure.Reporter.CRAY);
                 tellLaunchesAndCopies();
                 transfers.end(end, lane(line));
             }
@@ -115,7 +126,8 @@ public final class ProcessParser {
 
     private void plain(Plain plain, Line line) {
         switch (plain) {
-            case OUTPUT, CHATTER -> {}
+            case OUTPUT, CHATTER, PROFILE -> {}
+            case TRIMMED -> writer.builder().markTorn(LogNotes.TRIMMED_NOTICE);
             case VERBOSE_CHATTER -> {
                 tellLaunchesAndCopies();
                 if (line.device() != Line.NO_DEVICE) {
@@ -131,6 +143,18 @@ public final class ProcessParser {
                 }
             }
         }
+    }
+
+    private void loggedBy(Failure.Reporter runtime) {
+        if (logger != runtime) {
+            logger = runtime;
+            writer.builder().fact(new Fact.Logger(runtime));
+        }
+    }
+
+    /** A failure's line was broken, and {@code whole} is what it says with its rest. */
+    public void mend(Failure piece, Failure whole) {
+        failures.mend(piece, whole);
     }
 
     private void tellLaunchesAndCopies() {
@@ -158,7 +182,9 @@ public final class ProcessParser {
             launches.regionEntered(region, lane, header);
         }
         items.clear();
-        anEarlierItemCopies = anItemCopies;
+        loggedBy(Failure.Reporter.LLVM);
+        earlierCopiesDue = copiesDue;
+        isUpdate = header.construct() == Construct.UPDATE;
         showsRegions = true;
         writer.tell(Aspect.LAUNCHES);
         if (regionAwaitsHeader) {
@@ -170,7 +196,7 @@ public final class ProcessParser {
 
     private void prepare(Token.Item item) {
         regionAwaitsHeader = false;
-        anItemCopies |= (item.bits() & (MapType.TO | MapType.FROM)) != 0 && item.bytes() != 0;
+        copiesDue += (item.bits() & (MapType.TO | MapType.FROM)) != 0 && item.bytes() != 0 ? 1 : 0;
     }
 
     private void item(Line line, Token.Item item) {
@@ -201,6 +227,12 @@ public final class ProcessParser {
 
     /** Returns the parent for the mapping's event. */
     private int prepare(Token.Mapping mapping) {
+        if (mapping.references() == Events.INFINITE_REFERENCES
+                && mapping.kind() == EventKind.MAPPING_FOUND
+                && !isUpdate
+                && copiesDue > earlierCopiesDue) {
+            copiesDue--;
+        }
         if (launches.awaitsRun() && (mapping.kind() == EventKind.RELEASE || mapping.change() == -1)) {
             launches.regionUnmaps();
         }
@@ -226,7 +258,7 @@ public final class ProcessParser {
     private void failure(Token.FailureLine failure, Line line) {
         if (failure.role() == FailureRole.NOT_LAUNCHED) {
             launches.regionFailed();
-            anItemCopies = anEarlierItemCopies;
+            copiesDue = earlierCopiesDue;
         } else if (failure.role() == FailureRole.FATAL) {
             launches.kernelHasRun();
         }
@@ -237,7 +269,7 @@ public final class ProcessParser {
     public void settle() {
         launches.settle();
         // Where the mask is wide and no map clause asks for a copy, the lack of copy lines means that there were none.
-        if (showsRegions && showsTables && !anItemCopies) {
+        if (showsRegions && showsTables && copiesDue == 0) {
             writer.tell(Aspect.COPIES);
         }
     }

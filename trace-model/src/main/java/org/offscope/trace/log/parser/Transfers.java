@@ -50,7 +50,12 @@ final class Transfers {
 
     void copy(Token.Copy copy, int lane, int region) {
         writer.tell(Aspect.COPIES);
-        int event = copy.lineRole() == LineRole.ONLY ? add(copy, lane, region) : findOrAdd(copy, lane, region);
+        if (copy.lineRole() == LineRole.TRIMMED) {
+            writer.builder().markTorn(LogNotes.TRIMMED_NOTICE);
+        }
+        int event = copy.lineRole() == LineRole.ONLY || copy.lineRole() == LineRole.TRIMMED
+                ? add(copy, lane, region)
+                : findOrAdd(copy, lane, region);
         if (event != MentionCounter.FORGOTTEN) {
             writer.name(event, copy.name());
             writer.put(Column.DURATION_NANOS, event, copy.nanos());

@@ -10,6 +10,8 @@ public enum LineRole {
     KERNEL_TRACE,
     /** ROCm's {@code Call __tgt_rtl_...}. */
     PLUGIN_CALL,
+    /** One of LLVM's that has lost its values to an editor. */
+    TRIMMED,
     /** The one line of a runtime that says nothing twice. */
     ONLY;
 

@@ -19,6 +19,10 @@ public sealed interface Token {
         /** As {@link #CHATTER}, in a dialect that tells every launch and copy. */
         VERBOSE_CHATTER,
         NOT_UNDERSTOOD,
+        /** A runtime's, whose values somebody has replaced with dots. */
+        TRIMMED,
+        /** A profiler's tables begin. */
+        PROFILE,
         /** The region that was just entered runs on the host. */
         REGION_NOT_OFFLOADED,
         /** Some region runs on the host. */
@@ -105,6 +109,9 @@ public sealed interface Token {
 
     /** A line of a failure report, and the same line as a note, for when it is not the first. */
     record FailureLine(FailureRole role, Failure failure, Note note) implements Token {}
+
+    /** NVIDIA's runtime says where its failure was. A line that has only one of the two leaves the other empty or 0. */
+    record FailurePlace(String file, int line) implements Token {}
 
     /** CTest announced a test, so its number before a line is not a rank. */
     record TestStart(int number) implements Token {}
