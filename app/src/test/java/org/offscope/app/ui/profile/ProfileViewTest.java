@@ -29,7 +29,7 @@ class ProfileViewTest extends WindowTest {
         awaitText("#profile", "104.59 µs");
         assertThat(kernels()).containsExactly("lattice_stream:77", "lattice_walls:109");
 
-        clickOn(inside("#profile", "Mean"));
+        clickOn(inside("#profile", "Count"));
         settle();
         assertThat(kernels()).containsExactly("lattice_walls:109", "lattice_stream:77");
 

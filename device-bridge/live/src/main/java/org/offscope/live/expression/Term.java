@@ -73,7 +73,7 @@ public record Term(
     }
 
     /** Its value, if it is a number or a pointer. */
-    Computation read(Scope scope) throws DebuggerException {
+    public Computation read(Scope scope) throws DebuggerException {
         if (!Arithmetic.isScalar(type)) {
             throw new DebuggerException("a number or pointer is needed, and this has the type " + type.name() + ".");
         }

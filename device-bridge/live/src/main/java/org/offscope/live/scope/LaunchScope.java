@@ -122,6 +122,7 @@ public final class LaunchScope implements Scope {
         found = found.isPresent() || object == null ? found : Expression.memberOf(object, name, this);
         found = found.isPresent() ? found : mappedByClause(name);
         found = found.isPresent() ? found : mappedWhole(name);
+        found = found.isPresent() ? found : throughParameter(name, parameters);
         return found.isPresent() ? found : constant(name);
     }
 
@@ -215,6 +216,37 @@ public final class LaunchScope implements Scope {
                 : symbols.variable(name, only.global() ? null : launch.kernel().location())
                         .filter(type -> type.bytes() == only.bytes())
                         .map(type -> Term.place(type, only::deviceAddress));
+    }
+
+    /** Without the host's DWARF, a whole array has the elements of a parameter that points to its start. */
+    private Optional<Term> throughParameter(String name, Map<String, Term> parameters) throws IOException {
+        List<Mapping> named = mappings().stream()
+                .filter(mapping -> mapping.label().equals(name))
+                .toList();
+        for (Term parameter : named.size() == 1 ? parameters.values() : List.<Term>of()) {
+            Mapping whole = named.getFirst();
+            DataType element = parameter.type() instanceof DataType.Pointer pointer
+                    ? pointer.target().get()
+                    : null;
+            if (element != null
+                    && element.bytes() > 0
+                    && whole.bytes() > element.bytes()
+                    && whole.bytes() % element.bytes() == 0
+                    && pointsTo(parameter, whole)) {
+                return Optional.of(Term.place(
+                        new DataType.Array(element, 0, whole.bytes() / element.bytes(), element.bytes()),
+                        whole::deviceAddress));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private boolean pointsTo(Term pointer, Mapping mapping) {
+        try {
+            return pointer.read(this).get() == mapping.deviceAddress();
+        } catch (IOException _) {
+            return false;
+        }
     }
 
     public synchronized List<Mapping> mappings() throws DebuggerException {
