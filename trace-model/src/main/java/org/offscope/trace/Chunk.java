@@ -20,7 +20,8 @@ sealed interface Chunk permits OpenChunk, PackedChunk {
             | 1 << PARENT
             | 1 << TEXT_POSITION
             | 1 << Column.START_NANOS.ordinal()
-            | 1 << Column.DURATION_NANOS.ordinal();
+            | 1 << Column.DURATION_NANOS.ordinal()
+            | 1 << Column.ENDED.ordinal();
 
     static boolean isByRow(int column) {
         return (BY_ROW >>> column & 1) != 0;

@@ -24,9 +24,10 @@ public final class Events {
     private volatile int published;
     private OpenChunk newest = new OpenChunk();
     private int newestStart;
-    private int added;
 
-    Events() {}
+    Events() {
+        chunks[0] = newest;
+    }
 
     /** How many events can be read. */
     public int size() {
@@ -83,31 +84,20 @@ public final class Events {
     }
 
     int added() {
-        return added;
+        return newestStart + newest.rows;
     }
 
     int add(EventKind kind, int lane) {
-        int event = next();
-        newest.add(event - newestStart, kind.ordinal(), lane);
-        return event;
+        if (newest.rows == Chunk.ROWS) {
+            open(Math.addExact(newestStart, Chunk.ROWS) >>> Chunk.ROW_BITS);
+        }
+        return newestStart + newest.add(kind.ordinal(), lane);
     }
 
     int repeat(int earlier, int lane, int parent, long position) {
-        int row = added - newestStart;
-        if (earlier < newestStart || row == Chunk.ROWS) {
-            return NONE;
-        }
-        newest.repeat(row, earlier - newestStart, lane, parent == NONE ? ABSENT : parent, position);
-        return added++;
-    }
-
-    private int next() {
-        int event = added;
-        added = Math.incrementExact(event);
-        if ((event & (Chunk.ROWS - 1)) == 0) {
-            open(event >>> Chunk.ROW_BITS);
-        }
-        return event;
+        return earlier < newestStart || newest.rows == Chunk.ROWS
+                ? NONE
+                : newestStart + newest.repeat(earlier - newestStart, lane, parent == NONE ? ABSENT : parent, position);
     }
 
     private void open(int index) {
@@ -116,7 +106,7 @@ public final class Events {
         if (index >= 2 && all[index - 2] instanceof OpenChunk full) {
             all[index - 2] = full.pack();
             newest = new OpenChunk(full);
-        } else if (index > 0) {
+        } else {
             newest = new OpenChunk();
         }
         newestStart = index << Chunk.ROW_BITS;
@@ -144,6 +134,6 @@ public final class Events {
     }
 
     void publish() {
-        published = added;
+        published = added();
     }
 }

@@ -19,6 +19,10 @@ final class OpenChunk implements Chunk {
     private final short[] slotOfRow = new short[ROWS];
     private final short[] rowsInSlot;
     private int slots;
+
+    /** The count is here, as in {@link Events} each change would take a cache line away from its readers. */
+    int rows;
+
     private volatile @Nullable PackedChunk packed;
 
     OpenChunk() {
@@ -62,12 +66,14 @@ final class OpenChunk implements Chunk {
         return successor == null ? value : successor.get(column, row);
     }
 
-    void add(int row, int kind, int lane) {
+    int add(int kind, int lane) {
+        int row = rows++;
         kinds[row] = (byte) kind;
         columns[LANE][row] = lane ^ Events.ABSENT;
         columns[PARENT][row] = 0;
         columns[TEXT_POSITION][row] = 0;
         giveNewSlot(row);
+        return row;
     }
 
     private void giveNewSlot(int row) {
@@ -75,7 +81,8 @@ final class OpenChunk implements Chunk {
         slotOfRow[row] = (short) slots++;
     }
 
-    void repeat(int row, int earlier, int lane, long parent, long position) {
+    int repeat(int earlier, int lane, long parent, long position) {
+        int row = rows++;
         short slot = slotOfRow[earlier];
         rowsInSlot[slot]++;
         slotOfRow[row] = slot;
@@ -83,10 +90,19 @@ final class OpenChunk implements Chunk {
         columns[LANE][row] = lane ^ Events.ABSENT;
         columns[PARENT][row] = parent ^ Events.ABSENT;
         columns[TEXT_POSITION][row] = position ^ Events.ABSENT;
+        return row;
     }
 
     void set(int column, int row, long value) {
-        store(column, Chunk.isByRow(column) ? row : ownSlot(row), value ^ Events.ABSENT);
+        long flipped = value ^ Events.ABSENT;
+        int slot = slotOfRow[row];
+        if (Chunk.isByRow(column)) {
+            store(column, row, flipped);
+        } else if (rowsInSlot[slot] == 1) {
+            store(column, slot, flipped);
+        } else if (flipped != (slot < columns[column].length ? columns[column][slot] : 0)) {
+            store(column, leave(slot, row), flipped);
+        }
     }
 
     private void store(int column, int index, long flipped) {
@@ -97,11 +113,6 @@ final class OpenChunk implements Chunk {
             columns[column] = values;
         }
         columns[column][index] = flipped;
-    }
-
-    private int ownSlot(int row) {
-        int slot = slotOfRow[row];
-        return rowsInSlot[slot] == 1 ? slot : leave(slot, row);
     }
 
     private int leave(int shared, int row) {

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Shares what was made of one event with the nearby events that repeat it, for a walk through a trace in order. A value
- * must not depend on an event's kind, lane, parent, times or text position, in which repeats differ. For one thread.
+ * must not depend on an event's kind, lane, parent, times, end or text position, in which repeats differ. For one thread.
  */
 public final class RepeatCache<T> {
     private final Events events;

@@ -19,7 +19,7 @@ public final class TraceBuilder {
     }
 
     /**
-     * Appends an event with all the values of an earlier one except its lane, parent, times and text position, for
+     * Appends an event with all the values of an earlier one except its lane, parent, times, end and text position, for
      * next to no time or memory. That only works for a recent one: otherwise it adds nothing and returns {@link
      * Events#NONE}, as it does when {@code earlier} is {@code NONE}.
      */

@@ -1,6 +1,6 @@
 package org.offscope.trace.recording;
 
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.offscope.trace.recording.Fields.DamagedRecord;
@@ -12,21 +12,33 @@ final class Definitions {
 
     private static final int LARGEST_ID = 1 << 26;
 
-    private final List<@Nullable Object> byId = new ArrayList<>();
+    private @Nullable Object[] byId = {};
+    private int size;
 
     void put(long id, Object definition) {
-        if (id <= 0 || id > LARGEST_ID || id > byId.size() + (long) LARGEST_GAP) {
+        if (id <= 0 || id > LARGEST_ID || id > size + (long) LARGEST_GAP) {
             throw new DamagedRecord();
         }
-        while (byId.size() <= id) {
-            byId.add(null);
-        }
-        byId.set((int) id, definition);
+        size = Math.max(size, (int) id + 1);
+        byId = size <= byId.length ? byId : Arrays.copyOf(byId, 2 * size);
+        byId[(int) id] = definition;
     }
 
     <T> @Nullable T find(long id, Class<T> type) {
-        Object definition = id >= 0 && id < byId.size() ? byId.get((int) id) : null;
+        Object definition = at(id);
         return type.isInstance(definition) ? type.cast(definition) : null;
+    }
+
+    private @Nullable Object at(long id) {
+        return id >= 0 && id < size ? byId[(int) id] : null;
+    }
+
+    /** As {@link #get}, which is slower, for what nearly every record begins with. */
+    RecordedThread thread(long id) {
+        if (at(id) instanceof RecordedThread thread) {
+            return thread;
+        }
+        throw new DamagedRecord();
     }
 
     <T> T get(long id, Class<T> type) {
@@ -38,6 +50,9 @@ final class Definitions {
     }
 
     <T> List<T> all(Class<T> type) {
-        return byId.stream().filter(type::isInstance).map(type::cast).toList();
+        return Arrays.stream(byId, 0, size)
+                .filter(type::isInstance)
+                .map(type::cast)
+                .toList();
     }
 }

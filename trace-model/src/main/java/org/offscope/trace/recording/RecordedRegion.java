@@ -1,5 +1,6 @@
 package org.offscope.trace.recording;
 
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -32,8 +33,14 @@ final class RecordedRegion {
     private @Nullable Map<Long, Long> widestAt;
 
     int event;
+    long startNanos;
     int launch = Events.NONE;
     boolean launchPresumed;
+
+    /** The events of an earlier entry with the very same values, or {@link Events#NONE}. */
+    int twin = Events.NONE;
+
+    int twinLaunch = Events.NONE;
 
     /** Reads a region's record from after its site. */
     RecordedRegion(Site site, @Nullable RecordedRegion outer, Fields fields) {
@@ -50,6 +57,20 @@ final class RecordedRegion {
             items[i] = fields.unsigned();
             items[i + 1] = fields.unsigned();
             items[i + 2] = fields.signed();
+        }
+        RecordedRegion before = site.latest;
+        site.latest = this;
+        // The names of GCC's items depend on the variables that are known by then.
+        if (before != null
+                && site.convention != Convention.TABLE
+                && before.teams == teams
+                && before.threads == threads
+                && Arrays.equals(before.items, items)) {
+            twin = before.event;
+            twinLaunch = before.launchPresumed ? Events.NONE : before.launch;
+            named = before.named;
+            enclosing = before.enclosing;
+            widestAt = before.widestAt;
         }
     }
 

@@ -136,12 +136,17 @@ public final class RecordedState {
         return record != null;
     }
 
+    /** The records end here for now. */
+    void pause() {
+        definitions.all(RecordedThread.class).forEach(RecordedThread::dropUnconfirmedGrid);
+    }
+
     void finish() {
         output.finish();
     }
 
     private RecordedThread thread(Fields fields) {
-        return definitions.get(fields.unsigned(), RecordedThread.class);
+        return definitions.thread(fields.unsigned());
     }
 
     private RecordedThread timed(Fields fields) {

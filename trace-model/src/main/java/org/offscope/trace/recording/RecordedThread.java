@@ -35,12 +35,17 @@ final class RecordedThread {
     private boolean laneUsesGcc;
     private @Nullable RecordedRegion region;
     private int launch = Events.NONE;
+    private long launchNanos;
+
+    /** Whether the launch has the grid of the one that it repeats, and no record has told its own yet. */
+    private boolean isGridUnconfirmed;
 
     /** The latest launch, until its region ends. */
     int latestLaunch = Events.NONE;
 
     private int operation = Events.NONE;
     private int operationDevice;
+    private long operationNanos;
     private @Nullable Block allocating;
 
     /** The task whose construct comes next. */
@@ -63,10 +68,14 @@ final class RecordedThread {
     void beginRegion(Site site, Fields fields) {
         RecordedRegion entered = new RecordedRegion(site, region, fields);
         process.usesGcc |= site.convention == Convention.TABLE;
-        entered.event = add(EventKind.REGION, entered.device);
-        builder.set(Column.CONVENTION, entered.event, site.convention.ordinal());
-        builder.set(Column.DETAIL, entered.event, site.construct.ordinal());
-        setPlace(entered.event, site);
+        entered.event = repeat(entered.twin, entered.device);
+        if (entered.event == Events.NONE) {
+            entered.event = add(EventKind.REGION, entered.device);
+            builder.set(Column.CONVENTION, entered.event, site.convention.ordinal());
+            builder.set(Column.DETAIL, entered.event, site.construct.ordinal());
+            setPlace(entered.event, site);
+        }
+        entered.startNanos = nanos;
         region = entered;
         if (task != null) {
             builder.fact(new Fact.Deferred(task.reachedAt(), task.thread(), entered.event));
@@ -75,6 +84,9 @@ final class RecordedThread {
             builder.fact(new Fact.Deferred(entered.event, Lane.UNKNOWN, entered.event));
         }
         for (int i = 0; i < entered.itemCount(); i++) {
+            if (entered.twin != Events.NONE && repeat(entered.twin + 1 + i, entered.device) != Events.NONE) {
+                continue;
+            }
             int item = add(EventKind.MAP_ITEM, entered.device);
             setId(Column.NAME, item, itemName(entered, i));
             builder.set(Column.HOST_ADDRESS, item, entered.address(i));
@@ -92,7 +104,7 @@ final class RecordedThread {
 
     void endRegion() {
         RecordedRegion left = openRegion();
-        end(left.event);
+        end(left.event, left.startNanos);
         queued.regionEnded(left.event);
         region = left.outer;
         latestLaunch = Events.NONE;
@@ -100,6 +112,7 @@ final class RecordedThread {
     }
 
     void beginLaunch(Fields fields, Definitions definitions) {
+        dropUnconfirmedGrid();
         long flags = fields.unsigned();
         long deferredKernel = fields.unsigned();
         if (deferredKernel != 0) {
@@ -111,14 +124,19 @@ final class RecordedThread {
             }
         } else {
             RecordedRegion in = openRegion();
-            launch = add(EventKind.LAUNCH, in.device);
-            setPlace(launch, in.site);
-            setCount(Column.REQUESTED_BLOCKS, launch, in.teams);
-            setCount(Column.REQUESTED_THREADS, launch, in.threads);
+            launch = process.virtualDevice == null ? repeat(in.twinLaunch, in.device) : Events.NONE;
+            isGridUnconfirmed = launch != Events.NONE;
+            if (launch == Events.NONE) {
+                launch = add(EventKind.LAUNCH, in.device);
+                setPlace(launch, in.site);
+                setCount(Column.REQUESTED_BLOCKS, launch, in.teams);
+                setCount(Column.REQUESTED_THREADS, launch, in.threads);
+            }
             in.launch = launch;
             in.launchPresumed = (flags & LAUNCH_PRESUMED) != 0;
         }
         latestLaunch = launch;
+        launchNanos = nanos;
         output.launchBegan(launch, (flags & LAUNCH_OUTPUT_IN_STEP) != 0);
     }
 
@@ -129,7 +147,17 @@ final class RecordedThread {
         if (launch != Events.NONE) {
             builder.set(Column.BLOCKS, launch, blocks);
             builder.set(Column.THREADS, launch, threads);
-            setCount(Column.DETAIL, launch, modeFlags);
+            builder.set(Column.DETAIL, launch, modeFlags < 0 ? Events.ABSENT : modeFlags);
+            isGridUnconfirmed = false;
+        }
+    }
+
+    void dropUnconfirmedGrid() {
+        if (isGridUnconfirmed) {
+            isGridUnconfirmed = false;
+            builder.set(Column.BLOCKS, launch, Events.ABSENT);
+            builder.set(Column.THREADS, launch, Events.ABSENT);
+            builder.set(Column.DETAIL, launch, Events.ABSENT);
         }
     }
 
@@ -196,7 +224,8 @@ final class RecordedThread {
         if (launch == Events.NONE) {
             throw new DamagedRecord();
         }
-        endWork(launch, fields);
+        dropUnconfirmedGrid();
+        endWork(launch, launchNanos, fields);
         output.launchEnded(launch);
         launch = Events.NONE;
     }
@@ -219,6 +248,7 @@ final class RecordedThread {
         EventKind kind = operationKind(code);
         operation = kind == null ? Events.NONE : add(kind, device);
         operationDevice = device;
+        operationNanos = nanos;
         allocating = null;
         if (kind == EventKind.RELEASE) {
             long start = process.startOfAllocation(device, deviceAddress);
@@ -275,7 +305,7 @@ final class RecordedThread {
         if (operation == Events.NONE) {
             return;
         }
-        endWork(operation, fields);
+        endWork(operation, operationNanos, fields);
         if (allocating != null && allocated != 0) {
             builder.set(Column.DEVICE_ADDRESS, operation, allocated + allocating.padding());
             process.allocationsOn(operationDevice).put(allocated + allocating.padding(), allocating);
@@ -327,23 +357,32 @@ final class RecordedThread {
         return event;
     }
 
+    /** As {@link #add}, with the values of an earlier event; {@link Events#NONE} unless that is a recent one. */
+    private int repeat(int earlier, int device) {
+        int event = builder.repeat(earlier, laneOn(device), region == null ? Events.NONE : region.event, Events.ABSENT);
+        if (event != Events.NONE && process.virtualDevice == null) {
+            builder.set(Column.START_NANOS, event, nanos);
+        }
+        return event;
+    }
+
     void deviceTime(Fields fields) {
         queued.timeNext(fields.signed());
     }
 
     /** Reads the last field of a launch's or an operation's end. */
-    private void endWork(int event, Fields fields) {
+    private void endWork(int event, long startNanos, Fields fields) {
         long completion = fields.hasMore() ? fields.unsigned() : COMPLETION_DONE;
         if (completion == COMPLETION_DONE || process.virtualDevice != null) {
-            end(event);
+            end(event, startNanos);
         } else {
             queued.add(event, completion == COMPLETION_TIMED);
         }
     }
 
-    private void end(int event) {
+    private void end(int event, long startNanos) {
         if (process.virtualDevice == null) {
-            builder.set(Column.DURATION_NANOS, event, nanos - builder.get(Column.START_NANOS, event));
+            builder.set(Column.DURATION_NANOS, event, nanos - startNanos);
         } else {
             builder.set(Column.ENDED, event, 1);
         }

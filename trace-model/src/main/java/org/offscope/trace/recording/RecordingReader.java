@@ -117,6 +117,7 @@ public final class RecordingReader {
             position = checkHeader(file);
         }
         long end = Math.min(file.get(U64, Header.END.offset), file.byteSize());
+        long first = position;
         long published = position;
         while (position + WORD_BYTES <= end && readRecord(file, end, position < abandonedBefore)) {
             if (position - published >= PUBLISH_EVERY_BYTES) {
@@ -125,7 +126,8 @@ public final class RecordingReader {
                 progress.report(position, end);
             }
         }
-        if (position != published) {
+        if (position != first) {
+            state.pause();
             builder.publish();
         }
     }

@@ -39,6 +39,10 @@ final class Site {
     final long[] types;
     final int[] names;
 
+    /** The last time that it was entered. */
+    @Nullable
+    RecordedRegion latest;
+
     /** Reads a site record from after its id. {@code inLineTable} is where the host's code for it is. */
     Site(
             Fields fields,

@@ -14,7 +14,7 @@ import org.offscope.trace.timing.Timing;
 
 /** Adds up the launches of one kernel. */
 final class KernelTally {
-    private final int id;
+    final int id;
     private final int firstLaunch;
     private final LongSummaryStatistics blocks = new LongSummaryStatistics();
     private final LongSummaryStatistics threads = new LongSummaryStatistics();

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Aspect;
 import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
@@ -40,6 +41,7 @@ final class RunningTotals {
     private final BitSet entryNames = new BitSet();
     private final Timing toDevice = new Timing();
     private final Timing fromDevice = new Timing();
+    private @Nullable KernelTally latest;
     private int counted;
 
     private long maxDepth;
@@ -75,9 +77,7 @@ final class RunningTotals {
         EventKind kind = events.kind(event);
         counts[kind.ordinal()]++;
         switch (kind) {
-            case LAUNCH ->
-                kernels.computeIfAbsent(events.id(Column.KERNEL, event), id -> new KernelTally(id, event))
-                        .add(trace, event);
+            case LAUNCH -> tallyOf(event).add(trace, event);
             case COPY_TO_DEVICE -> toDevice.add(trace, event);
             case COPY_FROM_DEVICE -> fromDevice.add(trace, event);
             case CALL -> call(event);
@@ -85,6 +85,14 @@ final class RunningTotals {
             case NOT_UNDERSTOOD -> keepExample(firstNotUnderstood, event);
             default -> {}
         }
+    }
+
+    private KernelTally tallyOf(int launch) {
+        int id = events.id(Column.KERNEL, launch);
+        if (latest == null || latest.id != id) {
+            latest = kernels.computeIfAbsent(id, _ -> new KernelTally(id, launch));
+        }
+        return latest;
     }
 
     private void call(int event) {

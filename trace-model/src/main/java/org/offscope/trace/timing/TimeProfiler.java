@@ -1,6 +1,5 @@
 package org.offscope.trace.timing;
 
-import java.util.stream.IntStream;
 import org.offscope.trace.Aspect;
 import org.offscope.trace.Events;
 import org.offscope.trace.Progress;
@@ -8,6 +7,8 @@ import org.offscope.trace.Trace;
 
 /** Keeps the {@link TimeProfile} of a growing trace. It is for one thread at a time. */
 public final class TimeProfiler {
+    private static final int REPORT_EVERY = 1 << 16;
+
     private final Trace trace;
     private TimeTally settled;
     private int counted;
@@ -29,12 +30,14 @@ public final class TimeProfiler {
             settled = new TimeTally(trace);
             counted = 0;
         }
-        for (; counted < size - Events.UNSETTLED; counted++) {
-            progress.reportSometimes(counted, size);
-            settled.add(counted);
+        for (int end = size - Events.UNSETTLED; counted < end; ) {
+            progress.report(counted, size);
+            int next = Math.min(end, counted + REPORT_EVERY);
+            settled.add(counted, next);
+            counted = next;
         }
         TimeTally all = settled.copy();
-        IntStream.range(counted, size).forEach(all::add);
+        all.add(counted, size);
         return all.result();
     }
 }

@@ -12,6 +12,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
@@ -44,6 +45,8 @@ final class TimeTally {
     // Of the latest event, whose lane the next most often shares.
     private int lane = Events.NONE;
     private int rank;
+    private @Nullable Key latestKey;
+    private Timing latest = new Timing();
     private LongSummaryStatistics seen = new LongSummaryStatistics();
 
     TimeTally(Trace trace) {
@@ -60,6 +63,13 @@ final class TimeTally {
 
     private LongSummaryStatistics momentsOf(int number) {
         return moments.computeIfAbsent(number, _ -> new LongSummaryStatistics());
+    }
+
+    void add(int from, int to) {
+        long wanted = WORK | EventKind.mask(EventKind.REGION);
+        for (int event = events.find(wanted, from, to); event < to; event = events.find(wanted, event + 1, to)) {
+            add(event);
+        }
     }
 
     void add(int event) {
@@ -81,9 +91,13 @@ final class TimeTally {
             int subject = kind == EventKind.LAUNCH
                     ? events.id(Column.KERNEL, event)
                     : kind.isCopy() ? events.id(Column.NAME, event) : Events.NONE;
-            sums.computeIfAbsent(new Key(kind, subject, placeOf(event), rank), _ -> new Sum(event, new Timing()))
-                    .timing()
-                    .add(trace, event);
+            Key key = new Key(kind, subject, placeOf(event), rank);
+            if (!key.equals(latestKey)) {
+                latestKey = key;
+                latest = sums.computeIfAbsent(key, _ -> new Sum(event, new Timing()))
+                        .timing();
+            }
+            latest.add(trace, event);
         }
     }
 
