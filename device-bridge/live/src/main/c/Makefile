@@ -13,7 +13,7 @@ LAYERS = common agent/host agent/recording agent/device agent/events agent/runti
 FLAGS = -std=c11 -Wall -Wextra -Werror -D_GNU_SOURCE -I. -Iagent -include common/glibc.h $(CFLAGS) -O2 -foptimize-sibling-calls
 LIBRARY = -shared -fPIC -fvisibility=hidden -Wl,-z,defs,-z,nodelete,-Bsymbolic
 # Once it is preloaded, a runtime that opens this name gets it, whatever has become of LD_LIBRARY_PATH.
-DRIVER_NAME = -Wl,-soname,libcuda.so
+DRIVER_NAME = -Wl,-soname,libcuda.so,--version-script=driver/versions.map
 OLD_GLIBC = -Wl,--no-as-needed -l:libdl.so.2 -l:libpthread.so.0
 # Inlining across files makes recording a launch cheaper; one partition keeps glibc.h's symbol version with its use.
 WHOLE = -flto -flto-partition=one

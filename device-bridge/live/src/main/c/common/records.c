@@ -157,6 +157,14 @@ void record_task(uint32_t thread, enum task_step step, uint64_t task) {
   RECORD(RECORD_TASK, put(to, thread), put(to, step), put(to, task));
 }
 
+/* Most implicit arguments are zeros, which are left out at the end. */
+void record_dispatch(uint32_t thread, const void *packet, size_t packet_bytes, const char *kernarg, size_t bytes) {
+  size_t kept = bytes;
+  while (kept > 0 && !kernarg[kept - 1])
+    kept--;
+  RECORD(RECORD_DISPATCH, put(to, thread), put_bytes(to, packet, packet_bytes), put(to, bytes), put_bytes(to, kernarg, kept));
+}
+
 void record_grid(uint32_t thread, uint64_t blocks, uint64_t threads, int mode_flags) {
   RECORD(RECORD_GRID, put(to, thread), put(to, blocks), put(to, threads), put_signed(to, mode_flags));
 }

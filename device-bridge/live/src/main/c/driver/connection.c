@@ -112,7 +112,8 @@ static bool receive_and_serve(const struct message *header) {
 
 /* Offscope cannot remove its folder when it is killed, so the first program to notice does. */
 static void remove_folder(void) {
-  static const char *const names[] = {DEVICE_SOCKET, "libcuda.so", "libcuda.so.1", ""};
+  static const char *const names[] = {DEVICE_SOCKET, "libcuda.so", "libcuda.so.1", "libhsa-runtime64.so", "libhsa-runtime64.so.1",
+                                      "libamdhip64.so", "libamdhip64.so.5", "libamdhip64.so.6", "libamdhip64.so.7", ""};
   const char *folder = getenv(DEVICE_VARIABLE);
   char path[256];
   for (size_t i = 0; folder && i < sizeof names / sizeof *names; i++)
@@ -134,6 +135,10 @@ static int connect_to_device(void) {
   return opened;
 }
 
+void *connection_find_in_agent(const char *name) {
+  return loader_dlsym()(RTLD_DEFAULT, name);
+}
+
 int connection_open(void) {
   pthread_mutex_lock(&lock);
   if (!owner) {
@@ -147,8 +152,8 @@ int connection_open(void) {
       }
       usleep(1000);
     }
-    record = loader_dlsym()(RTLD_DEFAULT, "offscope_record_device");
-    describe_caller = loader_dlsym()(RTLD_DEFAULT, "offscope_describe_caller");
+    record = connection_find_in_agent("offscope_record_device");
+    describe_caller = connection_find_in_agent("offscope_describe_caller");
   }
   pthread_mutex_unlock(&lock);
   return descriptor >= 0 ? SUCCESS : NO_DEVICE;

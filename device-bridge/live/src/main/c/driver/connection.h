@@ -29,5 +29,8 @@ int connection_call(struct call *call);
 /* As connection_call, for an answer's numbers. Either pointer may be null. */
 int connection_ask(struct call call, uint64_t *first, uint64_t *second);
 
+/* A symbol of the agent, or null without one. */
+void *connection_find_in_agent(const char *name);
+
 /* The calling thread, as a launch's second number describes it. */
 uint64_t connection_describe_caller(void);

@@ -26,7 +26,7 @@
 static void *context;
 static char token;
 
-EXPORT int cuInit(void) { return connection_open(); }
+EXPORT int cuInit(void) { return registration_amd_isa() ? NO_DEVICE : connection_open(); }
 
 EXPORT int cuDeviceGetAttribute(int *value, int attribute) {
   enum { MAJOR = 75, MINOR = 76, PAGEABLE_MEMORY = 88 };

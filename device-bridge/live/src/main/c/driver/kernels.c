@@ -117,7 +117,7 @@ EXPORT int cuModuleGetFunction(struct function **found, uint64_t module, const c
     return status;
   }
   function->handle = call.first;
-  function->max_threads = (int)call.second;
+  function->max_threads = (int)(uint32_t)call.second;
   function->count = call.received_bytes / sizeof *function->parameters;
   *found = function;
   return SUCCESS;

@@ -1,4 +1,6 @@
 /* The CUDA driver's allocations and copies. Managed and pinned memory is the host's own, which the device reaches. */
+#include "driver/memory.h"
+
 #include "driver/connection.h"
 #include "driver/host_memory.h"
 #include "driver/queue.h"
@@ -11,11 +13,6 @@
 
 /* Whether kernels may change some of the host's memory. */
 static _Atomic bool shares_blocks;
-
-/* No host pointer has the upper bits that the device's addresses have. */
-static bool is_on_device(uint64_t address) {
-  return address >> 48 != 0;
-}
 
 static char *on_host(uint64_t address) {
   return (char *)(uintptr_t)address;
@@ -37,7 +34,7 @@ EXPORT int cuMemHostUnregister(void *address) {
   return connection_call(&(struct call){.request = DRIVER_HOST_MEMORY, .first = (uintptr_t)address});
 }
 
-EXPORT int cuMemAllocHost_v2(void **address, size_t bytes) {
+int memory_allocate_shared(void **address, size_t bytes) {
   void *block;
   if (posix_memalign(&block, ALIGNMENT, bytes) != 0)
     return OUT_OF_MEMORY;
@@ -48,6 +45,7 @@ EXPORT int cuMemAllocHost_v2(void **address, size_t bytes) {
     free(block);
   return status;
 }
+SAME_AS(memory_allocate_shared, cuMemAllocHost_v2)
 SAME_AS(cuMemAllocHost_v2, cuMemAllocHost)
 SAME_AS(cuMemAllocHost_v2, cuMemHostAlloc)
 SAME_AS(cuMemAllocHost_v2, cuMemAllocManaged)
@@ -64,12 +62,13 @@ EXPORT int cuMemFreeHost(void *address) {
   return status;
 }
 
-EXPORT int cuMemFree_v2(uint64_t address) {
+int memory_release(uint64_t address) {
   if (!is_on_device(address))
     return cuMemFreeHost(on_host(address));
   queue_await(queue_ticket(NULL));
   return connection_call(&(struct call){.request = DRIVER_RELEASE, .first = address});
 }
+SAME_AS(memory_release, cuMemFree_v2)
 SAME_AS(cuMemFree_v2, cuMemFreeAsync)
 
 EXPORT int cuMemGetAddressRange_v2(uint64_t *start, uint64_t *bytes, uint64_t address) {
@@ -106,6 +105,10 @@ static int copy(uint64_t to, uint64_t from, size_t bytes, bool repeated, uint64_
     status = copy_piece(to + done, repeated ? from : from + done, bytes - done < PIECE_BYTES ? bytes - done : PIECE_BYTES,
                         mapped ? mapped + done : 0);
   return status;
+}
+
+int memory_copy(uint64_t to, uint64_t from, size_t bytes, uint64_t mapped) {
+  return copy(to, from, bytes, false, mapped);
 }
 
 struct transfer {
@@ -166,12 +169,16 @@ static int fill(uint64_t to, const void *value, size_t size, size_t count, struc
   return queue_add(stream, (struct work *)transfer);
 }
 
+int memory_fill(uint64_t to, const void *value, size_t size, size_t count) {
+  return fill(to, value, size, count, NULL) ?: queue_synchronize(queue_ticket(NULL));
+}
+
 #define FILLS(bits)                                                                                                    \
   EXPORT int cuMemsetD##bits##Async(uint64_t to, uint##bits##_t value, size_t count, struct stream *stream) {          \
     return fill(to, &value, sizeof value, count, stream);                                                              \
   }                                                                                                                    \
   EXPORT int cuMemsetD##bits##_v2(uint64_t to, uint##bits##_t value, size_t count) {                                   \
-    return fill(to, &value, sizeof value, count, NULL) ?: queue_synchronize(queue_ticket(NULL));                       \
+    return memory_fill(to, &value, sizeof value, count);                       \
   }
 
 FILLS(8)

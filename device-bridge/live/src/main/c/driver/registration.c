@@ -3,16 +3,69 @@
 #include "common/offload_entries.h"
 #include "driver/host_memory.h"
 #include "host/loader.h"
+#include "protocol/driver.h"
 
 #include <elf.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #define MACHINE_CUDA 190
+#define MACHINE_AMDGPU 224
 #define DEFAULT_CAPABILITY 80
 
 static int capability;
+static bool has_nvidia_image;
+static char amd_isa[48];
+
+static bool is_wanted(const char *arch) {
+  const char *wanted = getenv(ARCH_VARIABLE);
+  return !wanted || !*wanted || strcmp(wanted, arch) == 0;
+}
+
+static int capability_of(const Elf64_Ehdr *header) {
+  return (int)(header->e_ident[EI_ABIVERSION] >= 8 ? header->e_flags >> 8 : header->e_flags) & 0xff;
+}
+
+/* An image that runs with and without a feature gets what such a GPU has by default. */
+static void note_image(const Elf64_Ehdr *header) {
+  enum { OFF = 2, ON = 3 };
+  static const char *const processors[0x100] = {[0x3f] = "gfx90a", [0x40] = "gfx940", [0x4b] = "gfx941", [0x4c] = "gfx942"};
+  const char *processor = header->e_machine == MACHINE_AMDGPU ? processors[header->e_flags & 0xff] : NULL;
+  char arch[16];
+  snprintf(arch, sizeof arch, "sm_%d", capability_of(header));
+  has_nvidia_image |= header->e_machine == MACHINE_CUDA && is_wanted(arch);
+  if (processor && !*amd_isa && is_wanted(processor)) {
+    unsigned xnack = header->e_flags >> 8 & 3;
+    const char *asked = getenv("HSA_XNACK");
+    snprintf(amd_isa, sizeof amd_isa, "%s:sramecc%c:xnack%c", processor, (header->e_flags >> 10 & 3) == OFF ? '-' : '+',
+             xnack == ON || (xnack != OFF && asked && *asked == '1') ? '+' : '-');
+  }
+}
+
+static int note_images_of(struct dl_phdr_info *object, size_t size, void *unused) {
+  (void)size, (void)unused;
+  bool is_runtime = starts_with(base_name(object->dlpi_name), "libLLVM") || starts_with(base_name(object->dlpi_name), "libomp");
+  for (const Elf64_Phdr *segment = object->dlpi_phdr; !is_runtime && segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {
+    const char *at = (const char *)(object->dlpi_addr + segment->p_vaddr), *end = at + segment->p_filesz;
+    Elf64_Ehdr header;
+    for (; segment->p_type == PT_LOAD && segment->p_flags & PF_R && (at = memmem(at, (size_t)(end - at), ELFMAG "\2\1\1", SELFMAG + 3)); at++)
+      if ((size_t)(end - at) >= sizeof header)
+        note_image(memcpy(&header, at, sizeof header));
+  }
+  return 0;
+}
+
+/* LLVM 16 asks for devices before a program has registered anything, so its images are looked for in its memory. */
+const char *registration_amd_isa(void) {
+  static bool has_searched;
+  if (!has_nvidia_image && !*amd_isa && !has_searched)
+    dl_iterate_phdr(note_images_of, NULL);
+  has_searched = true;
+  return has_nvidia_image || !*amd_isa ? NULL : amd_isa;
+}
 
 int registration_capability(void) {
   return capability ?: DEFAULT_CAPABILITY;
@@ -25,11 +78,14 @@ static void prepare_image(char *start, size_t size) {
   if (!elf || (size_t)(start + size - elf) < sizeof header)
     return;
   memcpy(&header, elf, sizeof header);
+  note_image(&header);
   if (header.e_machine != MACHINE_CUDA)
     return;
   int newer = header.e_ident[EI_ABIVERSION] >= 8;
-  int own = (int)(newer ? header.e_flags >> 8 : header.e_flags) & 0xff;
-  if (!capability || own == DEFAULT_CAPABILITY)
+  int own = capability_of(&header);
+  char arch[16];
+  snprintf(arch, sizeof arch, "sm_%d", own);
+  if (is_wanted(arch) && (!capability || own == DEFAULT_CAPABILITY))
     capability = own;
   char *page = elf - (uintptr_t)elf % (uintptr_t)getpagesize();
   /* Older linkers put constants on the same pages as code. */

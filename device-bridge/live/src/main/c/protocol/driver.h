@@ -7,6 +7,8 @@
 #define DEVICE_VARIABLE "OFFSCOPE_VIRTUAL_DEVICE"
 /* Not empty where the device reports to the agent's recording. Otherwise the agent takes it for a GPU. */
 #define SIMULATED_VARIABLE "OFFSCOPE_SIMULATED"
+/* The processor to be, such as gfx942, where a program has images for several. */
+#define ARCH_VARIABLE "OFFSCOPE_ARCH"
 #define DEVICE_SOCKET "socket"
 
 /* The payload follows. */
@@ -18,7 +20,9 @@ struct message {
   uint64_t payload_bytes;
 };
 
-/* The second number of DRIVER_WRITE is the host address of a construct's copy, or 0. DRIVER_READ has that as its payload. */
+/* The second number of DRIVER_WRITE is the host address of a construct's copy, or 0. DRIVER_READ has that as its payload.
+ * That of DRIVER_ALLOCATE is 1 for memory that the runtime takes for itself. DRIVER_LOAD_BUNDLE answers with the code object's version
+ * too, and a launch that faults with the address. */
 enum driver_request {
   DRIVER_ALLOCATE,
   DRIVER_RELEASE,
@@ -34,11 +38,12 @@ enum driver_request {
   DRIVER_HOST_MEMORY,
   DRIVER_UNSUPPORTED,
   DRIVER_STACK_LIMIT,
+  DRIVER_LOAD_BUNDLE,
 };
 
-/* A launch's second number: the id of its thread in the recording, above three flags. A launch that is being recorded
+/* A launch's second number: the id of its thread in the recording, above four flags. A launch that is being recorded
  * ends before its call returns, so that what the device tells of it lies within it. */
-enum { CALLER_UNIFIED_MEMORY = 1, CALLER_IS_RECORDED = 2, CALLER_IN_CONSTRUCT = 4, CALLER_THREAD_SHIFT = 3 };
+enum { CALLER_UNIFIED_MEMORY = 1, CALLER_IS_RECORDED = 2, CALLER_IN_CONSTRUCT = 4, CALLER_IS_HIP = 8, CALLER_THREAD_SHIFT = 4 };
 
 /* Any number of the others may come before a request's result. */
 enum {

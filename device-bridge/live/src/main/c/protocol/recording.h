@@ -55,6 +55,7 @@ enum record_type {
 
   RECORD_SAMPLE = 24,
   RECORD_TASK,
+  RECORD_DISPATCH,
   RECORD_REGION_BEGIN = 32,
   RECORD_REGION_END,
   RECORD_LAUNCH_BEGIN,
@@ -85,7 +86,7 @@ enum completion {
 enum crash_place { CRASH_UNKNOWN, CRASH_IN_KERNEL, CRASH_IN_HOST_CODE };
 
 /* What reports the real launches, copies and allocations, below the entry points. */
-enum layer { LAYER_SILENT, LAYER_OMPT, LAYER_LLVM_PLUGIN, LAYER_GCC_PLUGIN, LAYER_NO_DEVICE };
+enum layer { LAYER_SILENT, LAYER_OMPT, LAYER_LLVM_PLUGIN, LAYER_GCC_PLUGIN, LAYER_NO_DEVICE, LAYER_HIP };
 
 enum sample_kind {
   SAMPLE_SENT = 1,

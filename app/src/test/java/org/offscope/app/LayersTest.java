@@ -102,7 +102,7 @@ class LayersTest {
                 .check(PRODUCT);
     }
 
-    /** Viewing must work on any system. The demangler does without its library where that is missing. */
+    /** Viewing must work on any system. The demangler does without its library where that is missing, and every C library has calloc. */
     @Test
     void onlyLiveDebuggingCallsNativeCode() {
         noClasses()
@@ -110,6 +110,8 @@ class LayersTest {
                 .resideOutsideOfPackage("org.offscope.live..")
                 .and()
                 .doNotHaveSimpleName("CxxDemangler")
+                .and()
+                .doNotHaveSimpleName("UntouchedMemory")
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(Linker.class, SymbolLookup.class)

@@ -175,43 +175,32 @@ WRAP_CLOSE(cuDevicePrimaryCtxReset_v2)
 
 #define ENTRY(function) {#function, wrap_##function, (void **)&real_##function}
 
-static const struct wrapped {
-  const char *name;
-  void *wrapper;
-  void **real;
-} wrapped[] = {ENTRY(cuLaunchKernel),
-               ENTRY(cuLaunchKernelEx),
-               ENTRY(cuMemcpyPeerAsync),
-               ENTRY(cuMemcpyHtoDAsync_v2),
-               ENTRY(cuMemcpyDtoHAsync_v2),
-               ENTRY(cuMemcpyDtoDAsync_v2),
-               ENTRY(cuCtxDestroy_v2),
-               ENTRY(cuDevicePrimaryCtxRelease_v2),
-               ENTRY(cuDevicePrimaryCtxReset_v2),
-               {0}};
-
-static const struct wrapped *entry_named(const char *name) {
-  const struct wrapped *entry = wrapped;
-  while (entry->name && strcmp(entry->name, name) != 0)
-    entry++;
-  return entry;
-}
+static const struct wrapped wrapped[] = {
+    ENTRY(cuLaunchKernel),
+    ENTRY(cuLaunchKernelEx),
+    ENTRY(cuMemcpyPeerAsync),
+    ENTRY(cuMemcpyHtoDAsync_v2),
+    ENTRY(cuMemcpyDtoHAsync_v2),
+    ENTRY(cuMemcpyDtoDAsync_v2),
+    ENTRY(cuCtxDestroy_v2),
+    ENTRY(cuDevicePrimaryCtxRelease_v2),
+    ENTRY(cuDevicePrimaryCtxReset_v2),
+    {0}};
 
 bool cuda_wraps(const char *name) {
-  return entry_named(name)->name && !agent_has_virtual_device();
+  return wrapped_named(wrapped, name)->name && !agent_has_virtual_device();
 }
 
 void *cuda_wrap(const char *name, void *function) {
   if (!function || function != find(name))
     return function;
   search_driver();
-  *entry_named(name)->real = function;
-  return entry_named(name)->wrapper;
+  *wrapped_named(wrapped, name)->real = function;
+  return wrapped_named(wrapped, name)->wrapper;
 }
 
 static void *replacement(const char *name) {
-  const struct wrapped *entry = entry_named(name);
-  return entry->name && *entry->real ? entry->wrapper : NULL;
+  return wrapped_replacement(wrapped, name);
 }
 
 /* The functions are looked up beforehand: dlsym within got_replace could deadlock with another thread's dlopen. */

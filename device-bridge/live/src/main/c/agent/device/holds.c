@@ -39,6 +39,10 @@ static bool await_device(const struct launch *launch) {
   return !self.has_queued_work;
 }
 
+static bool may_be_in_flight(const struct launch *launch) {
+  return !(channel_has_debugger() && await_device(launch));
+}
+
 /* Waits for the holds of other threads and processes to end. */
 static bool take_turn(struct control *control) {
   while (channel_has_debugger()) {
@@ -117,7 +121,7 @@ RARE static void hold(enum hold_reason reason, struct launch *launch) {
   int saved_errno = errno;
   uint32_t generation = control->generation;
   bool resumed = false;
-  bool in_flight = launch && !(channel_has_debugger() && await_device(launch));
+  bool in_flight = launch && (launch->hold_at_dispatch ? launch->in_flight : may_be_in_flight(launch));
   cuda_record_times();
   if (take_turn(control)) {
     /* Another process may have been held before its load while this one waited. */
@@ -152,8 +156,21 @@ void holds_before_load(void) {
 
 void holds_at_launch(struct launch *launch) {
   const struct control *control = agent.control;
-  if (control->step || launch->kernel->generation != control->generation || launch->number >= launch->kernel->next_stop)
+  if (!control->step && launch->kernel->generation == control->generation && launch->number < launch->kernel->next_stop)
+    return;
+  /* Within its dispatch, a runtime cannot be asked to wait. */
+  if (agent.hsa_images > 0 && agent.hsa_images >= agent.images && !(launch->flags & LAUNCH_PRESUMED)) {
+    launch->in_flight = may_be_in_flight(launch);
+    launch->hold_at_dispatch = true;
+  } else {
     hold(HOLD_AT_LAUNCH, launch);
+  }
+}
+
+void holds_at_dispatch(struct launch *launch) {
+  if (launch->hold_at_dispatch)
+    hold(HOLD_AT_LAUNCH, launch);
+  launch->hold_at_dispatch = false;
 }
 
 void holds_after_kernel(struct launch *launch) {

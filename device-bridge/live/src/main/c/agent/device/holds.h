@@ -8,6 +8,8 @@ void holds_before_load(void);
 
 /* Holds if the debugger wants to know of this launch. */
 void holds_at_launch(struct launch *launch);
+/* On AMD, the hold at a launch waits for this, when the runtime has written the kernel's arguments. */
+void holds_at_dispatch(struct launch *launch);
 
 /* Waits for the device first, as far as there is a way. */
 void holds_after_kernel(struct launch *launch);

@@ -21,6 +21,9 @@
 /* The device's end of the channel through which LLVM 17 to 19 serve a kernel's calls of the C library. */
 #define REMOTE_CALL_SYMBOL "__llvm_libc_rpc_client"
 
+/* Of each kernel. One takes three times the room of the rest of its launch. */
+#define DISPATCHES_KEPT 10000
+
 /* A private recording whose debugger was killed would fill the disk unseen. */
 RARE static void pause_if_unwatched(void) {
   if (agent.control->private_recording && !channel_has_debugger())
@@ -83,7 +86,7 @@ static void begin_launch(struct kernel *kernel, enum runtime runtime, unsigned f
     output_catch_up();
     flags |= LAUNCH_OUTPUT_IN_STEP;
   }
-  self.launch = (struct launch){kernel, ++kernel->launches, runtime, flags, false, how->queued, how->plugin};
+  self.launch = (struct launch){kernel, ++kernel->launches, runtime, flags, false, how->queued, how->plugin, false, false};
   record_launch_begin(thread_stamp(), flags, how->deferred ? kernel->id : 0, how->device);
   holds_at_launch(&self.launch);
   debug_kind_apply();
@@ -118,6 +121,13 @@ bool launch_begin(const struct submission *how) {
   return self.launch.kernel != NULL;
 }
 
+void launch_dispatch(const struct dispatch_packet *packet, size_t kernarg_bytes) {
+  if (self.launch.number <= DISPATCHES_KEPT || self.launch.hold_at_dispatch)
+    record_dispatch(self.id, packet, sizeof *packet, packet->kernarg, kernarg_bytes);
+  holds_at_dispatch(&self.launch);
+  debug_kind_apply();
+}
+
 static enum completion completion_of(bool queued) {
   self.has_queued_work |= queued;
   return cuda_is_timing() ? COMPLETION_TIMED : queued ? COMPLETION_QUEUED : COMPLETION_DONE;
@@ -141,12 +151,14 @@ void operation_begin(const struct operation *operation) {
   enum operation_kind kind = operation->kind;
   agent_announce_layer(agent.layer);
   self.copying = kind == OPERATION_TO_DEVICE || kind == OPERATION_FROM_DEVICE || kind == OPERATION_ON_DEVICE;
+  self.operation = *operation;
   record_operation_begin(thread_stamp(), operation);
 }
 
 void operation_end(const void *allocated, bool queued) {
   enum completion completion = self.copying ? completion_of(queued) : COMPLETION_DONE;
   self.copying = false;
+  self.operation.kind = 0;
   record_operation_end(thread_stamp(), allocated, completion);
   if (completion == COMPLETION_TIMED)
     cuda_await_time();
@@ -156,6 +168,7 @@ void operation_end(const void *allocated, bool queued) {
 
 void events_inspect_image(const void *image, size_t bytes) {
   Elf64_Ehdr header = {0};
+  agent.images++;
   if (image && bytes >= sizeof header)
     memcpy(&header, image, sizeof header);
   bool is_elf = memcmp(header.e_ident, ELFMAG, SELFMAG) == 0;

@@ -3,6 +3,7 @@
  * The entry points say what the program asked for. OMPT or a plugin's functions say what really happened. */
 #pragma once
 
+#include "protocol/hsa.h"
 #include "recording/thread.h"
 
 /* Returns whether the region is to be described, with region_begin. Either way region_leave must follow. */
@@ -24,6 +25,8 @@ struct submission {
 
 /* Returns whether launch_end must follow. */
 bool launch_begin(const struct submission *submission);
+/* On AMD, in between: the packet is about to be handed to the device. */
+void launch_dispatch(const struct dispatch_packet *packet, size_t kernarg_bytes);
 void launch_end(void);
 
 /* Only if thread_is_recorded. `queued` says that the call may have returned before a copy was done. */

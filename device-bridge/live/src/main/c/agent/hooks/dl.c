@@ -1,5 +1,6 @@
 /* The loader's functions, through which runtimes reach their plugins, their driver and OMPT. */
 #include "device/cuda.h"
+#include "events/hsa.h"
 #include "host/loader.h"
 #include "recording/agent.h"
 #include "runtimes/plugins.h"
@@ -23,6 +24,8 @@ BEFORE_SANITIZERS EXPORT void *dlsym(void *restrict library, const char *restric
       return plugins_wrap(library, name, loader_dlsym()(library, name));
     if (starts_with(name, "cu") && agent_is_wanted() && cuda_wraps(name))
       return cuda_wrap(name, loader_dlsym()(library, name));
+    if (starts_with(name, "hsa_") && agent_is_wanted() && hsa_wraps(name))
+      return hsa_wrap(name, loader_dlsym()(library, name));
   }
   TAIL_CALL return loader_dlsym()(library, name);
 }

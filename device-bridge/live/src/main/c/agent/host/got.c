@@ -87,3 +87,14 @@ static int visit(struct dl_phdr_info *info, size_t size, void *data) {
 void got_replace(const char *file_prefix, got_replacement *replacement) {
   dl_iterate_phdr(visit, &(struct job){file_prefix, replacement});
 }
+
+const struct wrapped *wrapped_named(const struct wrapped *table, const char *name) {
+  while (table->name && strcmp(table->name, name) != 0)
+    table++;
+  return table;
+}
+
+void *wrapped_replacement(const struct wrapped *table, const char *name) {
+  const struct wrapped *entry = wrapped_named(table, name);
+  return entry->name && *entry->real ? entry->wrapper : NULL;
+}

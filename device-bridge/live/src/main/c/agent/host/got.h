@@ -6,3 +6,16 @@ typedef void *got_replacement(const char *name);
 
 /* Rewrites the global offset tables of the objects whose file name starts with a prefix, never the agent's own. */
 void got_replace(const char *file_prefix, got_replacement *replacement);
+
+/* A driver's function that the agent stands in front of. A table of them ends with a null name. */
+struct wrapped {
+  const char *name;
+  void *wrapper;
+  void **real;
+};
+
+/* The entry of a name, or else the last. */
+const struct wrapped *wrapped_named(const struct wrapped *table, const char *name);
+
+/* The wrapper of a name, once its real function is known; otherwise null. */
+void *wrapped_replacement(const struct wrapped *table, const char *name);

@@ -17,6 +17,8 @@ struct agent {
   _Atomic bool asynchronous;
   /* The program requires unified shared memory, so its kernels use host addresses. */
   _Atomic bool unified_memory;
+  /* How many images were loaded, and how many of them through HSA. */
+  _Atomic unsigned images, hsa_images;
   bool attached_late;
   bool compares_contents;
 };

@@ -30,6 +30,8 @@ struct launch {
   bool hold_after;
   bool queued; /* The call may return before the device has done this or earlier work. */
   struct plugin_queue plugin;
+  /* It is to be held once its arguments are written, and whether earlier work may be running then. */
+  bool hold_at_dispatch, in_flight;
 };
 
 struct thread {
@@ -39,6 +41,7 @@ struct thread {
   struct region *region;
   struct launch launch;
   bool copying;
+  struct operation operation; /* The open one, or else of kind 0. */
   bool has_queued_work; /* Since its region began. */
   /* The agent itself is using the runtime. */
   int masked;

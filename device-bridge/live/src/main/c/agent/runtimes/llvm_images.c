@@ -4,6 +4,7 @@
 #include "device/debug_kind.h"
 #include "device/holds.h"
 #include "events/events.h"
+#include "events/hsa.h"
 #include "events/start.h"
 #include "runtimes/grid.h"
 #include "runtimes/llvm.h"
@@ -72,6 +73,7 @@ EXPORT void __tgt_register_lib(struct llvm_descriptor *descriptor) {
   if (first) {
     grid_start();
     cuda_wrap_linked("libomptarget");
+    hsa_wrap_linked("libomptarget");
   }
   if (recording && agent.layer == LAYER_SILENT)
     llvm_inspect_images(descriptor);

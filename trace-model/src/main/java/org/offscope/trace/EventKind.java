@@ -41,7 +41,9 @@ public enum EventKind {
     /** A line that a recorded program printed; read it at its TEXT_POSITION. */
     OUTPUT("Output"),
     /** A line that looks like a runtime's but fits no pattern; read it at its TEXT_POSITION. */
-    NOT_UNDERSTOOD("Not understood");
+    NOT_UNDERSTOOD("Not understood"),
+    /** A wave of an AMD kernel called the host: NAME tells of its packet, which is the FACT. */
+    HOSTCALL("Hostcall");
 
     private static final EventKind[] ALL = values();
 

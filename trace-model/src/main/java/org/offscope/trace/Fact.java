@@ -1,6 +1,12 @@
 package org.offscope.trace;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What a source states beyond an event's numbers, for rules to read. The event's name says the same for people. */
@@ -16,6 +22,7 @@ public sealed interface Fact
                 Fact.Written,
                 Fact.Deferred,
                 Fact.TaskWait,
+                Fact.Hostcall,
                 Violation {
     /** Notes that carry no values. */
     enum Remark implements Fact {
@@ -60,6 +67,38 @@ public sealed interface Fact
 
     /** A thread began to wait for tasks or, with {@code isExit}, ended the program without that, when there were so many events. */
     record TaskWait(int addressSpace, int at, boolean isExit) implements Fact {}
+
+    /** A packet that a wave sent through the hostcall buffer. {@code payload} is that of the first of its lanes. */
+    record Hostcall(long block, int wave, int service, long lanes, List<Long> payload) implements Fact {
+        private static final List<String> SERVICES =
+                List.of("reserved", "function call", "printf", "device memory", "sanitizer");
+
+        /** Words that hold text are shown as that. */
+        public String describe() {
+            return "block %d wave %d, %s, service %d (%s): %s"
+                    .formatted(
+                            block,
+                            wave,
+                            Units.count(Long.bitCount(lanes), "lane", "lanes"),
+                            service,
+                            service >= 0 && service < SERVICES.size() ? SERVICES.get(service) : "unknown",
+                            IntStream.range(0, payload.size())
+                                    .limit(
+                                            service == SERVICES.indexOf("printf")
+                                                    ? 1 + (payload.getFirst() >>> 5 & 7)
+                                                    : payload.size())
+                                    .mapToObj(i -> word(payload.get(i), i > 0))
+                                    .collect(Collectors.joining(" ")));
+        }
+
+        private static String word(long bits, boolean mayBeText) {
+            String text = new String(
+                            MemorySegment.ofArray(new long[] {bits}).toArray(JAVA_BYTE), StandardCharsets.ISO_8859_1)
+                    .replaceFirst("\0+$", "")
+                    .replace("\n", "\\n");
+            return mayBeText && text.matches("[ -~]{2,}") ? '"' + text + '"' : "0x" + Long.toHexString(bits);
+        }
+    }
 
     /** The runtime refused an image. Each processor is null if it does not name it. */
     record ImageMismatch(@Nullable String image, @Nullable String device) implements Fact {}

@@ -34,6 +34,8 @@ public record Failure(
         HOST_POINTER,
         WILD_POINTER,
         MISALIGNED,
+        /** An AMD kernel called the host, and its runtime had given it no buffer for that. */
+        EMPTY_HOSTCALL_SLOT,
         /** A parallel region has more variables than LLVM's device runtime can pass. */
         TOO_MANY_CAPTURES,
         TRAP,

@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -31,6 +32,7 @@ public final class Trace {
     final AtomicLong amendments = new AtomicLong();
     final AtomicLong omittedLaunches = new AtomicLong();
 
+    final Map<Integer, Dispatch> dispatches = new ConcurrentHashMap<>();
     final NavigableMap<Integer, SavedLaunchBytes> savedLaunches = new ConcurrentSkipListMap<>();
 
     volatile boolean torn;
@@ -191,5 +193,10 @@ public final class Trace {
     private <T> @Nullable T lookUp(List<T> table, Column column, int event) {
         int id = events.id(column, event);
         return id == Events.NONE ? null : table.get(id);
+    }
+
+    /** What a launch on an AMD device was given, where a recording has that. */
+    public Optional<Dispatch> dispatchOf(int launch) {
+        return Optional.ofNullable(dispatches.get(launch));
     }
 }

@@ -158,6 +158,11 @@ public final class TraceBuilder {
         trace.savedLaunches.put(event, saved);
     }
 
+    /** Keeps what a launch on an AMD device was given. */
+    public void addDispatch(int launch, Dispatch dispatch) {
+        trace.dispatches.put(launch, dispatch);
+    }
+
     /** Adds a sentence to {@link Trace#notices()}, once. */
     public void notice(String sentence) {
         trace.notices.intern(sentence);

@@ -85,7 +85,7 @@ public final class Recorder {
             List<String> notices = new ArrayList<>(device.messages());
             if (device.wasUsed()) {
                 notices.add(
-                        "Simulated: the kernels ran on Offscope's virtual device, which interprets PTX on the CPU.");
+                        "Simulated: the kernels ran on Offscope's virtual device, which interprets their code on the CPU.");
             }
             return new Result(target.exitStatus(), notices);
         }

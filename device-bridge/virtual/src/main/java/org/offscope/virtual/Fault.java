@@ -25,7 +25,8 @@ public record Fault(
         TRAP("Trap"),
         DEADLOCK("Barrier deadlock"),
         STACK_OVERFLOW("Stack overflow"),
-        UNSUPPORTED("Not supported by the virtual device");
+        UNSUPPORTED("Not supported by the virtual device"),
+        EMPTY_HOSTCALL_SLOT("Empty hostcall slot");
 
         private final String title;
 

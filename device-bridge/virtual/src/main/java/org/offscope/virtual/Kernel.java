@@ -1,31 +1,26 @@
 package org.offscope.virtual;
 
-import java.util.ArrayList;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
-import org.offscope.image.ptx.Declaration;
-import org.offscope.virtual.ptx.Routine;
+import java.util.Optional;
+import org.offscope.virtual.exec.LoadedImage;
 
 /** An entry point of a loaded program. */
 public final class Kernel {
     /** Where one argument lies among a launch's. */
     public record Parameter(int offset, int bytes) {}
 
-    final Routine routine;
+    final LoadedImage.Entry entry;
     private final Program program;
-    private final List<Parameter> parameters = new ArrayList<>();
-    private int argumentBytes;
+    private final int argumentBytes;
 
     /** Whether it comes from a launch that Offscope 0.1 saved, whose threads each kept their own pace. */
     boolean independentLanes;
 
-    Kernel(Program program, Routine routine) {
+    Kernel(Program program, LoadedImage.Entry entry) {
         this.program = program;
-        this.routine = routine;
-        for (Declaration parameter : routine.function.parameters()) {
-            int offset = parameter.alignedFrom(argumentBytes);
-            parameters.add(new Parameter(offset, parameter.bytes()));
-            argumentBytes = offset + parameter.bytes();
-        }
+        this.entry = entry;
+        argumentBytes = entry.argumentBytes();
     }
 
     /** The loaded image that has it. */
@@ -35,22 +30,27 @@ public final class Kernel {
 
     /** Its name in the image. */
     public String symbol() {
-        return routine.function.name();
+        return entry.symbol();
     }
 
     /** Where each argument lies in the argument bytes. */
     public List<Parameter> parameters() {
-        return List.copyOf(parameters);
+        return List.copyOf(entry.parameters());
     }
 
     /** The size of all arguments together. */
-    int argumentBytes() {
+    public int argumentBytes() {
         return argumentBytes;
     }
 
     /** The largest block that it was compiled for. */
     public int maxThreads() {
-        int declared = routine.function.maxThreads();
+        int declared = entry.maxThreads();
         return declared > 0 ? Math.min(declared, Launch.MAX_THREADS) : Launch.MAX_THREADS;
+    }
+
+    /** The arguments with Offscope's buffer in the hostcall slot; empty unless the kernel has such a slot, and it holds 0. */
+    public Optional<MemorySegment> withHostcallBuffer(MemorySegment arguments) {
+        return entry.withHostcallBuffer(arguments);
     }
 }

@@ -18,7 +18,6 @@ import org.offscope.virtual.exec.Strand;
 import org.offscope.virtual.exec.Wave;
 import org.offscope.virtual.inspect.StackFrame;
 import org.offscope.virtual.memory.AddressSpace;
-import org.offscope.virtual.ptx.PtxCode;
 
 /**
  * One launch in progress. It uses all cores, and a kernel without races gives the same result every time, however it is
@@ -122,7 +121,7 @@ public final class KernelRun implements AutoCloseable {
                 stops.chosen(),
                 stack(block),
                 kernel.program().linked.sharedValues(block),
-                kernel.routine.indentionLevel(block),
+                kernel.entry.indentionLevel(block),
                 instructions());
     }
 
@@ -226,18 +225,8 @@ public final class KernelRun implements AutoCloseable {
             throw new IllegalStateException("the run is closed");
         } else if (scheduler == null) {
             Kernel kernel = launch.kernel();
-            PtxCode code = kernel.routine.code();
-            Grid grid = new Grid(
-                    code,
-                    launch.grid(),
-                    launch.block(),
-                    PtxCode.LANES,
-                    kernel.program().linked.sharedBytes() + launch.dynamicSharedBytes(),
-                    launch.dynamicSharedBytes(),
-                    code.starting(launch.arguments()),
-                    memory,
-                    kernel.program().memory().stackLimit(),
-                    kernel.independentLanes);
+            Grid grid =
+                    kernel.entry.grid(launch, memory, kernel.program().memory().stackLimit(), kernel.independentLanes);
             scheduler = new Scheduler(grid, cores, observer, traced);
         }
         return scheduler;

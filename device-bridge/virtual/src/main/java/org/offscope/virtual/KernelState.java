@@ -38,6 +38,7 @@ public record KernelState(
                 case RUNNING -> "runs";
                 case AT_BARRIER -> "waits at barrier " + barrier;
                 case AWAITING_WARP -> "waits for its warp";
+                case MASKED_OFF -> "is masked off";
                 case EXITED -> "has exited";
             };
         }
@@ -46,7 +47,7 @@ public record KernelState(
     /** One frame of a call stack, with its parameters and the registers that its function uses. */
     public record Call(Place place, List<Value> registers) {}
 
-    /** A register or variable, with its PTX type. */
+    /** A register or variable, with its type in the instruction set. */
     public record Value(String name, String type, String value) {}
 
     /** Whether the launch has this thread. */

@@ -10,6 +10,7 @@ import org.offscope.virtual.source.SourceLine;
  * An instruction of a function.
  *
  * @param function its symbol
+ * @param ptxLine its line in the PTX or, in machine code, its address in the image with a minus sign
  * @param source null if the function has no line information
  * @param exact whether {@code source} is this instruction's own, rather than inferred from a neighbour
  */
@@ -44,6 +45,11 @@ public record Place(
     /** Such as {@code at heap.c:7}, or without a line, {@code in fib}. */
     public String where() {
         return source == null ? "in " + functionLabel() : (exact ? "at " : "near ") + source.label();
+    }
+
+    /** Such as {@code PTX line 12}, or {@code 0x1d04} in machine code. */
+    public String position() {
+        return ptxLine < 0 ? "0x" + Integer.toHexString(-ptxLine) : "PTX line " + ptxLine;
     }
 
     /** Such as {@code fib at heap.c:7}. */

@@ -7,8 +7,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.offscope.image.DebugKind;
+import org.offscope.image.ImageFormat;
 import org.offscope.image.MalformedImageException;
+import org.offscope.image.Target;
 import org.offscope.image.ptx.PtxImage;
+import org.offscope.virtual.exec.LoadedImage;
+import org.offscope.virtual.gfx9.CodeObject;
 import org.offscope.virtual.inspect.SourceMap;
 import org.offscope.virtual.ptx.LinkedImage;
 import org.offscope.virtual.source.SourceLine;
@@ -19,7 +23,7 @@ public final class Program {
             List.of("__omp_rtl_device_environment", "omptarget_device_environment");
 
     final byte[] image;
-    final LinkedImage linked;
+    final LoadedImage linked;
     private final SourceMap sourceMap;
     private final Memory memory;
     private final Optional<Region> environment;
@@ -27,8 +31,8 @@ public final class Program {
     private Program(Memory memory, byte[] image) throws MalformedImageException {
         this.memory = memory;
         this.image = image;
-        linked = new LinkedImage(memory.space, image);
-        sourceMap = new SourceMap(image, linked);
+        linked = CodeObject.isOne(image) ? new CodeObject(memory.space, image) : new LinkedImage(memory.space, image);
+        sourceMap = new SourceMap(linked);
         environment = ENVIRONMENTS.stream()
                 .flatMap(symbol -> variable(symbol).stream())
                 .filter(region -> region.bytes() >= Integer.BYTES)
@@ -40,7 +44,12 @@ public final class Program {
         return PtxImage.isInCubin(cubin) ? Optional.empty() : Optional.of(PtxImage.NO_PTX);
     }
 
-    /** Loads a cubin that carries its PTX, or PTX texts with NUL bytes between them. */
+    /** Whether it has a front end for a processor, such as {@code gfx90a} or {@code sm_80}. */
+    public static boolean canRun(Target target) {
+        return target.isNvidia() || (target.format() == ImageFormat.AMDGPU_ELF && CodeObject.canRun(target.arch()));
+    }
+
+    /** Loads a code object for gfx90a or gfx942, a cubin that carries its PTX, or PTX texts with NUL bytes between them. */
     public static Program load(Memory memory, byte[] image) throws MalformedImageException {
         return new Program(memory, image);
     }
@@ -50,6 +59,16 @@ public final class Program {
         return memory;
     }
 
+    /** Whether an atomic write cannot be told from a plain one in its code, as on gfx90a. */
+    public boolean hidesAtomicWrites() {
+        return linked.hidesAtomicWrites();
+    }
+
+    /** Whether its variables in shared memory have no symbols, as on AMD. */
+    public boolean hidesSharedVariables() {
+        return linked.hidesSharedVariables();
+    }
+
     /** Internal: its variables and scopes. */
     public SourceMap sourceMap() {
         return sourceMap;
@@ -57,10 +76,7 @@ public final class Program {
 
     /** The kernel with this symbol. */
     public Optional<Kernel> kernel(String symbol) {
-        return Optional.ofNullable(linked.symbols().get(symbol))
-                .map(linked::routineAt)
-                .filter(routine -> routine.function.kernel())
-                .map(routine -> new Kernel(this, routine));
+        return linked.kernel(symbol).map(entry -> new Kernel(this, entry));
     }
 
     /** The global or constant variable with this symbol. */

@@ -229,13 +229,15 @@ public final class Stops {
         stop = new Stop(block.waves().get(chosen.thread() / block.grid.lanes()), true, null, null);
     }
 
-    private long chosenLane(Wave wave) {
+    private long chosenLane(Wave wave, long among) {
         int lane = chosen.thread() - wave.thread(0);
-        return wave.block.index() == chosen.block() && lane >= 0 && lane < wave.lanes ? wave.mask & 1L << lane : 0;
+        return wave.block.index() == chosen.block() && lane >= 0 && lane < wave.lanes ? among & 1L << lane : 0;
     }
 
     private boolean stopsBefore(Wave wave) {
-        boolean stepped = step != null && hasStepped(step, wave, chosenLane(wave) != 0);
+        boolean stepped = step != null
+                && hasStepped(
+                        step, wave, chosenLane(wave, step == Step.INSTRUCTION ? wave.together() : wave.mask) != 0);
         if (stepped) {
             enteredBlock = wave.block.index();
             stop(new Stop(wave, true, null, null), Progress.STEPPED);
@@ -264,7 +266,10 @@ public final class Stops {
                     && (stopsAtOnce || (wave.pc() == 0 && frame.depth() == 0 && enteredBlock != wave.block.index()));
         } else if (!isChosen) {
             Strand own = wave.block.index() == chosen.block() ? wave.block.strandOf(chosen.thread()) : null;
-            return own == null || (kind == Step.INSTRUCTION && own.status() != ThreadStatus.RUNNING);
+            return own == null
+                    || (kind == Step.INSTRUCTION
+                            && own.status() != ThreadStatus.RUNNING
+                            && own.status() != ThreadStatus.MASKED_OFF);
         }
         SourceLine line = frame.code.sourceAt(wave.pc());
         boolean onAnotherLine = line != null
@@ -282,7 +287,7 @@ public final class Stops {
         /** During a step, the many other threads that follow would otherwise take the debugger away from this one. */
         @Override
         public long stoppable(Wave wave) {
-            return step == null ? wave.mask : chosenLane(wave);
+            return step == null ? wave.mask & wave.live() : chosenLane(wave, wave.mask);
         }
 
         @Override

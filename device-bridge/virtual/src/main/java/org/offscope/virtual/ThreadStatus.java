@@ -8,5 +8,7 @@ public enum ThreadStatus {
     AT_BARRIER,
     /** At a shuffle, vote or other instruction that needs more lanes of its warp. */
     AWAITING_WARP,
-    EXITED
+    EXITED,
+    /** Its wave runs without it: on AMD, its bit of EXEC is clear. */
+    MASKED_OFF
 }

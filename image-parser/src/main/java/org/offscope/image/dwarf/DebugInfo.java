@@ -30,7 +30,7 @@ public final class DebugInfo {
     private final Map<Long, Relocation> relocations = new HashMap<>();
     private final NavigableMap<Long, SoftReference<Unit>> units = new TreeMap<>();
 
-    private boolean isCubin;
+    private int machine;
 
     private DebugInfo() {}
 
@@ -45,7 +45,8 @@ public final class DebugInfo {
     }
 
     private void read(ElfFile elf) throws MalformedImageException {
-        isCubin = ElfFile.machine(elf.bytes()) == ElfFile.MACHINE_CUDA;
+        machine = ElfFile.machine(elf.bytes());
+        boolean isCubin = isCubin();
         for (Section section : elf.sections()) {
             if (section.name().startsWith(".debug_")
                     && (section.flags() & COMPRESSED) == 0
@@ -80,9 +81,13 @@ public final class DebugInfo {
         }
     }
 
-    /** Whether it is a cubin's, which describes none of the host's functions. */
+    /** Whether it is a GPU image's, which describes none of the host's functions. */
     public boolean isOfDevice() {
-        return isCubin;
+        return isCubin() || machine == ElfFile.MACHINE_AMDGPU;
+    }
+
+    boolean isCubin() {
+        return machine == ElfFile.MACHINE_CUDA;
     }
 
     /** The size of all entries. */

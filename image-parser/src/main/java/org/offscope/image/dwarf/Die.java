@@ -179,7 +179,8 @@ public final class Die {
         try {
             DwarfReader in = DwarfReader.at(unit.info.section("info"), values[index]);
             long length = unit.number(in, kind.attributes().get(index).form());
-            return new DwarfExpression(unit.info.section("info").slice(in.position(), length, "an expression"));
+            return new DwarfExpression(
+                    unit.info.section("info").slice(in.position(), length, "an expression"), unit.info.isCubin());
         } catch (MalformedImageException _) {
             return null;
         }
@@ -210,6 +211,15 @@ public final class Die {
     /** In a cubin, where every function starts at 0, the symbol of the function that its addresses count from. */
     public String codeSymbol() {
         return kindOf(Dwarf.LOW_PC) == Kind.ADDRESS ? unit.info.symbolAt(values[indexOf(Dwarf.LOW_PC)]) : "";
+    }
+
+    /** Where a function's code begins; 0 if that is not told. */
+    public long entryAddress() {
+        try {
+            return address(Dwarf.LOW_PC);
+        } catch (MalformedImageException _) {
+            return 0;
+        }
     }
 
     /** Whether its code has an address. */

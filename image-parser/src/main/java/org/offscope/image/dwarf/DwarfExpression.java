@@ -10,9 +10,10 @@ import java.util.function.LongBinaryOperator;
 import org.offscope.image.MalformedImageException;
 import org.offscope.image.io.Bytes;
 
-/** A location or a bound, as a program for DWARF's stack machine. It knows what compilers write for NVPTX and for Fortran's descriptors. */
+/** A location or a bound, as a program for DWARF's stack machine. It knows what compilers write for NVPTX, AMDGPU and Fortran's descriptors. */
 public final class DwarfExpression {
     private static final int ADDRESS = 0x03;
+    private static final int ADDRESS_INDEX = 0xa1;
     private static final int PLUS_CONSTANT = 0x23;
     private static final int FRAME_BASE = 0x91;
     private static final int NOTHING = 0x96;
@@ -37,8 +38,11 @@ public final class DwarfExpression {
 
     private final Bytes code;
 
-    DwarfExpression(Bytes code) {
+    private final boolean isOfCubin;
+
+    DwarfExpression(Bytes code, boolean isOfCubin) {
         this.code = code;
+        this.isOfCubin = isOfCubin;
     }
 
     private static MalformedImageException unknown() {
@@ -47,7 +51,7 @@ public final class DwarfExpression {
 
     /** Whether it is a variable with one address, which its symbol gives. */
     public boolean isStatic() {
-        return code.matches(0, String.valueOf((char) ADDRESS));
+        return code.matches(0, String.valueOf((char) ADDRESS)) || code.matches(0, String.valueOf((char) ADDRESS_INDEX));
     }
 
     /** The offset among the function's local variables, or -1 if it does not lie there. */
@@ -90,6 +94,9 @@ public final class DwarfExpression {
             switch (operation) {
                 case 0x06 -> stack.push(machine.load(pop(stack)));
                 case 0x10, 0x11 -> stack.push(in.leb128(operation == 0x11));
+                // A swap and an xderef name an address space, which the address tells here.
+                case 0x16 -> {}
+                case 0x18 -> pop(stack);
                 case 0x1c -> combine(stack, (a, b) -> a - b);
                 case 0x1e -> combine(stack, (a, b) -> a * b);
                 case 0x22 -> combine(stack, Long::sum);
@@ -99,10 +106,10 @@ public final class DwarfExpression {
                     stack.push(machine.register(registerName(in)));
                     isValue = true;
                 }
-                // The offset is one that ptxas made for its own frame. The compiler's follows as a sum.
+                // A cubin's offset is one that ptxas made for its own frame. The compiler's follows as a sum.
                 case FRAME_BASE -> {
-                    in.leb128(true);
-                    stack.push(machine.frame());
+                    long offset = in.leb128(true);
+                    stack.push(machine.frame() + (isOfCubin ? 0 : offset));
                 }
                 case 0x92 -> stack.push(machine.register(registerName(in)) + in.leb128(true));
                 case NOTHING -> {}

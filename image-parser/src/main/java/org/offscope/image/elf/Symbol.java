@@ -16,7 +16,7 @@ public record Symbol(
     private static final int HIDDEN = 2;
 
     /** Whether this defines a variable. */
-    boolean isVariable() {
+    public boolean isVariable() {
         return section != null && ((info & 0xf) == OBJECT || (info & 0xf) == CUDA_OBJECT);
     }
 

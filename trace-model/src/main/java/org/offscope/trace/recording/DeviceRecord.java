@@ -13,8 +13,9 @@ import org.offscope.trace.Violation;
 /** Something that the virtual device tells about the launch that a thread is in. A line of 0 means none is known. */
 public sealed interface DeviceRecord {
     /** What every trace from the virtual device says about itself. */
-    String SIMULATED = "Simulated: the kernels ran on Offscope's virtual device, which interprets PTX on the CPU."
-            + " No times are kept, as they would not be a GPU's.";
+    String SIMULATED =
+            "Simulated: the kernels ran on Offscope's virtual device, which interprets their code on the CPU."
+                    + " No times are kept, as they would not be a GPU's.";
 
     /** A sentence about the whole run. */
     record Notice(String sentence) implements DeviceRecord {}
@@ -58,6 +59,12 @@ public sealed interface DeviceRecord {
     /** The sanitizer found something. */
     record Violated(Violation violation) implements DeviceRecord {}
 
+    /** The launch's hostcall slot was empty, and got a buffer at this address. */
+    record SuppliedHostcall(long address) implements DeviceRecord {}
+
+    /** A wave sent a packet through that buffer. */
+    record CalledHost(Fact.Hostcall call) implements DeviceRecord {}
+
     /** The record's fields as a recording has them. */
     default byte[] encode() {
         return switch (this) {
@@ -79,6 +86,14 @@ public sealed interface DeviceRecord {
                                         Stream.of((long) written.ranges().size()),
                                         written.ranges().stream()
                                                 .flatMap(range -> Stream.of(range.address(), range.bytes())))
+                                .toArray());
+            case SuppliedHostcall(long address) -> fields(15, address);
+            case CalledHost(Fact.Hostcall call) ->
+                fields(
+                        16,
+                        Stream.concat(
+                                        Stream.of(call.block(), call.wave(), call.service(), call.lanes()),
+                                        call.payload().stream())
                                 .toArray());
             case Sanitized() -> fields(13);
             case Violated(Violation violation) -> fields(14, ViolationRecords.fieldsOf(violation));

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Aspect;
 import org.offscope.trace.Column;
+import org.offscope.trace.Dispatch;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
 import org.offscope.trace.Fact;
@@ -54,6 +55,14 @@ final class RecordedDevice {
                                 .toList()));
             case 13 -> new DeviceRecord.Sanitized();
             case 14 -> ViolationRecords.read(fields);
+            case 15 -> new DeviceRecord.SuppliedHostcall(fields.unsigned());
+            case 16 ->
+                new DeviceRecord.CalledHost(new Fact.Hostcall(
+                        fields.unsigned(),
+                        (int) fields.unsigned(),
+                        (int) fields.unsigned(),
+                        fields.unsigned(),
+                        Stream.generate(fields::unsigned).limit(8).toList()));
             default -> null;
         };
     }
@@ -75,6 +84,16 @@ final class RecordedDevice {
             case DeviceRecord.Failed(Failure failure) ->
                 output.deviceFailed(failed(EventKind.ERROR, lane, launch, failure));
             case DeviceRecord.Hazard(Failure failure) -> failed(EventKind.NOTE, lane, launch, failure);
+            case DeviceRecord.SuppliedHostcall(long address) ->
+                builder.trace()
+                        .dispatchOf(launch)
+                        .ifPresent(given -> builder.addDispatch(
+                                launch, new Dispatch(given.packet(), given.kernargBytes(), given.written(), address)));
+            case DeviceRecord.CalledHost(Fact.Hostcall call) -> {
+                int packet = inKernel(EventKind.HOSTCALL, lane, launch);
+                describe(packet, call.describe(), "", 0);
+                builder.set(Column.FACT, packet, builder.fact(call));
+            }
             case DeviceRecord.Sanitized() -> builder.tell(Aspect.ACCESSES);
             case DeviceRecord.Violated(Violation violation) -> {
                 int note = inKernel(EventKind.NOTE, lane, launch);

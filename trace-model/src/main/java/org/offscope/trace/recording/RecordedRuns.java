@@ -89,7 +89,7 @@ final class RecordedRuns {
             return;
         }
         builder.tell(Aspect.COPIES);
-        if (layer != LAYER_GCC_PLUGIN) {
+        if (layer != LAYER_GCC_PLUGIN && layer != RecordingProtocol.LAYER_HIP) {
             builder.tell(Aspect.MAPPINGS);
         }
     }

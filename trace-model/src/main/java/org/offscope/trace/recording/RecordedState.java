@@ -97,6 +97,7 @@ public final class RecordedState {
                 debugKindWritten = new DebugKind(timed(fields).debugKindWritten(fields));
             case RecordingProtocol.RECORD_PADDING -> {}
             case RecordingProtocol.RECORD_SAMPLE -> thread(fields).sample(fields);
+            case RecordingProtocol.RECORD_DISPATCH -> thread(fields).dispatch(fields, copyImages);
             case RecordingProtocol.RECORD_TASK -> thread(fields).task(fields);
             case RecordingProtocol.RECORD_DEVICE -> {
                 return readDevice(timed(fields), fields);

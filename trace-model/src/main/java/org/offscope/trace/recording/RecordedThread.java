@@ -5,9 +5,11 @@ import static org.offscope.trace.recording.RecordingProtocol.COMPLETION_TIMED;
 import static org.offscope.trace.recording.RecordingProtocol.LAUNCH_OUTPUT_IN_STEP;
 import static org.offscope.trace.recording.RecordingProtocol.LAUNCH_PRESUMED;
 
+import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 import org.offscope.trace.Aspect;
 import org.offscope.trace.Column;
+import org.offscope.trace.Dispatch;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
 import org.offscope.trace.Fact;
@@ -21,6 +23,9 @@ import org.offscope.trace.recording.RecordedProcess.Block;
 
 /** Turns the records of one thread into events. Each method reads one record from after its time. */
 final class RecordedThread {
+    private static final int PACKET_BYTES = 64;
+    private static final int LARGEST_KERNARG = 1 << 20;
+
     final RecordedProcess process;
 
     private final TraceBuilder builder;
@@ -159,6 +164,15 @@ final class RecordedThread {
             builder.set(Column.THREADS, launch, Events.ABSENT);
             builder.set(Column.DETAIL, launch, Events.ABSENT);
         }
+    }
+
+    void dispatch(Fields fields, boolean copy) {
+        MemorySegment packet = RecordedDevice.kept(fields.bytes(), copy);
+        long bytes = fields.unsigned();
+        if (packet.byteSize() != PACKET_BYTES || bytes < 0 || bytes > LARGEST_KERNARG || launch == Events.NONE) {
+            throw new DamagedRecord();
+        }
+        builder.addDispatch(launch, new Dispatch(packet, (int) bytes, RecordedDevice.kept(fields.bytes(), copy), 0));
     }
 
     void task(Fields fields) {

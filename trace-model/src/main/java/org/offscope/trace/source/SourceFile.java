@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.offscope.trace.InputException;
 
@@ -17,6 +19,9 @@ public record SourceFile(Path path, List<String> lines) {
     private static final Pattern TARGET_REGION = Pattern.compile(
             "\\s*(?:#\\s*pragma\\s+|[!c*]\\$)omp\\s+target\\b(?!\\s+(?:data|enter|exit|update)\\b)",
             Pattern.CASE_INSENSITIVE);
+
+    private static final Pattern DIRECTIVE = Pattern.compile(
+            "\\s*(?:#\\s*pragma\\s+|[!c*]\\$|_Pragma\\s*\\(\\s*\")omp\\s+(\\w+)", Pattern.CASE_INSENSITIVE);
 
     /** Reads a file as UTF-8, with any line endings. */
     public static SourceFile read(Path path) throws IOException {
@@ -32,5 +37,11 @@ public record SourceFile(Path path, List<String> lines) {
         return line >= 1
                 && line <= lines.size()
                 && TARGET_REGION.matcher(lines.get(line - 1)).lookingAt();
+    }
+
+    /** The first word of the OpenMP directive on a line, such as {@code atomic}, in lower case; empty if it has none. */
+    public String directiveAt(int line) {
+        Matcher found = DIRECTIVE.matcher(line >= 1 && line <= lines.size() ? lines.get(line - 1) : "");
+        return found.lookingAt() ? found.group(1).toLowerCase(Locale.ROOT) : "";
     }
 }

@@ -8,6 +8,7 @@ import org.offscope.app.cli.Streams;
 import org.offscope.live.LaunchRequest;
 import org.offscope.live.Recorder;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** {@code offscope run}. */
@@ -19,6 +20,9 @@ import picocli.CommandLine.Parameters;
 public final class RunCommand implements Callable<Integer> {
     private final Streams streams;
 
+    @Mixin
+    VirtualOptions virtual = new VirtualOptions();
+
     @Parameters(arity = "1..*", paramLabel = "COMMAND", description = "The command and its arguments.")
     List<String> command = new ArrayList<>();
 
@@ -28,7 +32,7 @@ public final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        LaunchRequest request = LaunchRequest.of(command).withSharedStreams(streams.areTheProcesses());
+        LaunchRequest request = virtual.requestFor(command).withSharedStreams(streams.areTheProcesses());
         return RecordCommand.report(Recorder.runUnrecorded(request, streams.areTheProcesses()), streams);
     }
 }

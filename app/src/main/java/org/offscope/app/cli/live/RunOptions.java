@@ -10,6 +10,7 @@ import org.offscope.live.console.KernelCommand;
 import org.offscope.live.virtual.DeviceChoice;
 import org.offscope.virtual.ThreadId;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.TypeConversionException;
@@ -30,7 +31,7 @@ final class RunOptions {
             paramLabel = "DEVICE",
             converter = DeviceConverter.class,
             description = "native (the default): whichever device the program's runtime picks. virtual: a simulated"
-                    + " NVIDIA GPU, for programs built with -g.")
+                    + " NVIDIA or AMD GPU, for programs built with -g.")
     DeviceChoice device = DeviceChoice.NATIVE;
 
     @Option(
@@ -53,14 +54,20 @@ final class RunOptions {
                     "Check every access of the kernels for races, and for uninitialised and stale data. It implies --device virtual and --contents.")
     boolean sanitize;
 
+    @Mixin
+    VirtualOptions virtual = new VirtualOptions();
+
     @Parameters(arity = "1..*", paramLabel = "PROGRAM", description = "The program and its arguments.")
     List<String> command = new ArrayList<>();
 
     LaunchRequest request() throws DebuggerException {
         if (callTrace != null && !sanitize && device.equals(DeviceChoice.NATIVE)) {
             throw new DebuggerException("--call-trace comes from the virtual device; add --device virtual.");
+        } else if (virtual.isAnySet() && !sanitize && device.equals(DeviceChoice.NATIVE)) {
+            throw new DebuggerException(
+                    "--arch and --supply-hostcall are for the virtual device; add --device virtual.");
         }
-        return LaunchRequest.of(command)
+        return virtual.requestFor(command)
                 .withDebugKind(debugKind)
                 .withContents(contents)
                 .withDevice(callTrace == null ? device : new DeviceChoice.Virtual(callTrace))

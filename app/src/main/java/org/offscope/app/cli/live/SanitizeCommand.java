@@ -22,6 +22,7 @@ import org.offscope.trace.findings.Severity;
 import org.offscope.trace.query.EmbeddedImages;
 import org.offscope.trace.report.Subject;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -42,6 +43,9 @@ public final class SanitizeCommand implements Callable<Integer> {
     @Nullable
     Path output;
 
+    @Mixin
+    VirtualOptions virtual = new VirtualOptions();
+
     @Parameters(arity = "1..*", paramLabel = "PROGRAM", description = "The program, built with -g, and its arguments.")
     List<String> command = new ArrayList<>();
 
@@ -51,7 +55,7 @@ public final class SanitizeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        LaunchRequest request = LaunchRequest.of(command)
+        LaunchRequest request = virtual.requestFor(command)
                 .withSanitizer(true)
                 .withRecording(output)
                 .withSharedStreams(streams.areTheProcesses());

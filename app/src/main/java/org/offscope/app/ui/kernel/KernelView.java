@@ -2,6 +2,7 @@ package org.offscope.app.ui.kernel;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -28,6 +29,7 @@ import org.offscope.image.Kernel;
 import org.offscope.image.KernelName;
 import org.offscope.image.Target;
 import org.offscope.trace.query.ImageKernel;
+import org.offscope.trace.query.LiveKernarg;
 
 /** The Kernel tab: one page about the selected kernel, under a bar that names it and jumps to each part. */
 public final class KernelView extends BorderPane {
@@ -37,18 +39,31 @@ public final class KernelView extends BorderPane {
     private final HBox heading = Controls.styled(new HBox(), "row");
     private final HBox jumps = new HBox();
     private final GeometrySection geometry;
+    private final CodeSection code;
     private final VBox values = new VBox();
 
     public KernelView(Workspace workspace, ShownLaunch launch) {
         model = new KernelViewModel(workspace, launch);
         geometry = new GeometrySection(new GeometryViewModel(model.shown(), model.grid()));
+        code = new CodeSection(workspace);
         setId("kernel-view");
         getStylesheets().add(Theme.stylesheet("kernel"));
         heading.setMinWidth(0);
         HBox bar = Controls.bar(heading, Controls.spacer(), jumps, imageChoice());
         setCenter(EmptyState.or(model.empty(), new BorderPane(scroll, bar, null, null, null)));
         model.shown().subscribe(this::show);
-        model.values().subscribe(now -> values.getChildren().setAll(now == null ? List.of() : List.of(now.table())));
+        model.values().subscribe(_ -> showValues());
+        model.dispatch().subscribe(_ -> showValues());
+    }
+
+    private void showValues() {
+        LaunchValues now = model.values().getValue();
+        LiveKernarg live = model.dispatch().getValue();
+        values.getChildren()
+                .setAll(
+                        live != null
+                                ? List.of(new DispatchSection(live, now == null ? Map.of() : now.typed()))
+                                : now == null ? List.of() : List.of(now.table()));
     }
 
     private Node imageChoice() {
@@ -93,6 +108,10 @@ public final class KernelView extends BorderPane {
         add("Arguments", "Arguments", new VBox(6, arguments(found), values));
         add("Environment", "Environment", environment(found));
         add("Grid", "Launch geometry", geometry);
+        if (CodeSection.canShow(found.image())) {
+            code.show(found);
+            add("Code", "Disassembly", code);
+        }
     }
 
     private void add(String shortTitle, String title, Node body) {

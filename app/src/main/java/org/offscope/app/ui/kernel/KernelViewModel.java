@@ -24,6 +24,7 @@ import org.offscope.trace.TracedKernel;
 import org.offscope.trace.query.EventSearch;
 import org.offscope.trace.query.ImageKernel;
 import org.offscope.trace.query.KernelJoin;
+import org.offscope.trace.query.LiveKernarg;
 
 /** Which kernel the tab shows, and with which grid. */
 final class KernelViewModel {
@@ -52,6 +53,8 @@ final class KernelViewModel {
     private final ReadOnlyObjectWrapper<@Nullable LaunchValues> read = new ReadOnlyObjectWrapper<>();
     private final ObservableValue<@Nullable LaunchValues> values =
             Bindings.createObjectBinding(this::valuesOfShown, read, shown);
+
+    private final ReadOnlyObjectWrapper<@Nullable LiveKernarg> dispatch = new ReadOnlyObjectWrapper<>();
 
     KernelViewModel(Workspace workspace, ShownLaunch launch) {
         this.workspace = workspace;
@@ -91,6 +94,11 @@ final class KernelViewModel {
                 : null;
     }
 
+    /** Null unless a launch on an AMD device is selected. */
+    ObservableValue<@Nullable LiveKernarg> dispatch() {
+        return dispatch.getReadOnlyProperty();
+    }
+
     /** Null unless a launch with a known grid is selected. */
     ObservableValue<@Nullable Grid> grid() {
         return grid.getReadOnlyProperty();
@@ -115,6 +123,8 @@ final class KernelViewModel {
         Selection selection = workspace.selection().get();
         Shown next = kernelOf(selection);
         shown.set(next);
+        dispatch.set(LiveKernarg.of(workspace.trace(), selection.launch(), workspace.images())
+                .orElse(null));
         grid.set(selection.launch() == Events.NONE ? null : gridOf(selection.launch()));
         empty.set(next != null ? null : whyEmpty());
     }

@@ -2,7 +2,6 @@ package org.offscope.app.ui.kernel;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -13,10 +12,8 @@ import org.offscope.app.ui.common.Controls;
 import org.offscope.app.ui.live.ShownLaunch;
 import org.offscope.image.Kernarg;
 import org.offscope.image.Kernel;
-import org.offscope.image.dwarf.DataType;
 import org.offscope.live.LaunchArguments;
 import org.offscope.live.LaunchArguments.Argument;
-import org.offscope.live.expression.Expression;
 import org.offscope.trace.TracedKernel;
 import org.offscope.trace.Units;
 import org.offscope.trace.recording.OpenLaunch;
@@ -24,14 +21,12 @@ import org.offscope.trace.recording.OpenLaunch;
 /** What the shown launch's kernel receives, with each value in the user's type where that is known. */
 record LaunchValues(TracedKernel kernel, long number, LaunchArguments arguments, Map<String, String> typed) {
     static LaunchValues read(ShownLaunch.Values values, long number) throws IOException {
-        Map<String, String> typed = new HashMap<>();
-        values.scope().parameters().forEach((name, term) -> {
-            if (!term.isPlace() && !(term.type() instanceof DataType.Pointer)) {
-                typed.put(name, Expression.print(term, values.scope()));
-            }
-        });
+
         return new LaunchValues(
-                values.launch().kernel(), number, values.launch().arguments(), typed);
+                values.launch().kernel(),
+                number,
+                values.launch().arguments(),
+                values.scope().scalarParameters());
     }
 
     private static String nameOf(Argument argument) {

@@ -93,7 +93,7 @@ public final class DebugView extends BorderPane {
 
     private Node source(Workspace workspace) {
         ToggleButton ptx = Hover.explained(
-                Controls.unshrinking(Controls.styled(new ToggleButton("PTX"), "flat")),
+                Controls.unshrinking(Controls.styled(new ToggleButton("Code"), "flat")),
                 "Show the instructions beside the source.");
         ptx.setId("show-instructions");
         ptx.selectedProperty().bindBidirectional(model.showsInstructions);

@@ -12,7 +12,7 @@ import org.offscope.app.ui.common.Frames;
 import org.offscope.virtual.Place;
 import org.offscope.virtual.source.SourceLine;
 
-/** The PTX of the selected frame's function. The next instruction is marked, and the others of its source line are lit. */
+/** The PTX or machine code of the selected frame's function. The next instruction is marked, and the others of its source line are lit. */
 final class InstructionList extends ListView<Place> {
     private static final PseudoClass CURRENT = PseudoClass.getPseudoClass("current");
     private static final PseudoClass OF_LINE = PseudoClass.getPseudoClass("of-line");
@@ -22,9 +22,10 @@ final class InstructionList extends ListView<Place> {
 
     InstructionList(ObservableValue<FrameModel.@Nullable Shown> frame) {
         setId("instructions");
-        setAccessibleText("PTX");
+        setAccessibleText("Instructions");
         setFixedCellSize(18);
-        setPlaceholder(Controls.paragraph("PTX is shown while a kernel is stopped on the virtual device.", "muted"));
+        setPlaceholder(
+                Controls.paragraph("Instructions are shown while a kernel is stopped on the virtual device.", "muted"));
         setCellFactory(_ -> new ListCell<>() {
             @Override
             protected void updateItem(@Nullable Place place, boolean empty) {

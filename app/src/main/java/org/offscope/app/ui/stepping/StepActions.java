@@ -114,7 +114,7 @@ public record StepActions(Debugger debugger, Replays replays) {
                 "Step by an instruction",
                 Feather.CHEVRON_DOWN,
                 "Shortcut+F11",
-                "Step by one PTX instruction.",
+                "Step by one instruction.",
                 target -> target.step(Step.INSTRUCTION),
                 StepActions::isInKernel);
     }

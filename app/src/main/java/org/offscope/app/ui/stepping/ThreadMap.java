@@ -84,7 +84,8 @@ final class ThreadMap extends VBox {
                 MouseEvent.MOUSE_MOVED,
                 mouse -> canvas.setAccessibleHelp(
                         threadAt(mouse).map(this::describe).orElse("")));
-        Hover.explained(canvas, "A row is a warp.");
+        Hover.explained(
+                canvas, "A row is a warp, or half of an AMD wave. A lane whose bit of EXEC is clear is masked off.");
         Theme.dark().when(Controls.inScene(this)).subscribe((_, _) -> show(state, values));
     }
 
@@ -217,6 +218,7 @@ final class ThreadMap extends VBox {
         return switch (doing.status()) {
             case AT_BARRIER -> String.valueOf(doing.barrier());
             case AWAITING_WARP -> "w";
+            case MASKED_OFF -> "–";
             case EXITED -> "×";
             case NOT_STARTED -> "·";
             case RUNNING -> "";
@@ -228,6 +230,7 @@ final class ThreadMap extends VBox {
             case RUNNING -> Palette.GREEN;
             case AT_BARRIER -> Palette.ORANGE;
             case AWAITING_WARP -> Palette.PURPLE;
+            case MASKED_OFF -> Palette.GREEN.deriveColor(0, 0.5, 1, 0.3);
             case EXITED -> Palette.GREY;
             case NOT_STARTED -> Palette.GREY.deriveColor(0, 1, 1, 0.3);
         };

@@ -29,8 +29,10 @@ class ProfileViewTest extends WindowTest {
         awaitText("#profile", "104.59 µs");
         assertThat(kernels()).containsExactly("lattice_stream:77", "lattice_walls:109");
 
-        clickOn(inside("#profile", "Count"));
-        settle();
+        TableView<TimeProfile.Row> table = lookup("#profile-by-kernel").query();
+        interact(() -> table.getColumns().stream()
+                .filter(column -> column.getText().equals("Count"))
+                .forEach(table.getSortOrder()::add));
         assertThat(kernels()).containsExactly("lattice_walls:109", "lattice_stream:77");
 
         // The first kernel starts 1.2 ms after the first copy.

@@ -42,6 +42,7 @@ public sealed interface Command
             next                                   run to the next launch
             finish                                 run this kernel and hold with its data still mapped
             args                                   show what the kernel receives
+            kernarg                                show its argument bytes; on AMD also the implicit ones and the dispatch packet
             maps                                   show what is mapped
             print EXPRESSION                       show a value on the device, such as g.nx, y[i] or f->u[2:4]
             print VARIABLE TYPE[COUNT]             the same by a TYPE of your choice: i8..i64, u8..u64, f32 or f64
@@ -78,7 +79,8 @@ public sealed interface Command
         MAPS,
         DETACH,
         KILL,
-        HELP;
+        HELP,
+        KERNARG;
 
         @Override
         public String run(DebugTarget target) throws IOException, InterruptedException {
@@ -91,6 +93,7 @@ public sealed interface Command
                                     .orElse("no write to a device was seen");
                 case LIST_BREAKPOINTS -> ConsoleText.breakpoints(target);
                 case ARGS -> ConsoleText.arguments(target.heldLaunch().arguments());
+                case KERNARG -> KernargText.of(target);
                 case MAPS -> ConsoleText.mappings(target.heldLaunch().mappings());
                 case CONTINUE, NEXT, FINISH -> move(target);
                 case DELETE_ALL -> {
@@ -299,6 +302,7 @@ public sealed interface Command
             case "next", "n" -> Plain.NEXT;
             case "finish" -> Plain.FINISH;
             case "args" -> Plain.ARGS;
+            case "kernarg" -> Plain.KERNARG;
             case "maps" -> Plain.MAPS;
             case "detach" -> Plain.DETACH;
             case "kill" -> Plain.KILL;

@@ -107,9 +107,9 @@ final class ConsoleText {
                     + frame.description()
                     + (place == null
                             ? ""
-                            : " (PTX line %d: %s)"
+                            : " (%s: %s)"
                                     .formatted(
-                                            place.ptxLine(),
+                                            place.position(),
                                             place.instruction().replaceFirst("^(call\\S*) .*", "$1"))));
         }
         return lines.toString();

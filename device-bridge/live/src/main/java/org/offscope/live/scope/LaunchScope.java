@@ -3,6 +3,7 @@ package org.offscope.live.scope;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -88,6 +89,17 @@ public final class LaunchScope implements Scope {
         }
         terms.keySet().removeAll(Set.of("", Captures.LENGTH));
         return terms;
+    }
+
+    /** By name, the values of those that are passed themselves and are no pointers. */
+    public Map<String, String> scalarParameters() throws DebuggerException {
+        Map<String, String> values = new HashMap<>();
+        parameters().forEach((name, term) -> {
+            if (!term.isPlace() && !(term.type() instanceof DataType.Pointer)) {
+                values.put(name, Expression.print(term, this));
+            }
+        });
+        return values;
     }
 
     private static Term termOf(Symbols.Parameter parameter, DataType type, Argument argument) {

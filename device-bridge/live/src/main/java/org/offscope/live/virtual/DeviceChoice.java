@@ -11,6 +11,6 @@ public sealed interface DeviceChoice {
     /** On whichever device the program's runtime picks. */
     record Native() implements DeviceChoice {}
 
-    /** On the PTX interpreter, which records the calls of the thread {@code callTrace} unless that is null. */
+    /** On the interpreter, which records the calls of the thread {@code callTrace} unless that is null. */
     record Virtual(@Nullable ThreadId callTrace) implements DeviceChoice {}
 }

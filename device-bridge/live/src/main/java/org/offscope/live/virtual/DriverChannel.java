@@ -85,7 +85,11 @@ final class DriverChannel {
     }
 
     void answer(int status) throws IOException {
-        write(ANSWER_RESULT, status, 0, 0);
+        answer(status, 0);
+    }
+
+    void answer(int status, long first) throws IOException {
+        write(ANSWER_RESULT, status, first, 0);
     }
 
     private void write(int answer, int status, long first, long second, MemorySegment... payload) throws IOException {

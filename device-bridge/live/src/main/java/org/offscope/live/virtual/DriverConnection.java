@@ -48,7 +48,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.DebugKind;
+import org.offscope.image.DeviceImage;
+import org.offscope.image.ImageReader;
 import org.offscope.image.MalformedImageException;
+import org.offscope.live.DebuggerException;
 import org.offscope.live.virtual.DriverChannel.Call;
 import org.offscope.trace.Failure;
 import org.offscope.trace.recording.DeviceRecord;
@@ -103,7 +106,7 @@ final class DriverConnection implements DeviceHost, AutoCloseable {
     void serveNext() throws IOException {
         Call call = channel.receive();
         switch (call.request()) {
-            case DRIVER_ALLOCATE -> allocate(call.first());
+            case DRIVER_ALLOCATE -> allocate(call.first(), call.second() == 0);
             case DRIVER_RELEASE -> channel.answer(memory.release(call.first()) ? SUCCESS : INVALID_VALUE);
             case DRIVER_RANGE ->
                 answer(Optional.ofNullable(
@@ -113,7 +116,8 @@ final class DriverConnection implements DeviceHost, AutoCloseable {
             case DRIVER_VARIABLE -> answer(programs.get((int) call.first() - 1).variable(text(call)));
             case DRIVER_WRITE -> write(call);
             case DRIVER_READ -> read(call);
-            case DRIVER_LOAD -> load(channel.payloadOf(call));
+            case DRIVER_LOAD -> load(channel.payloadOf(call), 0);
+            case DriverProtocol.DRIVER_LOAD_BUNDLE -> loadBundle(channel.payloadOf(call));
             case DRIVER_FUNCTION -> findKernel(call);
             case DRIVER_LAUNCH -> launch(call);
             case DRIVER_HEAP_LIMIT -> {
@@ -153,10 +157,10 @@ final class DriverConnection implements DeviceHost, AutoCloseable {
         channel.answer(status);
     }
 
-    private void allocate(long bytes) throws IOException {
+    private void allocate(long bytes, boolean isProgramsOwn) throws IOException {
         long address = memory.allocate(bytes);
         if (address != 0) {
-            if (sanitizer != null) {
+            if (sanitizer != null && isProgramsOwn) {
                 sanitizer.allocated(address);
             }
             channel.succeed(address, bytes);
@@ -205,7 +209,24 @@ final class DriverConnection implements DeviceHost, AutoCloseable {
         channel.succeed(0, 0, memory.view(call.first(), call.second(), false));
     }
 
-    private void load(byte[] image) throws IOException {
+    private void loadBundle(byte[] bundle) throws IOException {
+        DeviceImage chosen;
+        try {
+            chosen = Preflight.choose(
+                    ImageReader.read(MemorySegment.ofArray(bundle), "the bundle")
+                            .images(),
+                    device.arch(),
+                    "A HIP program");
+        } catch (MalformedImageException | DebuggerException failure) {
+            refuse(failure.getMessage() + "", INVALID_IMAGE);
+            return;
+        }
+        load(
+                chosen.bytes().toArray(ValueLayout.JAVA_BYTE),
+                chosen.target().codeObjectVersion().orElse(0));
+    }
+
+    private void load(byte[] image, int version) throws IOException {
         Program program;
         try {
             program = Program.load(memory, image);
@@ -223,7 +244,7 @@ final class DriverConnection implements DeviceHost, AutoCloseable {
         }
         LOG.log(Level.DEBUG, () -> "Loaded an image of " + image.length + " bytes");
         programs.add(program);
-        channel.succeed(programs.size(), 0);
+        channel.succeed(programs.size(), version);
     }
 
     private void findKernel(Call call) throws IOException {
@@ -239,7 +260,10 @@ final class DriverConnection implements DeviceHost, AutoCloseable {
                 .order(ByteOrder.nativeOrder());
         kernel.parameters()
                 .forEach(parameter -> parameters.putInt(parameter.offset()).putInt(parameter.bytes()));
-        channel.succeed(kernels.size(), kernel.maxThreads(), MemorySegment.ofArray(parameters.array()));
+        channel.succeed(
+                kernels.size(),
+                (long) kernel.argumentBytes() << Integer.SIZE | kernel.maxThreads(),
+                MemorySegment.ofArray(parameters.array()));
     }
 
     private void launch(Call call) throws IOException {
@@ -254,6 +278,9 @@ final class DriverConnection implements DeviceHost, AutoCloseable {
         hostMemory.setUnified((caller & CALLER_UNIFIED_MEMORY) != 0);
         device.countLaunch();
         record(new DeviceRecord.Grid(launch.grid().count(), launch.block().count()));
+        if (device.suppliesHostcall() || (caller & DriverProtocol.CALLER_IS_HIP) != 0) {
+            launch = withHostcallBuffer(launch);
+        }
         applyDebugKind(kernel.program());
         if (device.isRecorded()) {
             saver.beforeRun(launch, !hostMemory.isEmpty());
@@ -271,7 +298,20 @@ final class DriverConnection implements DeviceHost, AutoCloseable {
         if (device.isRecorded()) {
             saver.afterRun(launch);
         }
-        channel.answer(fault.map(DriverConnection::statusOf).orElse(SUCCESS));
+        channel.answer(
+                fault.map(DriverConnection::statusOf).orElse(SUCCESS),
+                fault.map(Fault::access).map(Fault.Access::address).orElse(0L));
+    }
+
+    private Launch withHostcallBuffer(Launch launch) throws IOException {
+        MemorySegment filled =
+                launch.kernel().withHostcallBuffer(launch.arguments()).orElse(null);
+        if (filled == null) {
+            return launch;
+        }
+        record(new DeviceRecord.SuppliedHostcall(
+                filled.get(ValueLayout.JAVA_LONG_UNALIGNED, filled.mismatch(launch.arguments()) & -Long.BYTES)));
+        return new Launch(launch.kernel(), launch.grid(), launch.block(), launch.dynamicSharedBytes(), filled);
     }
 
     private static Launch.Extent extent(ByteBuffer shape) {
@@ -291,7 +331,13 @@ final class DriverConnection implements DeviceHost, AutoCloseable {
 
     private static int statusOf(Fault fault) {
         return switch (fault.kind()) {
-            case OUT_OF_BOUNDS, RELEASED, NULL_POINTER, HOST_POINTER, WILD_POINTER, STACK_OVERFLOW -> ILLEGAL_ADDRESS;
+            case OUT_OF_BOUNDS,
+                    RELEASED,
+                    NULL_POINTER,
+                    HOST_POINTER,
+                    WILD_POINTER,
+                    STACK_OVERFLOW,
+                    EMPTY_HOSTCALL_SLOT -> ILLEGAL_ADDRESS;
             case MISALIGNED -> MISALIGNED_ADDRESS;
             case UNSUPPORTED -> ILLEGAL_INSTRUCTION;
             case TRAP, DEADLOCK -> LAUNCH_FAILED;

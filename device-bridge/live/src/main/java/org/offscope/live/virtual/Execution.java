@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.live.Breakpoint;
 import org.offscope.live.DebuggerException;
@@ -16,6 +17,7 @@ import org.offscope.live.HeldLaunch;
 import org.offscope.live.Mapping;
 import org.offscope.live.scope.LaunchScope;
 import org.offscope.live.virtual.KernelStop.Reason;
+import org.offscope.trace.Fact;
 import org.offscope.trace.Failure;
 import org.offscope.trace.Violation;
 import org.offscope.trace.recording.DeviceRecord;
@@ -61,6 +63,7 @@ final class Execution implements KernelListener {
     private @Nullable LaunchContext context;
     private volatile @Nullable HeldLaunch heldLaunch;
     private int calls;
+    private long hostcalls;
     private boolean repaired;
     private boolean stopsAtEnd;
     private boolean finishing;
@@ -101,6 +104,7 @@ final class Execution implements KernelListener {
                             return scope();
                         },
                         this::context,
+                        sentence -> records.add(new DeviceRecord.Notice(sentence)),
                         violation -> {
                             records.add(new DeviceRecord.Violated(violation));
                             boolean stops = !debugger.isReleased()
@@ -337,6 +341,16 @@ final class Execution implements KernelListener {
                 records.add(new DeviceRecord.Notice(
                         "The interpreter's call trace of a launch ends after its first 100,000 calls."));
             }
+        }
+    }
+
+    @Override
+    public void calledHost(long block, int wave, int service, long lanes, long[] payload) {
+        if (++hostcalls <= MOST_CALLS) {
+            records.add(new DeviceRecord.CalledHost(new Fact.Hostcall(
+                    block, wave, service, lanes, LongStream.of(payload).boxed().toList())));
+        } else if (hostcalls == MOST_CALLS + 1) {
+            records.add(new DeviceRecord.Notice("Only the first 100,000 hostcalls of a launch are kept as events."));
         }
     }
 

@@ -30,13 +30,13 @@ import org.offscope.virtual.source.SourceLine;
 public final class KernelBreakpoints {
     private KernelBreakpoints() {}
 
-    /** Whether some image has code for a place. It reads the images' PTX. */
+    /** Whether some image has code for a place. It loads the images. */
     public static boolean hasCode(List<EmbeddedImage> images, Breakpoint.Place place) {
         return images.stream().anyMatch(embedded -> {
             try {
                 for (DeviceImage image :
                         ImageReader.read(embedded.bytes(), embedded.owner()).images()) {
-                    if (image.target().isNvidia()
+                    if (Program.canRun(image.target())
                             && Program.load(new Memory(), image.bytes().toArray(JAVA_BYTE))
                                     .hasCode(symbol -> isFunction(place, symbol), line -> isLine(place, line))) {
                         return true;

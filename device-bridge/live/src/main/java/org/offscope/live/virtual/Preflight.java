@@ -6,15 +6,18 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.apache.commons.io.function.IOFunction;
 import org.offscope.image.DeviceImage;
 import org.offscope.image.ImageFormat;
 import org.offscope.image.ImageReader;
 import org.offscope.image.MalformedImageException;
 import org.offscope.image.elf.ElfFile;
 import org.offscope.image.elf.Section;
+import org.offscope.image.elf.Symbol;
 import org.offscope.image.io.Bytes;
 import org.offscope.live.DebuggerException;
 import org.offscope.virtual.Program;
@@ -28,49 +31,89 @@ final class Preflight {
 
     private Preflight() {}
 
-    /** Refuses a program whose images cannot run on the virtual device. */
-    static void check(Path program) throws IOException {
+    /** Refuses a program whose images cannot run on the virtual device. Gives the processor that the device is to be, where that needs saying. */
+    static Optional<String> check(Path program, String arch) throws IOException {
         List<DeviceImage> images;
         try {
             images = ImageReader.read(program).images();
         } catch (IOException _) {
-            return;
+            return Optional.empty();
         }
-        List<DeviceImage> nvidia =
-                images.stream().filter(image -> image.target().isNvidia()).toList();
-        String refusal = program.getFileName() + " cannot run on the virtual device: ";
-        if (nvidia.isEmpty() && !images.isEmpty()) {
-            String targets = images.stream().map(DeviceImage::label).distinct().collect(Collectors.joining(", "));
-            throw new DebuggerException(refusal + "it has no NVIDIA image, only " + targets
-                    + "; build it again with -g --offload-arch=sm_80 (GCC: -foffload=nvptx-none).");
-        }
-        Optional<String> obstacle = Optional.empty();
-        for (DeviceImage image : nvidia) {
-            obstacle = image.format() == ImageFormat.CUBIN ? Program.obstacleIn(image.bytes()) : Optional.empty();
-            if (obstacle.isEmpty()) {
-                return;
-            }
-        }
-        if (obstacle.isPresent()) {
-            throw new DebuggerException(refusal + obstacle.get() + ".");
-        }
+        return images.isEmpty()
+                ? Optional.empty()
+                : Optional.of(choose(images, arch, String.valueOf(program.getFileName())))
+                        .filter(image -> image.target().isAmd())
+                        .map(DeviceImage::arch);
     }
 
-    /** Where the program's LLVM runtime lies. Up to 16 it finds its CUDA plugin only if that folder is searched. */
-    static List<String> pluginFolders(Path program) {
-        List<String> folders = new ArrayList<>();
-        try (Arena arena = Arena.ofConfined();
-                FileChannel file = FileChannel.open(program)) {
-            ElfFile elf = ElfFile.parse(
-                    new Bytes(file.map(FileChannel.MapMode.READ_ONLY, 0, file.size(), arena), "the program"));
-            Section dynamic = elf.section(".dynamic");
-            if (dynamic != null) {
-                addFolders(elf.contents(dynamic), elf.contents(elf.section(dynamic.link())), folders);
+    /** The first image that can run, with NVIDIA's before AMD's. {@code arch} is the processor that the user asked for, or empty. */
+    static DeviceImage choose(List<DeviceImage> images, String arch, String owner) throws IOException {
+        String targets = images.stream().map(DeviceImage::label).distinct().collect(Collectors.joining(", "));
+        String obstacle = arch.isEmpty()
+                ? "it has no image for an NVIDIA GPU, gfx90a or gfx942, only " + targets
+                        + "; build it again with -g and --offload-arch=sm_80 or gfx90a (GCC: -foffload=nvptx-none)"
+                : "it has no image for " + arch + " that can run there, only " + targets;
+        for (DeviceImage image : images.stream()
+                .sorted(Comparator.comparing(each -> each.target().isAmd()))
+                .toList()) {
+            // GCC's runtime asks more of HSA than the stand-in has.
+            boolean isOfGcc = image.target().isAmd()
+                    && image.kernels().stream()
+                            .anyMatch(kernel -> kernel.kernarg() != null
+                                    && !kernel.kernarg().described());
+            if (Program.canRun(image.target()) && !isOfGcc && (arch.isEmpty() || arch.equals(image.arch()))) {
+                Optional<String> own =
+                        image.format() == ImageFormat.CUBIN ? Program.obstacleIn(image.bytes()) : Optional.empty();
+                if (own.isEmpty()) {
+                    return image;
+                }
+                obstacle = own.get();
             }
+        }
+        throw new DebuggerException(owner + " cannot run on the virtual device: " + obstacle + ".");
+    }
+
+    /** The functions of HIP's runtime that a program imports and the stand-in driver lacks. */
+    static List<String> lackingEntryPoints(Path program, Path driver) {
+        List<String> wanted = new ArrayList<>(dynamicSymbols(program, false));
+        wanted.removeIf(name -> !name.matches("(__)?hip[A-Z]\\w*"));
+        wanted.removeAll(wanted.isEmpty() ? List.of() : dynamicSymbols(driver, true));
+        return wanted;
+    }
+
+    private static List<String> dynamicSymbols(Path file, boolean defined) {
+        return fromElf(file, elf -> {
+            Section table = elf.section(".dynsym");
+            return table == null
+                    ? List.of()
+                    : elf.symbols(table).stream()
+                            .filter(symbol -> (symbol.section() != null) == defined)
+                            .map(Symbol::name)
+                            .toList();
+        });
+    }
+
+    private static List<String> fromElf(Path path, IOFunction<ElfFile, List<String>> reader) {
+        try (Arena arena = Arena.ofConfined();
+                FileChannel file = FileChannel.open(path)) {
+            return reader.apply(ElfFile.parse(
+                    new Bytes(file.map(FileChannel.MapMode.READ_ONLY, 0, file.size(), arena), "the program")));
         } catch (IOException _) {
             return List.of();
         }
-        return folders.stream()
+    }
+
+    /** Where the program's LLVM runtime lies. Up to 16 it finds its plugins only if that folder is searched. */
+    static List<String> pluginFolders(Path program) {
+        return fromElf(program, elf -> {
+                    List<String> folders = new ArrayList<>();
+                    Section dynamic = elf.section(".dynamic");
+                    if (dynamic != null) {
+                        addFolders(elf.contents(dynamic), elf.contents(elf.section(dynamic.link())), folders);
+                    }
+                    return folders;
+                })
+                .stream()
                 .filter(folder -> Files.exists(Path.of(folder, "libomptarget.rtl.cuda.so")))
                 .toList();
     }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.SequencedMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -49,10 +50,16 @@ final class ViolationReport implements Reporter {
     private final Source<LaunchScope> scope;
     private final Source<LaunchContext> context;
     private final Predicate<Violation> sink;
+    private final Consumer<String> notices;
 
     /** {@code sink} returns whether to stop. */
     ViolationReport(
-            Launch launch, Source<LaunchScope> scope, Source<LaunchContext> context, Predicate<Violation> sink) {
+            Launch launch,
+            Source<LaunchScope> scope,
+            Source<LaunchContext> context,
+            Consumer<String> notices,
+            Predicate<Violation> sink) {
+        this.notices = notices;
         this.launch = launch;
         program = launch.kernel().program();
         this.scope = scope;
@@ -112,7 +119,12 @@ final class ViolationReport implements Reporter {
 
     @Override
     public boolean found(Issue issue, List<StackFrame> stack) {
-        return sink.test(get(() -> named(issue, stack)));
+        Lookalikes.Verdict verdict =
+                Lookalikes.judge(issue, program, get(context).trace());
+        if (verdict == Lookalikes.Verdict.UNKNOWN) {
+            notices.accept(Lookalikes.NO_SOURCE);
+        }
+        return verdict == Lookalikes.Verdict.REAL && sink.test(get(() -> named(issue, stack)));
     }
 
     /** A variable or a buffer. */

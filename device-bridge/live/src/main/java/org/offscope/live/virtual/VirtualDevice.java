@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
@@ -39,7 +40,22 @@ public final class VirtualDevice implements AutoCloseable {
     }
 
     private static final Logger LOG = System.getLogger(VirtualDevice.class.getName());
-    private static final List<String> DRIVER_NAMES = List.of("libcuda.so", "libcuda.so.1");
+    private static final List<String> DRIVER_NAMES = List.of(
+            "libcuda.so",
+            "libcuda.so.1",
+            "libhsa-runtime64.so",
+            "libhsa-runtime64.so.1",
+            "libamdhip64.so",
+            "libamdhip64.so.5",
+            "libamdhip64.so.6",
+            "libamdhip64.so.7");
+
+    /** In a request's environment: the processor to be where a program has images for several, such as {@code gfx942}. */
+    public static final String ARCH = DriverProtocol.ARCH_VARIABLE;
+
+    /** In a request's environment, if not empty: an empty hostcall slot gets Offscope's buffer. */
+    public static final String SUPPLY_HOSTCALL = "OFFSCOPE_SUPPLY_HOSTCALL";
+
     private static final String SEARCH_PATH = "LD_LIBRARY_PATH";
     private static final String PRELOAD = "LD_PRELOAD";
 
@@ -57,6 +73,7 @@ public final class VirtualDevice implements AutoCloseable {
 
     private VirtualDevice(LaunchRequest original, Path program, boolean recorded) throws IOException {
         this.recorded = recorded;
+        Optional<String> chosen = Preflight.check(program, settingOf(original, ARCH));
         // A socket's path has room for about 100 bytes, and the loader's lists cannot hold every character.
         String temporary =
                 Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath().toString();
@@ -65,11 +82,24 @@ public final class VirtualDevice implements AutoCloseable {
         Map<String, String> environment = new HashMap<>(original.environment());
         environment.put(SEARCH_PATH, prepend(folder, environment, SEARCH_PATH, Preflight.pluginFolders(program)));
         environment.put(PRELOAD, prepend(folder.resolve(DRIVER_NAMES.getFirst()), environment, PRELOAD, List.of()));
+        chosen.ifPresent(arch -> environment.put(ARCH, arch));
         environment.put(DEVICE_VARIABLE, folder.toString());
         environment.put(SIMULATED_VARIABLE, recorded ? "1" : "");
         // Without LLVM's pool each mapping is an allocation of its own, with its own bounds.
         environment.put("LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD", "0");
         request = original.withEnvironment(environment);
+    }
+
+    private static String settingOf(LaunchRequest request, String variable) {
+        return request.environment().getOrDefault(variable, System.getenv().getOrDefault(variable, ""));
+    }
+
+    String arch() {
+        return settingOf(request, ARCH);
+    }
+
+    boolean suppliesHostcall() {
+        return !settingOf(request, SUPPLY_HOSTCALL).isEmpty();
     }
 
     private static String prepend(Path first, Map<String, String> environment, String variable, List<String> last) {
@@ -101,8 +131,12 @@ public final class VirtualDevice implements AutoCloseable {
     private static VirtualDevice open(LaunchRequest request, boolean recorded) throws IOException {
         Path driver = Agent.driver();
         Path program = Cautions.programFile(request);
-        Preflight.check(program);
         VirtualDevice device = new VirtualDevice(request, program, recorded);
+        List<String> lacking = Preflight.lackingEntryPoints(program, driver);
+        if (!lacking.isEmpty()) {
+            device.remember("The virtual device's HIP runtime lacks " + String.join(", ", lacking)
+                    + "; a call of one ends the program.");
+        }
         Runtime.getRuntime().addShutdownHook(device.cleaner);
         try {
             for (String name : DRIVER_NAMES) {
@@ -138,8 +172,8 @@ public final class VirtualDevice implements AutoCloseable {
     public List<String> messages() {
         List<String> all = new ArrayList<>(messages);
         if (!used) {
-            all.add("No kernel reached the virtual device; check that the program has an NVIDIA image, and that the"
-                    + " folder of its runtime's CUDA plugin is on LD_LIBRARY_PATH.");
+            all.add(
+                    "No kernel reached the virtual device, so any target regions ran on the host; check that the program has an image for an NVIDIA GPU, gfx90a or gfx942, and that the folder of its runtime's plugin is on LD_LIBRARY_PATH.");
         }
         return all;
     }

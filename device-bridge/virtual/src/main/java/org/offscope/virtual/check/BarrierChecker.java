@@ -8,7 +8,6 @@ import org.offscope.virtual.exec.Flow;
 import org.offscope.virtual.exec.Frame;
 import org.offscope.virtual.exec.Wave;
 import org.offscope.virtual.memory.AddressSpace;
-import org.offscope.virtual.ptx.PtxCode;
 
 /**
  * Finds a barrier that some threads of a team pass by. The device counts threads, not places, so they then meet at different barriers, or
@@ -28,7 +27,7 @@ final class BarrierChecker implements Checker {
 
     BarrierChecker(CheckedLaunch launch) {
         this.launch = launch;
-        working = new long[(int) Math.ceilDiv(launch.launch.block().count(), PtxCode.LANES)];
+        working = new long[(int) Math.ceilDiv(launch.launch.block().count(), launch.runtime.lanes)];
     }
 
     @Override
@@ -44,7 +43,9 @@ final class BarrierChecker implements Checker {
 
     /** A team's main thread has the last warp to itself, and barriers of its own. */
     private long workersOf(Wave wave, long lanes) {
-        boolean isMain = wave.index == working.length - 1 && wave.index > 0 && Long.bitCount(wave.live() | lanes) == 1;
+        boolean isMain = wave.index == working.length - 1
+                && wave.index > 0
+                && (Long.bitCount(wave.live() | lanes) == 1 || (wave.isLockstep && working[wave.index] == 1));
         return isMain || launch.runtime.isGcc ? 0 : lanes & working[wave.index];
     }
 
@@ -63,6 +64,9 @@ final class BarrierChecker implements Checker {
             waiting = CheckedLaunch.accessOf(wave, lane, Issue.Action.WAIT);
             waitingPath = path;
         }
+        // In lockstep, a wave takes its masked lanes through the barrier with it.
+        long passing = workersOf(wave, wave.together() & ~wave.mask);
+        gone = passing == 0 ? gone : new ThreadId(wave.block.index(), wave.thread(Long.numberOfTrailingZeros(passing)));
         if (gone != null) {
             report(wave, lane, new Issue.Access(gone, waiting.place(), Issue.Action.PASS));
         } else if (path != waitingPath) {

@@ -1,6 +1,5 @@
 package org.offscope.virtual.check;
 
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.virtual.exec.Accesses;
 import org.offscope.virtual.exec.Code;
@@ -23,22 +22,23 @@ final class BoundsChecker implements Observer {
         if (!launch.image.of(code).isDescribed()) {
             return;
         }
-        long[] pointers = wave.registers[CheckedLaunch.flowOf(wave).pointer];
+        Flow flow = CheckedLaunch.flowOf(wave);
         Issue.Named variable = null;
         long pointer = 0;
         for (long rest = wave.mask; rest != 0; rest &= rest - 1) {
             int lane = Long.numberOfTrailingZeros(rest);
             long own = in == null ? Accesses.localAddress(wave, lane) : 0;
-            if (rest == wave.mask || pointers[lane] - own != pointer) {
-                pointer = pointers[lane] - own;
-                Issue.Named found = launch.variableAt(wave, lane, pointers[lane]);
+            long base = CheckedLaunch.valueOf(wave, flow.pointer, lane);
+            if (rest == wave.mask || base - own != pointer) {
+                pointer = base - own;
+                Issue.Named found = launch.variableAt(wave, lane, base);
                 variable = found == null
                         ? null
                         : new Issue.Named(found.name(), found.type(), found.address() - own, found.bytes());
             }
             long within = variable == null ? 0 : addresses[lane] + offset - own - variable.address();
             // A pointer to the start of one variable may be meant as the end of the one before.
-            boolean isFromEnd = within < 0 && variable != null && pointer == variable.address() && isLoaded(wave);
+            boolean isFromEnd = within < 0 && variable != null && pointer == variable.address() && flow.isPointerLoaded;
             if (variable != null && !isFromEnd && (within < 0 || within > variable.bytes() - bytes)) {
                 launch.report(
                         new Issue(
@@ -59,14 +59,5 @@ final class BoundsChecker implements Observer {
                 return;
             }
         }
-    }
-
-    /** Whether the pointer came from a variable or a call, rather than being the array itself. */
-    private static boolean isLoaded(Wave wave) {
-        int pointer = CheckedLaunch.flowOf(wave).pointer;
-        return IntStream.range(0, wave.pc())
-                .mapToObj(wave.frame().code::flowAt)
-                .filter(flow -> IntStream.of(flow.targets).anyMatch(target -> target == pointer))
-                .anyMatch(flow -> flow.kind == Flow.Kind.LOAD || flow.kind == Flow.Kind.ASSEMBLE);
     }
 }

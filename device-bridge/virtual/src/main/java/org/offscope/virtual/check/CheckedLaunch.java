@@ -60,8 +60,11 @@ final class CheckedLaunch {
             shadow.isExempt = switch (region.kind()) {
                 case BUFFER ->
                     Memory.isDeviceAddress(region.address())
-                            && (runtime.isGcc ? !reporter.wasAskedFor(region) : !reporter.isUsers(region));
+                            && ((runtime.isGcc || runtime.hasHeapBuffer)
+                                    ? !reporter.wasAskedFor(region)
+                                    : !reporter.isUsers(region));
                 case VARIABLE -> runtime.isGcc ? !reporter.isDeclared(region) : RuntimeMemory.isOwn(region.name());
+                case CODE -> true;
                 default -> runtime.isGcc;
             };
         }
@@ -84,9 +87,14 @@ final class CheckedLaunch {
         return new Issue.Access(new ThreadId(wave.block.index(), wave.thread(lane)), placeOf(wave), action);
     }
 
-    /** Which register of several a vector's access is about. */
-    static int elementOf(int[] slots, long offset, int bytes) {
-        return slots[slots.length == 1 ? 0 : (int) (offset / bytes)];
+    static long valueOf(Wave wave, int slot, int lane) {
+        return wave.frame().code.value(wave, wave.frame(), slot, lane);
+    }
+
+    /** The first register of what the present instruction stores at an offset in its vector. */
+    static int storedSlot(Wave wave, long offset, int bytes) {
+        Flow flow = flowOf(wave);
+        return flow.slotsAt(flow.sources, offset, bytes)[0];
     }
 
     boolean wasReported(Issue.Kind kind, Code code, int index) {

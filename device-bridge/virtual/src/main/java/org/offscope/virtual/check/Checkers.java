@@ -44,8 +44,8 @@ final class Checkers implements Observer {
     }
 
     @Override
-    public void accessedFrame(Wave wave, Access access, int offset, int bytes) {
-        values.accessedFrame(wave, access, offset, bytes);
+    public void accessedFrame(Wave wave, Access access, int offset, int element, int bytes) {
+        values.accessedFrame(wave, access, offset, element, bytes);
     }
 
     @Override
@@ -125,7 +125,9 @@ final class Checkers implements Observer {
                 : in.region().kind() == Region.Kind.HEAP;
         for (long rest = leads ? lanes : 0; rest != 0; rest &= rest - 1) {
             Allocation target = launch.sanitizer.memory.holding(
-                    wave.registers[flow.sources[flow.sources.length - 1]][Long.numberOfTrailingZeros(rest)], 1);
+                    CheckedLaunch.valueOf(
+                            wave, flow.sources[flow.sources.length - 1], Long.numberOfTrailingZeros(rest)),
+                    1);
             if (target != null && target.region().kind() == Region.Kind.HEAP) {
                 new Shadow(target, true).isExempt = true;
             }

@@ -114,6 +114,7 @@ final class HostCopy {
     /** The runtime gives each side its own value of one. */
     private static boolean isPointer(byte[] kept, int at) {
         return at + Long.BYTES <= kept.length
-                && MemorySegment.ofArray(kept).get(JAVA_LONG_UNALIGNED, at) >>> 52 == AddressSpace.SHARED >>> 52;
+                && (MemorySegment.ofArray(kept).get(JAVA_LONG_UNALIGNED, at) & ~AddressSpace.RAISED) >>> 52
+                        == AddressSpace.SHARED >>> 52;
     }
 }

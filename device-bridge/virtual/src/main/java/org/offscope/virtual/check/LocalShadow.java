@@ -23,8 +23,8 @@ final class LocalShadow {
         if (unwritten.length < frame.localTop()) {
             unwritten = Arrays.copyOf(unwritten, 2 * frame.localTop());
         }
-        int start = frame.localBase() + frame.code.depotOffset();
-        int end = start + frame.code.depotBytes();
+        int start = frame.localBase() + frame.code.unset().start();
+        int end = frame.localBase() + frame.code.unset().end();
         for (int at = frame.localBase(); at < frame.localTop(); at++) {
             unwritten[at] = at >= start && at < end ? unwritten[at] | lanes : unwritten[at] & ~lanes;
         }

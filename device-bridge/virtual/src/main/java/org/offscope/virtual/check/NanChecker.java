@@ -21,7 +21,7 @@ final class NanChecker implements Checker {
 
     private final CheckedLaunch launch;
 
-    /** The buffers that this launch has read reals from, with the size of those. */
+    /** The buffers that this launch has read reals from, with the size of those; 0 where a load has no type. */
     private final IdentityHashMap<Shadow, Integer> inputs = new IdentityHashMap<>();
 
     private boolean wasGivenOne;
@@ -33,21 +33,31 @@ final class NanChecker implements Checker {
     @Override
     public void check(
             Wave wave, Flow flow, Access access, Shadow shadow, long lanes, long[] addresses, long offset, int bytes) {
-        if (flow.realBytes != bytes
+        boolean isUntyped = flow.slotBytes != 0;
+        if ((flow.realBytes == 0 && !(isUntyped && access == Access.LOAD))
+                || flow.realBytes > bytes
                 || !launch.sanitizer.wantsNan
                 || wasGivenOne
                 || shadow.base == AddressSpace.SHARED) {
             return;
         }
         if (access == Access.LOAD) {
-            inputs.putIfAbsent(shadow, bytes);
+            inputs.putIfAbsent(shadow, flow.realBytes);
             return;
         }
-        int slot = CheckedLaunch.elementOf(flow.sources, offset, bytes);
-        long[] values = wave.registers[slot];
+        for (int part = 0; part < bytes && launch.sanitizer.wantsNan; part += flow.realBytes) {
+            checkStore(wave, shadow, lanes, addresses, offset + part, flow.realBytes, isUntyped);
+        }
+    }
+
+    private void checkStore(
+            Wave wave, Shadow shadow, long lanes, long[] addresses, long offset, int bytes, boolean isUntyped) {
+        int slot = CheckedLaunch.storedSlot(wave, offset, bytes);
         for (long rest = lanes; rest != 0; rest &= rest - 1) {
             int lane = Long.numberOfTrailingZeros(rest);
-            if (isNan(values[lane], bytes) && shadow.memory.region().kind() != Region.Kind.HEAP) {
+            long bits = CheckedLaunch.valueOf(wave, slot, lane);
+            if ((isUntyped ? isFreshNan(bits, bytes) : isNan(bits, bytes))
+                    && shadow.memory.region().kind() != Region.Kind.HEAP) {
                 found(wave, lane, slot, addresses[lane] + offset, bytes);
                 return;
             }
@@ -60,28 +70,38 @@ final class NanChecker implements Checker {
                 : Double.isNaN(Double.longBitsToDouble(bits));
     }
 
-    private static boolean holdsNan(MemorySegment memory, int bytes) {
+    /** One as arithmetic makes it, which few whole numbers look like. */
+    private static boolean isFreshNan(long bits, int bytes) {
+        return bytes == Float.BYTES
+                ? (int) bits << 1 == Float.floatToIntBits(Float.NaN) << 1
+                : bits << 1 == Double.doubleToLongBits(Double.NaN) << 1;
+    }
+
+    private static boolean holdsNan(MemorySegment memory, int bytes, boolean isUntyped) {
         return LongStream.range(0, memory.byteSize() / bytes)
-                .anyMatch(i -> isNan(
-                        bytes == Float.BYTES
-                                ? memory.get(JAVA_INT_UNALIGNED, i * bytes)
-                                : memory.get(JAVA_LONG_UNALIGNED, i * bytes),
-                        bytes));
+                .map(i -> bytes == Float.BYTES
+                        ? memory.get(JAVA_INT_UNALIGNED, i * bytes)
+                        : memory.get(JAVA_LONG_UNALIGNED, i * bytes))
+                .anyMatch(bits -> isUntyped ? isFreshNan(bits, bytes) : isNan(bits, bytes));
     }
 
     private void found(Wave wave, int lane, int slot, long address, int bytes) {
-        long bits = wave.registers[slot][lane];
+        long bits = CheckedLaunch.valueOf(wave, slot, lane);
         long ofSource = bytes == Float.BYTES ? Float.floatToIntBits(Float.NaN) : Double.doubleToLongBits(Double.NaN);
         boolean isAsWritten = (bits ^ ofSource) << -(bytes * Byte.SIZE) == 0;
         wasGivenOne = (isAsWritten
-                        && (wave.frame().code.hasConstant(bits, bytes) || holdsNan(launch.launch.arguments(), bytes)))
+                        && (wave.frame().code.hasConstant(bits, bytes)
+                                || holdsNan(launch.launch.arguments(), bytes, false)))
                 || inputs.entrySet().stream()
                         .anyMatch(each -> !each.getKey().memory.isReleased()
-                                && holdsNan(each.getKey().memory.contents(), each.getValue()));
+                                && holdsNan(
+                                        each.getKey().memory.contents(),
+                                        each.getValue() == 0 ? bytes : each.getValue(),
+                                        each.getValue() == 0));
         if (!wasGivenOne) {
             launch.sanitizer.wantsNan = false;
             Issue.Access store = CheckedLaunch.accessOf(wave, lane, Issue.Action.WRITE);
-            Place made = madeAt(wave.frame(), lane, slot, wave.pc() - 1, bytes);
+            Place made = madeAt(wave, lane, slot, wave.pc() - 1, bytes);
             launch.report(
                     new Issue(
                             Issue.Kind.NAN,
@@ -99,7 +119,8 @@ final class NanChecker implements Checker {
     }
 
     /** Goes back through the function's text, from register to register and through its variables, for as long as they hold a NaN. */
-    private static Place madeAt(Frame frame, int lane, int stored, int from, int bytes) {
+    private static Place madeAt(Wave wave, int lane, int stored, int from, int bytes) {
+        Frame frame = wave.frame();
         int slot = stored;
         int variable = -1;
         int made = from;
@@ -114,8 +135,7 @@ final class NanChecker implements Checker {
                         : made;
                 variable = flow.kind == Flow.Kind.LOAD ? flow.frameOffset : -1;
                 slot = IntStream.of(flow.sources)
-                        .filter(source ->
-                                frame.registers[source].length > lane && isNan(frame.registers[source][lane], bytes))
+                        .filter(source -> isNan(CheckedLaunch.valueOf(wave, source, lane), bytes))
                         .findFirst()
                         .orElse(-1);
             }

@@ -11,7 +11,6 @@ import org.offscope.virtual.exec.Observer;
 import org.offscope.virtual.exec.Probe;
 import org.offscope.virtual.exec.Wave;
 import org.offscope.virtual.memory.Allocation;
-import org.offscope.virtual.ptx.PtxCode;
 
 /**
  * What orders the accesses of a launch. Time goes in intervals, and a new one begins with each block, barrier, release and acquire.
@@ -76,7 +75,7 @@ final class Ordering implements Observer {
 
     Ordering(CheckedLaunch launch) {
         clock = launch.sanitizer;
-        lanes = PtxCode.LANES;
+        lanes = launch.runtime.lanes;
         threads = (int) launch.launch.block().count();
         int waves = Math.ceilDiv(threads, lanes);
         known = new int[waves][waves];
@@ -172,8 +171,8 @@ final class Ordering implements Observer {
             long address = addresses[lane] + offset;
             if (flow.order == Flow.Order.SWAP
                     && bytes == Integer.BYTES
-                    && (int) wave.registers[flow.sources[0]][lane] == 0
-                    && (int) wave.registers[flow.sources[1]][lane] == 1) {
+                    && (int) CheckedLaunch.valueOf(wave, flow.sources[0], lane) == 0
+                    && (int) CheckedLaunch.valueOf(wave, flow.sources[1], lane) == 1) {
                 lock(wave, lane, address);
             } else if (!lockNumbers.containsKey(address)) {
                 long channel = synchronises || (fenced[0][wave.index] >>> lane & 1) != 0 ? DEVICE : BLOCK;
@@ -204,7 +203,7 @@ final class Ordering implements Observer {
         for (long rest = flow.order == Flow.Order.ACCUMULATING ? 0 : wave.mask; rest != 0; rest &= rest - 1) {
             int lane = Long.numberOfTrailingZeros(rest);
             Integer number = locks[wave.thread(lane)] == 0 ? null : lockNumbers.get(addresses[lane] + offset);
-            if (number != null && (int) wave.registers[flow.sources[flow.sources.length - 1]][lane] == 0) {
+            if (number != null && (int) CheckedLaunch.valueOf(wave, flow.sources[flow.sources.length - 1], lane) == 0) {
                 locks[wave.thread(lane)] &= ~(1L << number);
                 release(addresses[lane] + offset, wave.thread(lane));
             }

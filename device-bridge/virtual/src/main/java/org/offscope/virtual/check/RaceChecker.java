@@ -14,7 +14,6 @@ import org.offscope.virtual.exec.Flow;
 import org.offscope.virtual.exec.Probe;
 import org.offscope.virtual.exec.Wave;
 import org.offscope.virtual.memory.AddressSpace;
-import org.offscope.virtual.ptx.PtxCode;
 
 /**
  * Finds accesses that nothing orders, whatever order this run has given them. Each granule of memory keeps two stamps: the first for its
@@ -76,7 +75,8 @@ final class RaceChecker implements Checker {
         if (access == Access.ATOMIC || ordering.anyLocks()) {
             for (long rest = lanes; rest != 0; rest &= rest - 1) {
                 int lane = Long.numberOfTrailingZeros(rest);
-                boolean onlyReads = flow.order == Flow.Order.ACCUMULATING && wave.registers[flow.sources[0]][lane] == 0;
+                boolean onlyReads = flow.order == Flow.Order.ACCUMULATING
+                        && CheckedLaunch.valueOf(wave, flow.sources[0], lane) << -(bytes * Byte.SIZE) == 0;
                 stampEach(
                         wave,
                         shadow,
@@ -273,7 +273,7 @@ final class RaceChecker implements Checker {
         }
         int thread = threadOf(stamp);
         boolean isSame = launch.runtime.isGcc
-                ? thread / PtxCode.LANES == threadOf(other) / PtxCode.LANES
+                ? thread / launch.runtime.lanes == threadOf(other) / launch.runtime.lanes
                 : thread == threadOf(other);
         return intervalOf(other) < ordering.blockStart
                 || !(isSame || ordering.isAfterBarrier(thread, threadOf(other), intervalOf(other)));
@@ -282,14 +282,16 @@ final class RaceChecker implements Checker {
     /** An earlier lane of this very instruction has yet to store its value. */
     private static boolean writesTheSame(
             Wave wave, int lane, long stamp, long other, long[] addresses, long offset, int bytes) {
-        long[] values = wave.registers[CheckedLaunch.elementOf(CheckedLaunch.flowOf(wave).sources, offset, bytes)];
+        int slot = CheckedLaunch.storedSlot(wave, offset, bytes);
         int otherLane = threadOf(other) - wave.thread(0);
         boolean isPending = ((stamp ^ other) & ~THREAD) == 0
                 && otherLane >= 0
                 && otherLane < lane
                 && (wave.mask >>> otherLane & 1) != 0
                 && addresses[otherLane] == addresses[lane];
-        long theirs = isPending ? values[otherLane] : Probe.load(wave.block, addresses[lane] + offset, bytes);
-        return (theirs ^ values[lane]) << -(bytes * Byte.SIZE) == 0;
+        long theirs = isPending
+                ? CheckedLaunch.valueOf(wave, slot, otherLane)
+                : Probe.load(wave.block, addresses[lane] + offset, bytes);
+        return (theirs ^ CheckedLaunch.valueOf(wave, slot, lane)) << -(bytes * Byte.SIZE) == 0;
     }
 }

@@ -5,8 +5,8 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.offscope.virtual.Region;
+import org.offscope.virtual.exec.LoadedImage;
 import org.offscope.virtual.memory.AddressSpace;
-import org.offscope.virtual.ptx.LinkedImage;
 
 /** Tells the device runtime's variables from the user's. The runtime orders its accesses in ways of its own, and optimised code has it inlined, so only addresses tell. */
 final class RuntimeMemory {
@@ -21,11 +21,18 @@ final class RuntimeMemory {
     /** GCC's runtime has all of shared memory and the heap, and runs each of OpenMP's threads in all lanes of a warp. */
     final boolean isGcc;
 
+    /** Whether the host gives the runtime a buffer for its heap, as LLVM does for AMD. */
+    final boolean hasHeapBuffer;
+
+    final int lanes;
+
     private final BitSet ownShared = new BitSet();
     private final BitSet leadsToHeap = new BitSet();
 
-    RuntimeMemory(LinkedImage image) {
+    RuntimeMemory(LoadedImage image) {
         isGcc = image.symbols().keySet().stream().anyMatch(symbol -> symbol.contains("$_omp_fn$"));
+        lanes = image.lanes();
+        hasHeapBuffer = lanes == Long.SIZE;
         for (Region each : image.sharedVariables()) {
             int start = (int) (each.address() - AddressSpace.SHARED);
             boolean isStack = each.name().contains(SHARED_STACK);
@@ -38,7 +45,7 @@ final class RuntimeMemory {
     }
 
     static boolean isOwn(String symbol) {
-        return OWN.matcher(symbol).matches();
+        return symbol.isEmpty() || OWN.matcher(symbol).matches();
     }
 
     boolean ownsShared(long address) {

@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 import org.offscope.virtual.HostMemory;
 import org.offscope.virtual.Launch;
 import org.offscope.virtual.exec.Flow;
+import org.offscope.virtual.exec.LoadedImage;
 import org.offscope.virtual.exec.Observer;
 import org.offscope.virtual.exec.Wave;
 import org.offscope.virtual.memory.AddressSpace;
 import org.offscope.virtual.memory.Allocation;
-import org.offscope.virtual.ptx.LinkedImage;
 
 /** Follows one device's memory from launch to launch, and gives each launch its checkers. It is for one thread at a time. */
 public final class Sanitizer {
@@ -44,7 +44,7 @@ public final class Sanitizer {
     /** Whether a NaN is still worth reporting: none has been, and no bad value that it may have come from. */
     boolean wantsNan = true;
 
-    private final Map<LinkedImage, RuntimeMemory> runtimes = new HashMap<>();
+    private final Map<LoadedImage, RuntimeMemory> runtimes = new HashMap<>();
 
     /** All that the memory holds by now counts as having values. */
     public Sanitizer(AddressSpace memory) {
@@ -110,7 +110,7 @@ public final class Sanitizer {
     }
 
     /** The checkers of a launch that has not begun. {@code stopping} hears of the lane whose instruction is about to be interrupted. */
-    public Observer observe(Launch next, LinkedImage image, Reporter reporter, ObjIntConsumer<Wave> stopping) {
+    public Observer observe(Launch next, LoadedImage image, Reporter reporter, ObjIntConsumer<Wave> stopping) {
         launch++;
         if (interval > Integer.MAX_VALUE / 2) {
             memory.allocations()

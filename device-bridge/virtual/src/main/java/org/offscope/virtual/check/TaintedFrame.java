@@ -49,7 +49,7 @@ final class TaintedFrame implements Follower {
         long lanes = wave.mask;
         if (flow.guard >= 0) {
             use(flow.guard, wave, lanes, Issue.Action.BRANCH);
-            lanes &= frame.registers[flow.guard][0] ^ flow.negation;
+            lanes &= frame.code.lanesWhere(frame, flow.guard) ^ flow.negation;
         }
         use(flow.address, wave, lanes, Issue.Action.ADDRESS);
         Taint result = switch (flow.kind) {
@@ -84,7 +84,7 @@ final class TaintedFrame implements Follower {
             case LOAD, STORE, CALL -> null;
         };
         for (int slot : flow.targets) {
-            put(frame, slot, lanes, result, use);
+            put(frame, slot, flow.writesAllLanes ? -1 : lanes, Taint.within(result, lanes), use);
         }
     }
 
@@ -105,7 +105,7 @@ final class TaintedFrame implements Follower {
     }
 
     private @Nullable Taint select(Flow flow) {
-        long holds = frame.registers[flow.sources[2]][0];
+        long holds = frame.code.lanesWhere(frame, flow.sources[2]);
         return Taint.either(
                 Taint.compute(bySlot.get(flow.sources[2])),
                 Taint.either(
@@ -117,7 +117,7 @@ final class TaintedFrame implements Follower {
     private long undecided(Flow flow, long deciding) {
         long lanes = -1;
         for (int slot : flow.sources) {
-            lanes &= Taint.lanesOf(bySlot.get(slot)) | (frame.registers[slot][0] ^ deciding);
+            lanes &= Taint.lanesOf(bySlot.get(slot)) | (frame.code.lanesWhere(frame, slot) ^ deciding);
         }
         return lanes;
     }

@@ -14,7 +14,6 @@ import org.offscope.virtual.exec.Flow;
 import org.offscope.virtual.exec.Frame;
 import org.offscope.virtual.exec.Wave;
 import org.offscope.virtual.memory.AddressSpace;
-import org.offscope.virtual.ptx.PtxCode;
 
 /**
  * Finds reads of bytes that nobody wrote, and of bytes that the host has changed since it sent them. Such a read only taints its register.
@@ -29,7 +28,7 @@ final class ValueChecker implements Checker {
 
     ValueChecker(CheckedLaunch launch) {
         this.launch = launch;
-        locals = new LocalShadow[(int) Math.ceilDiv(launch.launch.block().count(), PtxCode.LANES)];
+        locals = new LocalShadow[(int) Math.ceilDiv(launch.launch.block().count(), launch.runtime.lanes)];
         Arrays.setAll(locals, _ -> new LocalShadow());
     }
 
@@ -58,8 +57,8 @@ final class ValueChecker implements Checker {
     }
 
     @Override
-    public void accessedFrame(Wave wave, Access access, int offset, int bytes) {
-        inLocal(wave, access, wave.mask, offset, 0, bytes);
+    public void accessedFrame(Wave wave, Access access, int offset, int element, int bytes) {
+        inLocal(wave, access, wave.mask, offset, element, bytes);
     }
 
     void accessedLocal(Wave wave, Access access, long lanes, long[] addresses, long offset, int bytes) {
@@ -96,21 +95,24 @@ final class ValueChecker implements Checker {
         load(wave, lanes, element, bytes, taint);
     }
 
+    /** Of a value in several registers, all must be bad. The others may be the member beside some padding. */
     private static @Nullable Taint stored(Wave wave, long element, int bytes) {
-        return wave.frame().follower == null
-                ? null
-                : TaintedFrame.get(
-                        wave.frame(), CheckedLaunch.elementOf(CheckedLaunch.flowOf(wave).sources, element, bytes));
+        if (wave.frame().follower == null) {
+            return null;
+        }
+        Flow flow = CheckedLaunch.flowOf(wave);
+        int[] slots = flow.slotsAt(flow.sources, element, bytes);
+        return Taint.within(
+                TaintedFrame.get(wave.frame(), slots[0]),
+                Taint.lanesOf(TaintedFrame.get(wave.frame(), slots[slots.length - 1])));
     }
 
     private void load(Wave wave, long lanes, long element, int bytes, @Nullable Taint taint) {
         if (taint != null) {
-            TaintedFrame.put(
-                    wave.frame(),
-                    CheckedLaunch.elementOf(CheckedLaunch.flowOf(wave).targets, element, bytes),
-                    lanes,
-                    taint,
-                    use);
+            Flow flow = CheckedLaunch.flowOf(wave);
+            for (int slot : flow.slotsAt(flow.targets, element, bytes)) {
+                TaintedFrame.put(wave.frame(), slot, lanes, taint, use);
+            }
         }
     }
 

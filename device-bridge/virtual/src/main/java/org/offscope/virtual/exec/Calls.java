@@ -39,16 +39,18 @@ public final class Calls {
         }
         Called function = called.computeIfAbsent(code, this::firstCall);
         Frame frame = function.unused.isEmpty() ? new Frame(code, function.operations) : function.unused.pop();
+        frame.registers = code.registersFor(wave, frame.registers);
         frame.caller = caller;
         frame.follower = null;
         frame.returnTo = wave.pc;
         frame.depth = caller == null ? 0 : caller.depth + 1;
         frame.lanes = wave.mask;
 
-        frame.localTop = caller == null ? 0 : caller.localTop;
+        int stated = caller == null ? 0 : code.stackPointer(wave);
+        frame.localTop = stated >= 0 || caller == null ? stated : caller.localTop;
         frame.localBase = take(wave, frame, code.localBytes(), code.localAlignment());
         frame.unplannedBytes = caller == null ? 0 : caller.unplannedBytes;
-        if (isRecursion(frame)) {
+        if (stated < 0 && isRecursion(frame)) {
             addUnplanned(wave, frame, code.localBytes() + CALL_BYTES);
         }
         return frame;
@@ -108,6 +110,19 @@ public final class Calls {
         int start = take(wave, wave.frame, bytes, alignment);
         addUnplanned(wave, wave.frame, bytes);
         return start;
+    }
+
+    /** For code that keeps the stack itself: gives each lane so many bytes. The launch's limit is what a GPU would have given. */
+    public static void reach(Wave wave, int bytes) {
+        wave.local.growTo((bytes + Long.BYTES - 1) & -Long.BYTES);
+        long limit = wave.block.grid.stackLimit();
+        if (bytes > limit && wave.block.isNewHazard(Fault.Kind.STACK_OVERFLOW)) {
+            wave.block.addHazard(
+                    wave,
+                    new Trap(
+                            Fault.Kind.STACK_OVERFLOW,
+                            "the thread needs more than the " + limit + " bytes of scratch that its launch has"));
+        }
     }
 
     /** The end of the present frame, for {@link #restore}. */

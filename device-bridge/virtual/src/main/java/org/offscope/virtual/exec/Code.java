@@ -2,6 +2,7 @@ package org.offscope.virtual.exec;
 
 import java.util.BitSet;
 import java.util.List;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.offscope.virtual.KernelState;
 import org.offscope.virtual.Place;
@@ -75,10 +76,38 @@ public abstract class Code {
 
     public abstract int[] resultSlots();
 
-    /** Where the function's own variables start in its local memory, and their size. */
+    /** Where in its local memory the offsets of the function's own variables count from. */
     public abstract int depotOffset();
 
-    public abstract int depotBytes();
+    /** The part of a call's local memory that has no values at first. */
+    public record Unset(int start, int end) {}
+
+    public abstract Unset unset();
+
+    public abstract FrameUses frameUses();
+
+    public abstract boolean isKernel();
+
+    /** What a lane has in a slot of a {@link Flow} or, where slots are narrow, from that one on. */
+    public abstract long value(Wave wave, Frame frame, int slot, int lane);
+
+    /** The lanes for which the predicate in a slot holds. */
+    public abstract long lanesWhere(Frame frame, int slot);
+
+    /** The slot of a register that DWARF names; empty unless an instruction before {@code index} sets it. */
+    public OptionalInt register(String name, int index) {
+        return OptionalInt.empty();
+    }
+
+    /** The address that a lane reaches through a pointer. They differ where the hardware has apertures. */
+    public long resolve(Wave wave, int lane, long pointer) {
+        return pointer;
+    }
+
+    /** Where a call's local memory begins, if the code keeps the stack itself; otherwise -1. */
+    protected int stackPointer(Wave wave) {
+        return -1;
+    }
 
     /** Whether one of its instructions has a number with these lower bits. */
     public abstract boolean hasConstant(long bits, int bytes);
@@ -93,8 +122,8 @@ public abstract class Code {
     /** One lane's registers in a frame of this function, for people. */
     public abstract List<KernelState.Value> registers(Frame frame, int lane);
 
-    /** The registers of a new frame. A frame is used again, with whatever its last call left in them. */
-    protected abstract long[][] newRegisters();
+    /** The registers of a frame that a wave enters. A frame is used again, and {@code before} are those of its last call, or empty. */
+    protected abstract long[][] registersFor(Wave wave, long[][] before);
 
     /** The local memory that a call takes. */
     protected abstract int localBytes();

@@ -1,5 +1,7 @@
 package org.offscope.virtual.exec;
 
+import java.util.Arrays;
+
 /** How values go through an instruction, in the terms of a frame's slots. A slot of -1 is absent. */
 public final class Flow {
     public enum Kind {
@@ -55,10 +57,27 @@ public final class Flow {
     /** Where in the frame's local memory it accesses, if that is known. */
     public int frameOffset = -1;
 
+    /** Whether that pointer came from a variable or a call, rather than being the array itself. */
+    public boolean isPointerLoaded;
+
+    /** The size of a slot where a value may take several; otherwise 0. */
+    public int slotBytes;
+
+    /** Whether the inactive lanes lose what they had in its targets, as where a wave's lanes share one register. */
+    public boolean writesAllLanes;
+
     public Order order = Order.PLAIN;
 
-    /** The size of its values if they are floating-point numbers, and otherwise 0. */
+    /** The size of its values if they are floating-point numbers, and otherwise 0. Where slots are narrow, a load has no type, and that of a store is inferred. */
     public int realBytes;
+
+    /** Of an access's sources or targets, those for the bytes at an offset in its vector. */
+    public int[] slotsAt(int[] slots, long offset, int bytes) {
+        int first = slots.length == 1 ? 0 : (int) (offset / (slotBytes == 0 ? bytes : slotBytes));
+        return slots.length == 1
+                ? slots
+                : Arrays.copyOfRange(slots, first, first + (slotBytes == 0 ? 1 : Math.ceilDiv(bytes, slotBytes)));
+    }
 
     public Flow(Kind kind, int[] sources, int[] targets) {
         this.kind = kind;

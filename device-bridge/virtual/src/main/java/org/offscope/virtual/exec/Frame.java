@@ -1,11 +1,16 @@
 package org.offscope.virtual.exec;
 
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One call of a function, by the lanes of one wave that made it together. */
 public final class Frame {
     public final Code code;
-    public final long[][] registers;
+    public long[][] registers = {};
+
+    /** What the front end keeps of a call's results for a debugger, by the instruction that made it. */
+    public final Map<Integer, long[]> kept = new HashMap<>(0);
 
     /** The code's, with a debugger's tripwires. */
     final Operation[] operations;
@@ -34,15 +39,16 @@ public final class Frame {
     Frame(Code code, Operation[] operations) {
         this.code = code;
         this.operations = operations;
-        registers = code.newRegisters();
     }
 
     void save(Snapshot into) {
         Frame savedCaller = caller;
         int[] savedResults = results;
         long[] numbers = {returnTo, depth, lanes, localBase, localTop, unplannedBytes};
-        into.keep(registers);
+        long[][] savedRegisters = registers;
+        into.keepOnce(registers);
         into.onRestore(() -> {
+            registers = savedRegisters;
             caller = savedCaller;
             results = savedResults;
             returnTo = (int) numbers[0];

@@ -11,7 +11,7 @@ import org.offscope.virtual.memory.AddressSpace;
  * @param sharedBytes of a block, with the dynamic part
  * @param start fills the kernel's frame of a wave that begins
  * @param stackLimit the bytes that a thread is promised where no linker can work out its stack
- * @param independentLanes whether lanes that diverge each keep their own pace, as they did in Offscope 0.1
+ *
  */
 public record Grid(
         Code kernel,
@@ -23,7 +23,17 @@ public record Grid(
         Consumer<Wave> start,
         AddressSpace memory,
         long stackLimit,
-        boolean independentLanes) {
+        Pace pace) {
+    /** What lanes do that diverge. */
+    public enum Pace {
+        /** Those at one instruction go on together, and rejoin the others when they can. */
+        STRANDS,
+        /** Each keeps its own pace, as in Offscope 0.1. */
+        EACH_LANE,
+        /** A wave has one program counter, and its code {@linkplain Wave#mask masks lanes off} itself. */
+        LOCKSTEP
+    }
+
     public static int size(Extent extent, int axis) {
         return axis == 0 ? extent.x() : axis == 1 ? extent.y() : extent.z();
     }

@@ -34,8 +34,8 @@ public interface Observer {
     default void accessed(
             Wave wave, Access access, @Nullable Allocation in, long[] addresses, long offset, int bytes) {}
 
-    /** The same for one place in each lane's own local memory. */
-    default void accessedFrame(Wave wave, Access access, int offset, int bytes) {}
+    /** The same for one place in each lane's own local memory, which lies {@code element} bytes into the instruction's vector. */
+    default void accessedFrame(Wave wave, Access access, int offset, int element, int bytes) {}
 
     /** One lane of a store or an atomic is about to write, and its access is known to be valid. */
     default void storing(Wave wave, int lane, long address, int bytes, long value) {}

@@ -41,9 +41,9 @@ final class Observers implements Observer {
     }
 
     @Override
-    public void accessedFrame(Wave wave, Access access, int offset, int bytes) {
+    public void accessedFrame(Wave wave, Access access, int offset, int element, int bytes) {
         for (Observer each : all) {
-            each.accessedFrame(wave, access, offset, bytes);
+            each.accessedFrame(wave, access, offset, element, bytes);
         }
     }
 

@@ -88,7 +88,7 @@ public final class Scheduler {
         this.observer = observer;
         this.grid = grid;
         this.traced = traced;
-        this.cores = traced != null || grid.independentLanes()
+        this.cores = traced != null || grid.pace() == Grid.Pace.EACH_LANE
                 ? 1
                 : (int) Math.min(cores, grid.blocks().count());
         shown = new Block(this, grid);

@@ -10,7 +10,7 @@ public final class Snapshot {
     private static final int ARRAY_HEADER_BYTES = 48;
 
     private final List<Runnable> restorers = new ArrayList<>();
-    private final Set<Frame> frames = new HashSet<>();
+    private final Set<Object> kept = new HashSet<>();
     private long bytes;
 
     public Snapshot(Block block) {
@@ -38,9 +38,16 @@ public final class Snapshot {
         }
     }
 
+    /** For registers that several frames may share. */
+    void keepOnce(long[][] registers) {
+        if (kept.add(registers)) {
+            keep(registers);
+        }
+    }
+
     /** With its callers. */
     void keep(Frame frame) {
-        for (Frame each = frame; each != null && frames.add(each); each = each.caller) {
+        for (Frame each = frame; each != null && kept.add(each); each = each.caller) {
             each.save(this);
         }
     }

@@ -26,6 +26,11 @@ public final class Trap extends RuntimeException {
         this.lane = lane;
     }
 
+    /** Whether an access at this very address was the cause. */
+    public boolean isAt(long address) {
+        return access != null && access.address() == address;
+    }
+
     public static Trap unsupported(String detail) {
         return new Trap(Fault.Kind.UNSUPPORTED, detail);
     }

@@ -27,8 +27,10 @@ public final class Wave {
     /** The active lanes' frame's, by register and then by lane. */
     public long[][] registers = {};
 
-    /** The active lanes. */
+    /** The active lanes. Code in lockstep sets it, perhaps to none, or to lanes that have no thread. */
     public long mask;
+
+    public final boolean isLockstep;
 
     /** Whether a debugger has stopped the active lanes at their next instruction already, so that its tripwire lets them pass. */
     public boolean isExcused;
@@ -42,6 +44,9 @@ public final class Wave {
 
     private final Strands strands;
     private final boolean independentLanes;
+
+    /** Whether all its lanes wait or have exited. */
+    private boolean isIdle = true;
 
     /** At this rank the active lanes have caught up with others. */
     private int limit;
@@ -58,7 +63,8 @@ public final class Wave {
         this.index = index;
         lanes = block.grid.lanes();
         everyLane = -1L >>> -lanes;
-        independentLanes = block.grid.independentLanes();
+        independentLanes = block.grid.pace() == Grid.Pace.EACH_LANE;
+        isLockstep = block.grid.pace() == Grid.Pace.LOCKSTEP;
         local = new LocalMemory(lanes);
         strands = new Strands(lanes);
         contributions = new long[lanes];
@@ -77,7 +83,17 @@ public final class Wave {
     }
 
     public int firstLane() {
-        return Long.numberOfTrailingZeros(mask);
+        return Long.numberOfTrailingZeros(mask) & (Long.SIZE - 1);
+    }
+
+    /** What an instruction counts for. */
+    private int weight() {
+        return Math.max(1, Long.bitCount(mask));
+    }
+
+    /** The lanes that go with the active ones to a barrier or an exit. */
+    public long together() {
+        return isLockstep ? live : mask;
     }
 
     /** Those that have not exited. */
@@ -96,7 +112,7 @@ public final class Wave {
 
     /** Whether the active lanes of both are at one instruction. */
     public boolean standsWith(Wave other) {
-        return mask != 0 && pc == other.pc && frame.code.equals(other.frame.code);
+        return !isIdle && pc == other.pc && frame.code.equals(other.frame.code);
     }
 
     /** Whether a tripwire lies before the active lanes. */
@@ -106,7 +122,11 @@ public final class Wave {
 
     /** Where a lane stands; null once it has exited. */
     public @Nullable Strand strandOf(int lane) {
-        if ((mask >>> lane & 1) != 0) {
+        if (isLockstep) {
+            return (live >>> lane & 1) == 0
+                    ? null
+                    : inLockstep(lane, isIdle ? strands.all().getFirst() : new Strand(frame, pc, mask));
+        } else if ((mask >>> lane & 1) != 0) {
             return new Strand(frame, pc, mask);
         }
         return strands.all().stream()
@@ -115,9 +135,25 @@ public final class Wave {
                 .orElse(null);
     }
 
+    /** A lane that was masked off before a call is still in the caller. */
+    private static Strand inLockstep(int lane, Strand whole) {
+        if (whole.has(lane)) {
+            return whole;
+        }
+        Frame own = whole.frame;
+        int position = whole.position();
+        for (; own.caller != null && (own.lanes >>> lane & 1) == 0; own = own.caller) {
+            position = own.callSite();
+        }
+        Strand masked = new Strand(own, position + 1, 1L << lane);
+        masked.status = ThreadStatus.MASKED_OFF;
+        return masked;
+    }
+
     void start(int threads) {
         live = everyLane >>> (lanes - Math.min(lanes, threads));
         mask = live;
+        isIdle = false;
         turnLeft = TURN_STRETCHES;
         local.reset();
         strands.reset();
@@ -173,7 +209,7 @@ public final class Wave {
             int last = own.code.stretchEnds[at];
             turnLeft = isAlone() ? TURN_STRETCHES : turnLeft;
             stretchEnd = last;
-            block.instructions += (last + 1L - at) * Long.bitCount(mask);
+            block.instructions += (last + 1L - at) * weight();
             do {
                 pc = at + 1;
                 follow(own, at);
@@ -194,7 +230,7 @@ public final class Wave {
         Operation[] operations = frame.operations;
         int at = pc;
         stretchEnd = last;
-        block.instructions += (last + 1L - at) * Long.bitCount(mask);
+        block.instructions += (last + 1L - at) * weight();
         do {
             pc = at + 1;
             operations[at].execute(this);
@@ -205,12 +241,12 @@ public final class Wave {
     /** Goes back to before the instruction that has thrown. */
     void rewind() {
         pc--;
-        block.instructions -= (stretchEnd + 1L - pc) * Long.bitCount(mask);
+        block.instructions -= (stretchEnd + 1L - pc) * weight();
     }
 
     /** Makes lanes active, if a barrier has left none. */
     void prepare() {
-        if (mask == 0) {
+        if (isIdle) {
             reschedule();
         }
     }
@@ -225,21 +261,21 @@ public final class Wave {
         turnLeft = isAlone() ? TURN_STRETCHES : turnLeft;
         int at = pc++;
         stretchEnd = at;
-        block.instructions += Long.bitCount(mask);
+        block.instructions += weight();
         follow(frame, at);
         frame.operations[at].execute(this);
         return independentLanes ? nextInRound() : code.stretchEnds[at] == at && endStretch(code.visible[at]);
     }
 
     private boolean endStretch(boolean visible) {
-        if (mask == 0 || (limit != Strands.NO_LIMIT && frame.code.ranks[pc] >= limit)) {
+        if (isIdle || (limit != Strands.NO_LIMIT && frame.code.ranks[pc] >= limit)) {
             reschedule();
         }
-        if (--turnLeft > 0 && !visible && mask != 0) {
+        if (--turnLeft > 0 && !visible && !isIdle) {
             return false;
         }
         turnLeft = TURN_STRETCHES;
-        if (mask != 0 && !strands.isEmpty()) {
+        if (!isIdle && !strands.isEmpty()) {
             beFair();
         }
         return true;
@@ -256,7 +292,7 @@ public final class Wave {
 
     /** Where lanes are independent, each has one instruction in a turn. */
     private boolean nextInRound() {
-        if (mask != 0) {
+        if (!isIdle) {
             park().yielded = true;
         }
         if (resume()) {
@@ -270,11 +306,12 @@ public final class Wave {
         Strand parked = new Strand(frame, pc, mask);
         strands.add(parked);
         mask = 0;
+        isIdle = true;
         return parked;
     }
 
     private void reschedule() {
-        if (mask != 0) {
+        if (!isIdle) {
             park();
         }
         if (!resume() && !(strands.endYields() && resume())) {
@@ -286,6 +323,7 @@ public final class Wave {
         Strand next = strands.take(independentLanes);
         if (next != null) {
             mask = next.lanes;
+            isIdle = false;
             enter(next.frame, next.pc);
         }
         return next != null;
@@ -312,6 +350,10 @@ public final class Wave {
         }
     }
 
+    public void jump(int target) {
+        pc = target;
+    }
+
     /** Enters a function, whose frame the front end then fills. */
     public void call(Code callee) {
         Frame called = block.calls.open(this, callee, frame);
@@ -328,16 +370,17 @@ public final class Wave {
     public void leave() {
         Frame left = frame;
         enter(Objects.requireNonNull(left.caller), left.returnTo);
-        block.calls.close(left, mask);
+        block.calls.close(left, isLockstep ? -1 : mask);
     }
 
     public void exit() {
         for (Frame each = frame; each != null; each = each.caller) {
-            block.calls.close(each, mask);
+            block.calls.close(each, isLockstep ? -1 : mask);
         }
-        long exited = mask;
-        live &= ~mask;
+        long exited = together();
+        live &= ~exited;
         mask = 0;
+        isIdle = true;
         if (!strands.isEmpty()) {
             completeMeetings();
         }
@@ -361,7 +404,7 @@ public final class Wave {
 
     /** Waits at a barrier for a number of threads, or {@link Barriers#EVERYONE}. The lanes in {@code votes} are counted. */
     public void await(int barrier, int threads, long votes, Meeting meeting) {
-        long arriving = mask;
+        long arriving = together();
         if (block.observer != null) {
             block.observer.arriving(this, barrier);
         }
@@ -395,7 +438,7 @@ public final class Wave {
 
     void save(Snapshot into) {
         Frame savedFrame = frame;
-        long[] numbers = {mask, live, pc, limit, turnLeft};
+        long[] numbers = {mask, live, pc, limit, turnLeft, isIdle ? 1 : 0};
         into.keep(frame);
         into.keep(contributions);
         local.save(into);
@@ -409,6 +452,7 @@ public final class Wave {
             pc = (int) numbers[2];
             limit = (int) numbers[3];
             turnLeft = (int) numbers[4];
+            isIdle = numbers[5] != 0;
         });
     }
 }

@@ -2,12 +2,13 @@ package org.offscope.virtual.inspect;
 
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -19,18 +20,17 @@ import org.offscope.image.dwarf.DataType;
 import org.offscope.image.dwarf.Die;
 import org.offscope.image.dwarf.Dwarf;
 import org.offscope.image.dwarf.DwarfExpression;
-import org.offscope.image.ptx.Instruction;
-import org.offscope.virtual.ptx.FrameUses;
-import org.offscope.virtual.ptx.PtxCode;
+import org.offscope.virtual.exec.Code;
+import org.offscope.virtual.exec.FrameUses;
 import org.offscope.virtual.source.SourceLine;
 
 /** One function's scopes and variables by instruction. */
 public final class FunctionMap {
 
     private final SourceMap image;
-    private final PtxCode code;
+    private final Code code;
     private final @Nullable Die function;
-    private final NavigableMap<Integer, Long> addresses;
+
     private final FrameUses uses;
     private final Map<Die, Long> loopIndexes;
 
@@ -42,12 +42,12 @@ public final class FunctionMap {
     private final int entry;
     private volatile @Nullable NavigableMap<Long, Variable> byOffset;
 
-    FunctionMap(SourceMap image, PtxCode code, @Nullable Die function, NavigableMap<Integer, Long> addresses) {
+    FunctionMap(SourceMap image, Code code, @Nullable Die function) {
         this.image = image;
         this.code = code;
         this.function = function;
-        this.addresses = addresses;
-        uses = new FrameUses(function == null ? List.of() : code.instructions());
+
+        uses = function == null ? new FrameUses() : code.frameUses();
         List<Die> parameters = function == null
                 ? List.of()
                 : function.children().stream()
@@ -59,9 +59,8 @@ public final class FunctionMap {
                         && parameters.stream().allMatch(die -> die.frameOffset() < 0));
         loopIndexes = function == null || function.isFortran() ? Map.of() : LoopIndexes.of(function, uses);
         entry = endOfPrologue(parameters);
-        globalised = function == null || isOptimised
-                ? List.of()
-                : Globalised.of(function, code.instructions(), image.info());
+        globalised =
+                function == null || isOptimised ? List.of() : Globalised.of(function, uses.allocations(), image.info());
         if (isRegionBody()) {
             image.callersOf(code).forEach(wrapper -> captured.putAll(Captures.byReference(wrapper)));
         }
@@ -89,7 +88,7 @@ public final class FunctionMap {
 
     /** Clang puts the code of a region in such a function, which a wrapper calls. */
     boolean isRegionBody() {
-        return code.symbol().matches(".*" + Captures.BODY + "(_?\\$?_?\\d+)?");
+        return code.symbol().matches(".*" + Captures.BODY + "([_.]?\\$?_?\\d+)?");
     }
 
     /** Whether it is the function through which the runtime calls a parallel region. */
@@ -104,13 +103,10 @@ public final class FunctionMap {
 
     /** The function, and the blocks and inlined functions around an instruction, outermost first. */
     List<Die> scopesAt(int index) {
-        int line = code.placeAt(index).ptxLine();
-        // An instruction that became no machine code lies before the next that did.
-        Map.Entry<Integer, Long> address =
-                Optional.ofNullable(addresses.ceilingEntry(line)).orElseGet(addresses::lastEntry);
+        OptionalLong address = function == null ? OptionalLong.empty() : image.linked.addressOf(code, index);
         return function == null
                 ? List.of()
-                : address == null ? List.of(function) : function.scopesAt(address.getValue());
+                : address.isEmpty() ? List.of(function) : function.scopesAt(address.getAsLong());
     }
 
     /** How many inlined calls an instruction is in. */
@@ -155,11 +151,10 @@ public final class FunctionMap {
     }
 
     private Variable variable(Globalised.Moved moved, StackFrame at) {
-        OptionalInt register = code.register(moved.register(), at.index());
-        return register.isEmpty()
+        return at.index() < moved.index()
                         || lineOf(at.index()) <= moved.die().declaration().line()
                 ? Variable.absent(moved.die().name(), moved.type(), Variable.NOT_YET_SET)
-                : Variable.at(moved.die().name(), moved.type(), () -> at.register(register.getAsInt()));
+                : Variable.at(moved.die().name(), moved.type(), () -> at.register(moved.slot()));
     }
 
     /** The user's variable that has a byte of a call's local memory, with where it starts there. */
@@ -208,18 +203,13 @@ public final class FunctionMap {
 
     /** Whether the code from here to the next branch or line has to do with the user's variables, memory or functions. */
     boolean isUsersCode(int index) {
-        List<Instruction> body = code.instructions();
+
         Set<Long> users = (function == null ? Stream.<Die>empty() : function.descendants())
                 .filter(die -> die.isVariable() && !die.name().startsWith("."))
                 .map(die -> loopIndexes.getOrDefault(die, die.frameOffset()))
                 .collect(Collectors.toSet());
-        for (int at = index; at < body.size() && lineOf(at) == lineOf(index); at++) {
-            Instruction each = body.get(at);
-            boolean isUsersEffect = each.opcode().startsWith("call")
-                    ? !each.text().contains("__kmpc_")
-                    : each.opcode().matches("(st|atom|red)\\.(?!param).*")
-                            && uses.usedBy(each).findAny().isEmpty();
-            if (isUsersEffect || uses.usedBy(each).anyMatch(users::contains)) {
+        for (int at = index; at < code.length() - 1 && lineOf(at) == lineOf(index); at++) {
+            if (uses.hasEffect(at) || !Collections.disjoint(uses.usedBy(at), users)) {
                 return true;
             }
             if (!Arrays.equals(code.successors(at), new int[] {at + 1})) {

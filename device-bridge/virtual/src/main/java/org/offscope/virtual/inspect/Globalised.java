@@ -3,16 +3,13 @@ package org.offscope.virtual.inspect;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.offscope.image.dwarf.DataType;
 import org.offscope.image.dwarf.DebugInfo;
 import org.offscope.image.dwarf.Die;
 import org.offscope.image.dwarf.Dwarf;
 import org.offscope.image.dwarf.FileLine;
-import org.offscope.image.ptx.Instruction;
-import org.offscope.image.ptx.Operand;
+import org.offscope.virtual.exec.FrameUses.Allocation;
 
 /**
  * The variables that clang moves out of a function's frame, so that other threads can reach them. It describes no place for them, but
@@ -21,41 +18,20 @@ import org.offscope.image.ptx.Operand;
  */
 final class Globalised {
     /** From instruction {@code index} on, a register holds its address. */
-    record Moved(Die die, DataType type, int index, String register) {}
-
-    private record Allocation(FileLine declared, long bytes, int index, String register) {}
+    record Moved(Die die, DataType type, int index, int slot) {}
 
     private Globalised() {}
 
-    static List<Moved> of(Die function, List<Instruction> body, DebugInfo image) {
+    static List<Moved> of(Die function, List<Allocation> all, DebugInfo image) {
         List<Moved> moved = new ArrayList<>();
-        IntStream.range(1, body.size() - 1)
-                .mapToObj(index -> allocationAt(body, index))
-                .flatMap(Optional::stream)
-                .collect(Collectors.groupingBy(each -> lineOf(each.declared)))
+        all.stream()
+                .collect(Collectors.groupingBy(each -> lineOf(each.declared())))
                 .forEach((line, allocations) -> pair(function, line, allocations, image, moved));
         return moved;
     }
 
     private static FileLine lineOf(FileLine place) {
         return new FileLine(place.file(), place.line(), 0);
-    }
-
-    private static Optional<Allocation> allocationAt(List<Instruction> body, int index) {
-        Instruction call = body.get(index);
-        FileLine declared = call.source();
-        if (declared == null
-                || !call.operands().contains(new Operand.Name("__kmpc_alloc_shared", 0))
-                || body.get(index + 1).operands().isEmpty()
-                || !(body.get(index + 1).operands().getFirst() instanceof Operand.Name result)) {
-            return Optional.empty();
-        }
-        // The size is stored as a parameter, or moved to a register first.
-        return body.subList(Math.max(0, index - 2), index).reversed().stream()
-                .flatMap(each -> each.operands().stream())
-                .filter(Operand.Whole.class::isInstance)
-                .findFirst()
-                .map(size -> new Allocation(declared, ((Operand.Whole) size).value(), index + 2, result.name()));
     }
 
     /** Of several on a line, those of one size are told apart only if the function has their entries, which come in their order. */
@@ -66,7 +42,7 @@ final class Globalised {
                 .toList();
         List<Moved> candidates = new ArrayList<>(own.stream()
                 .filter(die -> !die.has(Dwarf.LOCATION))
-                .map(die -> new Moved(die, die.type(), 0, ""))
+                .map(die -> new Moved(die, die.type(), 0, 0))
                 .toList());
         int ordered = candidates.size();
         image.functions()
@@ -84,11 +60,11 @@ final class Globalised {
                                                     .equals(pointer.target()
                                                             .get()
                                                             .name()))) {
-                        candidates.add(new Moved(die, pointer.target().get(), 0, ""));
+                        candidates.add(new Moved(die, pointer.target().get(), 0, 0));
                     }
                 });
         allocations.stream()
-                .sorted(Comparator.comparingInt(each -> each.declared.column()))
+                .sorted(Comparator.comparingInt(each -> each.declared().column()))
                 .collect(Collectors.groupingBy(Allocation::bytes))
                 .forEach((bytes, made) -> {
                     List<Moved> fitting = candidates.stream()
@@ -100,7 +76,10 @@ final class Globalised {
                                     && i < made.size();
                             i++) {
                         into.add(new Moved(
-                                fitting.get(i).die, fitting.get(i).type, made.get(i).index, made.get(i).register));
+                                fitting.get(i).die,
+                                fitting.get(i).type,
+                                made.get(i).index(),
+                                made.get(i).slot()));
                     }
                 });
     }

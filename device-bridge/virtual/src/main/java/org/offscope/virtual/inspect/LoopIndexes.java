@@ -13,7 +13,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.offscope.image.dwarf.Die;
 import org.offscope.image.dwarf.Dwarf;
-import org.offscope.virtual.ptx.FrameUses;
+import org.offscope.virtual.exec.FrameUses;
 
 /**
  * Finds where the indexes of OpenMP loops really are. To test whether a loop runs at all, clang makes a first copy of each index, and

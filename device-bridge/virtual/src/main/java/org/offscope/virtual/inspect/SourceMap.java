@@ -1,73 +1,40 @@
 package org.offscope.virtual.inspect;
 
-import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.offscope.image.MalformedImageException;
 import org.offscope.image.dwarf.DebugInfo;
 import org.offscope.image.dwarf.Die;
 import org.offscope.image.dwarf.Dwarf;
-import org.offscope.image.ptx.PtxImage;
 import org.offscope.virtual.exec.Code;
-import org.offscope.virtual.ptx.LinkedImage;
-import org.offscope.virtual.ptx.PtxCode;
+import org.offscope.virtual.exec.LoadedImage;
 import org.offscope.virtual.source.SourceLine;
 
 /** The DWARF of a loaded image, joined to its code. It is read when it is first needed. Any thread may use it. */
 public final class SourceMap {
-    private final byte[] image;
-    private final LinkedImage linked;
+
+    final LoadedImage linked;
     private final Map<Code, FunctionMap> functions = new HashMap<>();
     private final Map<SourceLine, Boolean> loopLines = new HashMap<>();
-    private @Nullable Index index;
 
-    private record Index(
-            DebugInfo info, Map<String, List<Die>> bySymbol, Map<String, NavigableMap<Integer, Long>> addresses) {}
-
-    public SourceMap(byte[] image, LinkedImage linked) {
-        this.image = image;
+    public SourceMap(LoadedImage linked) {
         this.linked = linked;
     }
 
-    private synchronized Index index() {
-        if (index == null) {
-            DebugInfo info = DebugInfo.of(MemorySegment.ofArray(image));
-            try {
-                index = new Index(
-                        info,
-                        info.functions().collect(Collectors.groupingBy(Die::codeSymbol)),
-                        info.bytes() == 0 ? Map.of() : PtxImage.addresses(image));
-            } catch (MalformedImageException _) {
-                index = new Index(info, Map.of(), Map.of());
-            }
-        }
-        return index;
-    }
-
     public DebugInfo info() {
-        return index().info;
+        return linked.debugInfo();
     }
 
     public synchronized FunctionMap of(Code code) {
-        return functions.computeIfAbsent(
-                code,
-                _ -> new FunctionMap(
-                        this,
-                        (PtxCode) code,
-                        describing(code),
-                        index().addresses.getOrDefault(code.symbol(), new TreeMap<>())));
+        return functions.computeIfAbsent(code, _ -> new FunctionMap(this, code, describing(code)));
     }
 
     /** Static functions of several files can share a symbol. */
     private @Nullable Die describing(Code code) {
-        List<Die> candidates = index().bySymbol.getOrDefault(code.symbol(), List.of());
+        List<Die> candidates = linked.entriesOf(code.symbol());
         SourceLine first = code.placeAt(0).source();
         return candidates.stream()
                 .filter(die -> candidates.size() == 1
@@ -86,7 +53,7 @@ public final class SourceMap {
     /** The described functions that call one. */
     List<Die> callersOf(Code code) {
         return linked.callersOf(code.symbol()).stream()
-                .flatMap(symbol -> index().bySymbol.getOrDefault(symbol, List.of()).stream())
+                .flatMap(symbol -> linked.entriesOf(symbol).stream())
                 .toList();
     }
 
@@ -101,7 +68,7 @@ public final class SourceMap {
 
     /** The symbol of one that is static in its file may go on with a number for that file. */
     Variable ofStatic(Die die) {
-        Pattern symbol = Pattern.compile(Pattern.quote(die.symbol()) + "(_\\$?_static_.*)?");
+        Pattern symbol = Pattern.compile(Pattern.quote(die.symbol()) + "((_\\$?_static_|\\.static\\.).*)?");
         List<Long> found = linked.variablesNamed(symbol.asMatchPredicate());
         // Of an inline variable's copies, the linker has chosen one.
         Long address = found.size() == 1

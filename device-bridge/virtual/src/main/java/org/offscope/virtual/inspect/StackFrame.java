@@ -190,10 +190,11 @@ public final class StackFrame {
                                 || (die.tag() == Dwarf.TAG_PARAMETER && !name.equals("this"))));
     }
 
-    /** Loads up to 8 bytes of what its thread can reach. The bits above them are undefined. */
+    /** Loads up to 8 bytes of what its thread can reach. The bits above them are undefined, and a pointer comes as the address that it leads to. */
     public long load(long address, int size) throws IOException {
         check(address, size);
-        return Probe.load(wave.block, address, size);
+        long value = Probe.load(wave.block, address, size);
+        return size == Long.BYTES ? frame.code.resolve(wave, lane, value) : value;
     }
 
     public void store(long address, int size, long value) throws IOException {
@@ -232,7 +233,7 @@ public final class StackFrame {
     }
 
     long register(int slot) {
-        return frame.registers[slot][lane];
+        return frame.code.value(wave, frame, slot, lane);
     }
 
     int index() {

@@ -16,7 +16,6 @@ import org.offscope.virtual.exec.Code;
 import org.offscope.virtual.exec.Interruption;
 import org.offscope.virtual.exec.Operation;
 import org.offscope.virtual.exec.Wave;
-import org.offscope.virtual.ptx.PtxCode;
 import org.offscope.virtual.source.SourceLine;
 
 /** Puts breakpoints into a block's copy of a function's operations. Code without any runs at its full speed. */
@@ -66,8 +65,8 @@ public final class Tripwires implements BiConsumer<Code, Operation[]> {
             SourceLine line = code.sourceAt(i);
             places.set(i, line != null && wanted.computeIfAbsent(line, breakpoint.lines::test));
         }
-        boolean atEntry = (breakpoint.condition != null || !((PtxCode) code).isKernel())
-                && breakpoint.functions.test(code.symbol());
+        boolean atEntry =
+                (breakpoint.condition != null || !code.isKernel()) && breakpoint.functions.test(code.symbol());
         if (atEntry || !places.isEmpty()) {
             int entry = image.of(code).entry();
             atEntry |= !places.get(0, entry).isEmpty()

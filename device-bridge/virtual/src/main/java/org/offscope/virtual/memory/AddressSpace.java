@@ -33,6 +33,9 @@ public final class AddressSpace implements AutoCloseable {
     /** Where a block's first thread has its local memory. That of each further one lies {@link #SPACING} higher. */
     public static final long LOCAL = SHARED + SPACING;
 
+    /** Added to a free address, it gives one above all that will be given out. */
+    public static final long RAISED = 1L << 60;
+
     public static final int MAX_THREADS = 1024;
 
     private static final long FIRST_FREE = LOCAL + MAX_THREADS * SPACING;

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Storage {
     private static final long LARGEST_POOLED = 256 << 10;
+    private static final long SMALLEST_UNTOUCHED = 64 << 20;
     private static final long SLAB_BYTES = 1 << 20;
     private static final int ALIGNMENT = 16;
 
@@ -49,7 +50,9 @@ final class Storage {
     @SuppressWarnings("MustBeClosedChecker") // It is closed once it is retired.
     private MemorySegment takeLarge(long bytes) {
         Arena arena = Arena.ofShared();
-        MemorySegment taken = arena.allocate(Math.ceilDiv(bytes, ALIGNMENT) * ALIGNMENT, ALIGNMENT);
+        long size = Math.ceilDiv(bytes, ALIGNMENT) * ALIGNMENT;
+        MemorySegment taken =
+                size < SMALLEST_UNTOUCHED ? arena.allocate(size, ALIGNMENT) : UntouchedMemory.allocate(arena, size);
         largeByAddress.put(taken.address(), arena);
         return taken;
     }

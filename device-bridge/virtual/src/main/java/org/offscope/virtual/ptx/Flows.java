@@ -1,6 +1,7 @@
 package org.offscope.virtual.ptx;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -24,6 +25,7 @@ final class Flows {
     private final FrameLayout layout;
     private final FrameAddresses addresses;
     private final List<Slots> slots = new ArrayList<>();
+    private final BitSet loaded = new BitSet();
     private Flow @Nullable [] flows;
 
     private record Slots(List<Integer> sources, List<Integer> targets, int frameOffset) {}
@@ -70,7 +72,11 @@ final class Flows {
         if (address >= 0) {
             String pointer = addresses.pointerOf(addressIn(instruction));
             flow.pointer = pointer == null ? -1 : layout.slotOf(instruction, pointer);
+            flow.isPointerLoaded = loaded.get(Math.max(0, flow.pointer));
             flow.order = orderOf(index, kind, opcode);
+        }
+        if (kind == Kind.LOAD || kind == Kind.ASSEMBLE) {
+            IntStream.of(flow.targets).forEach(loaded::set);
         }
         return flow;
     }

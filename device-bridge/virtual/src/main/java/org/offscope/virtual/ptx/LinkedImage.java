@@ -9,12 +9,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.MalformedImageException;
+import org.offscope.image.dwarf.DebugInfo;
+import org.offscope.image.dwarf.Die;
 import org.offscope.image.ptx.Declaration;
 import org.offscope.image.ptx.Function;
 import org.offscope.image.ptx.Operand;
@@ -26,12 +30,14 @@ import org.offscope.virtual.Place;
 import org.offscope.virtual.Region;
 import org.offscope.virtual.exec.Accesses;
 import org.offscope.virtual.exec.Block;
+import org.offscope.virtual.exec.Code;
+import org.offscope.virtual.exec.LoadedImage;
 import org.offscope.virtual.memory.AddressSpace;
 import org.offscope.virtual.memory.Allocation;
 import org.offscope.virtual.source.SourceLine;
 
 /** An image whose modules are linked, with its variables in a device's memory. Saved launches rely on the order of those. */
-public final class LinkedImage {
+public final class LinkedImage implements LoadedImage {
     private static final int MAX_SHARED_BYTES = 1 << 20;
     private static final int FUNCTION_SPACING = 16;
 
@@ -47,7 +53,9 @@ public final class LinkedImage {
     private final Map<String, Long> exported = new HashMap<>();
     private final Map<String, Long> allNames = new HashMap<>();
     private final Set<String> withoutPtx;
+    private final byte[] image;
     private int sharedBytes;
+    private @Nullable CubinDebugInfo debugInfo;
 
     /** The names that one module sees. */
     final class Namespace {
@@ -79,6 +87,7 @@ public final class LinkedImage {
     /** Links a cubin that carries its PTX, or PTX texts with NUL bytes between them. */
     public LinkedImage(AddressSpace memory, byte[] image) throws MalformedImageException {
         this.memory = memory;
+        this.image = image;
         PtxImage ptx = PtxImage.read(image);
         withoutPtx = new TreeSet<>(ptx.withoutPtx());
         withoutPtx.removeIf(SystemCalls::provides);
@@ -173,21 +182,22 @@ public final class LinkedImage {
         };
     }
 
-    /** Where its functions lie. Its variables follow. */
+    @Override
     public long codeAddress() {
         return codeAddress;
     }
 
-    /** The address of each function and variable. */
+    @Override
     public Map<String, Long> symbols() {
         return Collections.unmodifiableMap(allNames);
     }
 
-    /** The functions that cannot run because their source file was compiled without {@code -g}. */
+    @Override
     public Set<String> functionsWithoutPtx() {
         return withoutPtx;
     }
 
+    @Override
     public boolean defines(Allocation allocation) {
         return variables.contains(allocation);
     }
@@ -203,7 +213,7 @@ public final class LinkedImage {
         return valid ? routines.get((int) (offset / FUNCTION_SPACING)) : null;
     }
 
-    /** Whether a device function's symbol, or the line of some instruction, is one of those asked for. */
+    @Override
     public boolean hasCode(Predicate<String> functions, Predicate<SourceLine> lines) {
         return routines.stream()
                 .map(routine -> routine.function)
@@ -213,7 +223,7 @@ public final class LinkedImage {
                                 .anyMatch(lines));
     }
 
-    /** The variables in shared memory, in the order of their addresses. */
+    @Override
     public List<Region> sharedVariables() {
         return addresses.entrySet().stream()
                 .filter(each -> each.getKey().space() == Declaration.Space.SHARED)
@@ -226,15 +236,15 @@ public final class LinkedImage {
                 .toList();
     }
 
-    /** The functions that have an instruction on a line. */
-    public Stream<PtxCode> codeOn(SourceLine line) {
+    @Override
+    public Stream<Code> codeOn(SourceLine line) {
         return routines.stream()
                 .filter(routine ->
                         routine.function.body().stream().anyMatch(each -> line.equals(Routine.sourceOf(each))))
                 .map(Routine::code);
     }
 
-    /** The addresses of variables in memory, also of those that functions declare. */
+    @Override
     public List<Long> variablesNamed(Predicate<String> symbols) {
         return addresses.entrySet().stream()
                 .filter(each -> symbols.test(each.getKey().name()))
@@ -242,7 +252,7 @@ public final class LinkedImage {
                 .toList();
     }
 
-    /** The symbols of the functions that call one by name. */
+    @Override
     public List<String> callersOf(String symbol) {
         Operand callee = new Operand.Name(symbol, 0);
         return routines.stream()
@@ -254,7 +264,7 @@ public final class LinkedImage {
                 .toList();
     }
 
-    /** A block's shared variables, for people. */
+    @Override
     public List<Value> sharedValues(Block block) {
         List<Value> values = new ArrayList<>();
         addresses.forEach((variable, address) -> {
@@ -279,6 +289,39 @@ public final class LinkedImage {
                     dynamic));
         }
         return List.copyOf(values);
+    }
+
+    @Override
+    public int lanes() {
+        return FrameLayout.LANES;
+    }
+
+    @Override
+    public Optional<Entry> kernel(String symbol) {
+        return Optional.ofNullable(allNames.get(symbol))
+                .map(this::routineAt)
+                .filter(routine -> routine.function.kernel())
+                .map(PtxKernel::new);
+    }
+
+    private synchronized CubinDebugInfo described() {
+        debugInfo = debugInfo != null ? debugInfo : CubinDebugInfo.of(image);
+        return debugInfo;
+    }
+
+    @Override
+    public DebugInfo debugInfo() {
+        return described().info();
+    }
+
+    @Override
+    public List<Die> entriesOf(String symbol) {
+        return described().bySymbol().getOrDefault(symbol, List.of());
+    }
+
+    @Override
+    public OptionalLong addressOf(Code code, int index) {
+        return described().addressOf(code.placeAt(index));
     }
 
     @Nullable

@@ -97,6 +97,7 @@ final class MemoryOperations {
                         wave,
                         store ? Observer.Access.STORE : Observer.Access.LOAD,
                         wave.frame().localBase() + offset,
+                        0,
                         size);
             }
             if (store) {

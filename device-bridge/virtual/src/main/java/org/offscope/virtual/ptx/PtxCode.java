@@ -21,6 +21,7 @@ import org.offscope.virtual.exec.Code;
 import org.offscope.virtual.exec.Code.Effect;
 import org.offscope.virtual.exec.Flow;
 import org.offscope.virtual.exec.Frame;
+import org.offscope.virtual.exec.FrameUses;
 import org.offscope.virtual.exec.Lanes;
 import org.offscope.virtual.exec.Operation;
 import org.offscope.virtual.exec.Wave;
@@ -35,7 +36,7 @@ public final class PtxCode extends Code {
             .thenComparingInt(value -> value.name().length())
             .thenComparing(Value::name);
 
-    public static final int LANES = FrameLayout.LANES;
+    private static final int LANES = FrameLayout.LANES;
 
     private final Function function;
     private final FrameLayout layout;
@@ -148,8 +149,8 @@ public final class PtxCode extends Code {
     }
 
     @Override
-    protected long[][] newRegisters() {
-        return layout.newRegisters();
+    protected long[][] registersFor(Wave wave, long[][] before) {
+        return before.length > 0 ? before : layout.newRegisters();
     }
 
     @Override
@@ -162,8 +163,19 @@ public final class PtxCode extends Code {
         return layout.localAlignment();
     }
 
-    public List<Instruction> instructions() {
-        return function.body();
+    @Override
+    public FrameUses frameUses() {
+        return SlotReader.read(this, function.body());
+    }
+
+    @Override
+    public long value(Wave wave, Frame frame, int slot, int lane) {
+        return layout.isPredicate(slot) ? 0 : frame.registers[slot][lane];
+    }
+
+    @Override
+    public long lanesWhere(Frame frame, int slot) {
+        return frame.registers[slot][0];
     }
 
     @Override
@@ -172,8 +184,8 @@ public final class PtxCode extends Code {
     }
 
     @Override
-    public int depotBytes() {
-        return layout.depotBytes();
+    public Unset unset() {
+        return new Unset(layout.depotOffset(), layout.depotOffset() + layout.depotBytes());
     }
 
     @Override
@@ -196,7 +208,7 @@ public final class PtxCode extends Code {
         return layout.hasConstant(bits, -1L >>> -(bytes * Byte.SIZE));
     }
 
-    /** Which of a frame's registers has a name; empty unless an instruction before {@code index} sets it. */
+    @Override
     public OptionalInt register(String name, int index) {
         boolean isSet = function.body().stream()
                 .limit(index)
@@ -208,6 +220,7 @@ public final class PtxCode extends Code {
                 .findFirst();
     }
 
+    @Override
     public boolean isKernel() {
         return function.kernel();
     }

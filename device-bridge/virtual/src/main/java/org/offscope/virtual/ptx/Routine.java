@@ -1,11 +1,9 @@
 package org.offscope.virtual.ptx;
 
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.dwarf.FileLine;
 import org.offscope.image.ptx.Function;
 import org.offscope.image.ptx.Instruction;
-import org.offscope.virtual.exec.Block;
 import org.offscope.virtual.source.SourceLine;
 
 /** A function of a linked image. Most of a device runtime is never called, so it is decoded on its first call. */
@@ -30,14 +28,6 @@ public final class Routine {
         PtxCode decoded = code != null ? code : new Decoder(this).decode();
         code = decoded;
         return decoded;
-    }
-
-    /** The depth counter of the device runtime's function trace, if there is one. */
-    public OptionalInt indentionLevel(Block block) {
-        Long counter = TraceDepthRepair.counterOf(this);
-        return counter == null
-                ? OptionalInt.empty()
-                : OptionalInt.of((int) SharedValues.load(block, counter, Integer.BYTES));
     }
 
     static @Nullable SourceLine sourceOf(Instruction instruction) {

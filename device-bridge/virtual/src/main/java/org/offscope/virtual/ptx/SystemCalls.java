@@ -6,9 +6,11 @@ import java.util.Arrays;
 import java.util.Map;
 import org.offscope.virtual.Fault;
 import org.offscope.virtual.Region;
+import org.offscope.virtual.exec.Accesses;
 import org.offscope.virtual.exec.Code.Effect;
 import org.offscope.virtual.exec.Lanes;
 import org.offscope.virtual.exec.Operation;
+import org.offscope.virtual.exec.Printf;
 import org.offscope.virtual.exec.Trap;
 import org.offscope.virtual.exec.Wave;
 import org.offscope.virtual.memory.Allocation;
@@ -53,9 +55,47 @@ final class SystemCalls {
     }
 
     private static long print(Wave wave, int lane, long[] arguments) {
-        Printf printf = new Printf(wave, lane, arguments[1]);
-        print(wave, printf.format(arguments[0]));
-        return printf.argumentsUsed();
+        InMemory values = new InMemory(wave, lane, arguments[1]);
+        print(wave, Printf.format(values.stringAt(arguments[0], -1), values));
+        return values.used;
+    }
+
+    /** Each lies at the next address that is aligned to its size. */
+    private static final class InMemory implements Printf.Arguments {
+        private final Wave wave;
+        private final int lane;
+        private long next;
+        int used;
+
+        InMemory(Wave wave, int lane, long first) {
+            this.wave = wave;
+            this.lane = lane;
+            next = first;
+        }
+
+        @Override
+        public long number(int bytes) {
+            long address = (next + bytes - 1) & -bytes;
+            next = address + bytes;
+            used++;
+            return Accesses.loadOne(wave, lane, address, bytes);
+        }
+
+        @Override
+        public String string(int most) {
+            return stringAt(number(Long.BYTES), most);
+        }
+
+        String stringAt(long address, int most) {
+            if (address == 0) {
+                return "(null)";
+            }
+            StringBuilder text = new StringBuilder();
+            while (text.length() != most && Accesses.loadOne(wave, lane, address + text.length(), 1) != 0) {
+                text.append((char) (Accesses.loadOne(wave, lane, address + text.length(), 1) & 0xff));
+            }
+            return text.toString();
+        }
     }
 
     private static void print(Wave wave, String text) {
@@ -80,15 +120,15 @@ final class SystemCalls {
     }
 
     private static long failAssertion(Wave wave, int lane, long[] arguments) {
-        Printf texts = new Printf(wave, lane, 0);
+        InMemory texts = new InMemory(wave, lane, 0);
         print(
                 wave,
                 "%s:%d: %s: Assertion `%s' failed.\n"
                         .formatted(
-                                texts.string(arguments[1]),
+                                texts.stringAt(arguments[1], -1),
                                 (int) arguments[2],
-                                texts.string(arguments[3]),
-                                texts.string(arguments[0])));
+                                texts.stringAt(arguments[3], -1),
+                                texts.stringAt(arguments[0], -1)));
         throw new Trap(Fault.Kind.TRAP, "an assertion failed", null, lane);
     }
 }

@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 import org.offscope.virtual.Launch;
 import org.offscope.virtual.Launch.Extent;
 import org.offscope.virtual.Region;
+import org.offscope.virtual.exec.LoadedImage;
 import org.offscope.virtual.memory.AddressSpace;
 import org.offscope.virtual.memory.Allocation;
-import org.offscope.virtual.ptx.LinkedImage;
 
 /** Saves the launches of one image, each as its differences from the one before. */
 public final class SeriesWriter {
@@ -34,7 +34,7 @@ public final class SeriesWriter {
     private static final int FRAME_BYTES = 2 << 20;
 
     private final AddressSpace memory;
-    private final LinkedImage image;
+    private final LoadedImage image;
     private final Sink sink;
     private final Map<Allocation, BitSet> unsaved = new LinkedHashMap<>();
     private final Set<Allocation> known = new HashSet<>();
@@ -42,7 +42,7 @@ public final class SeriesWriter {
     private final DataOutputStream out = new DataOutputStream(entries);
     private int frames;
 
-    public SeriesWriter(AddressSpace memory, LinkedImage image, Sink sink) {
+    public SeriesWriter(AddressSpace memory, LoadedImage image, Sink sink) {
         this.memory = memory;
         this.image = image;
         this.sink = sink;

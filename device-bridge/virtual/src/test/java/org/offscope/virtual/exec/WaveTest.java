@@ -49,8 +49,28 @@ class WaveTest {
         }
 
         @Override
-        public int depotBytes() {
-            return 0;
+        public Unset unset() {
+            return new Unset(0, 0);
+        }
+
+        @Override
+        public FrameUses frameUses() {
+            throw new UnsupportedOperationException("no checker runs here");
+        }
+
+        @Override
+        public boolean isKernel() {
+            return true;
+        }
+
+        @Override
+        public long value(Wave wave, Frame frame, int slot, int lane) {
+            return wave.registers[slot][lane];
+        }
+
+        @Override
+        public long lanesWhere(Frame frame, int slot) {
+            throw new UnsupportedOperationException("it has no predicates");
         }
 
         @Override
@@ -79,7 +99,7 @@ class WaveTest {
         }
 
         @Override
-        protected long[][] newRegisters() {
+        protected long[][] registersFor(Wave wave, long[][] before) {
             return new long[2][lanes];
         }
 
@@ -122,7 +142,7 @@ class WaveTest {
                     wave -> Lanes.forEach(wave, i -> wave.registers[1][i] = 8L * wave.thread(i)),
                     memory,
                     0,
-                    false);
+                    Grid.Pace.STRANDS);
 
             assertThat(new Scheduler(grid, 1, null, null).advance(10_000, null)).isEqualTo(Scheduler.Outcome.ENDED);
             assertThat(out.contents().toArray(JAVA_LONG))

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.offscope.image.DeviceImage;
 import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
@@ -15,7 +16,6 @@ import org.offscope.trace.Fact;
 import org.offscope.trace.Failure;
 import org.offscope.trace.MapType;
 import org.offscope.trace.TracedKernel;
-import org.offscope.trace.findings.Confidence;
 import org.offscope.trace.findings.Finding;
 import org.offscope.trace.findings.Rule;
 import org.offscope.trace.findings.Severity;
@@ -32,6 +32,8 @@ public record DeviceFault(RuleContext context) implements Detector {
     private static final int MAX_SUSPECTS = 6;
     private static final String ENABLE_XNACK =
             "The runtime warned that the program needs unified shared memory, which is turned off. Run it with HSA_XNACK=1.";
+    private static final String AMD_RUNTIME =
+            " The program may be right: LLVM's runtime for AMD traps in omp_set_lock, and up to LLVM 16 it also lacks what critical, nested regions, dynamic schedules and large shared variables need.";
     private static final String NARROW_DOWN =
             " With nowait or several host threads, run the launches one at a time to find the kernel.";
 
@@ -67,11 +69,23 @@ public record DeviceFault(RuleContext context) implements Detector {
                             report.buffer().bytes())
                     .draw("fault", report.access().address(), report.access().bytes());
         }
+        boolean mayBeToolchains = report.buffer() == null
+                && report.kind() != Failure.Kind.EMPTY_HOSTCALL_SLOT
+                && report.variable() == null
+                && context.trace.dispatchOf(launch).isPresent()
+                && context.images.stream().anyMatch(image -> hasBrokenRuntime(image, report.kind()));
         return draft.finish(
                 Severity.ERROR,
-                Confidence.PROVEN,
+                Draft.provenIf(!mayBeToolchains),
                 "The simulated device faulted" + failure.rank().on() + ": " + report.report() + describe(nulls),
-                fix(report.kind()));
+                fix(report.kind()) + (mayBeToolchains ? AMD_RUNTIME : ""));
+    }
+
+    private static boolean hasBrokenRuntime(DeviceImage image, Failure.Kind fault) {
+        return image.target().isAmd()
+                && image.deviceEnvironment() != null
+                && (fault == Failure.Kind.TRAP
+                        || image.producers().stream().anyMatch(name -> name.matches(".*clang version 1[3-6]\\..*")));
     }
 
     private Finding ofGpu(ReportedFailure failure, int count) {
@@ -124,6 +138,8 @@ public record DeviceFault(RuleContext context) implements Detector {
             case HOST_POINTER -> FaultAddress.MAP_THROUGH;
             case MISALIGNED ->
                 "Look for a cast to a wider type, or a packed struct: a GPU needs each value aligned to its size.";
+            case EMPTY_HOSTCALL_SLOT ->
+                "LLVM's OpenMP plugin never fills that slot, so a GPU faults too. Call no ROCm function that needs the host; to see what it would print, add --supply-hostcall.";
             case STACK_OVERFLOW ->
                 "Look for recursion that does not end, and move large local arrays into mapped memory.";
             case TOO_MANY_CAPTURES ->

@@ -1,4 +1,4 @@
-package org.offscope.virtual.ptx;
+package org.offscope.virtual.exec;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -7,62 +7,38 @@ import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.offscope.image.ptx.Type;
-import org.offscope.virtual.exec.Accesses;
-import org.offscope.virtual.exec.Wave;
 
 /** One call of C's {@code printf}, whose digits Java's formatter does not reproduce. A character is one byte. */
-final class Printf {
+public final class Printf {
     private static final Pattern CONVERSION = Pattern.compile(
             "%([-+ #0]*)(\\*|\\d{1,9})?(?:\\.(\\*|\\d{0,9}))?(hh|h|ll|l|z|j|t|L)?([diouxXcspfFeEgGaA%])");
     private static final int WIDEST = 4096;
     private static final int UNSTATED = -1;
 
-    private final Wave wave;
-    private final int lane;
-    private long nextArgument;
-    private int argumentsUsed;
+    /** What follows the format, one after another. */
+    public interface Arguments {
+        long number(int bytes);
 
-    /** The arguments lie one after another, each aligned to its size. */
-    Printf(Wave wave, int lane, long arguments) {
-        this.wave = wave;
-        this.lane = lane;
-        this.nextArgument = arguments;
+        /** With at most so many characters, unless that is negative. */
+        String string(int most);
     }
 
-    String string(long address) {
-        return string(address, UNSTATED);
+    private final Arguments arguments;
+
+    private Printf(Arguments arguments) {
+        this.arguments = arguments;
     }
 
-    private String string(long address, int most) {
-        if (address == 0) {
-            return "(null)";
-        }
-        StringBuilder text = new StringBuilder();
-        while (text.length() != most && Accesses.loadOne(wave, lane, address + text.length(), 1) != 0) {
-            text.append((char) (Accesses.loadOne(wave, lane, address + text.length(), 1) & 0xff));
-        }
-        return text.toString();
-    }
-
-    String format(long format) {
-        return CONVERSION.matcher(string(format)).replaceAll(found -> Matcher.quoteReplacement(convert(found)));
-    }
-
-    int argumentsUsed() {
-        return argumentsUsed;
-    }
-
-    private long argument(int size) {
-        long address = (nextArgument + size - 1) & -size;
-        nextArgument = address + size;
-        argumentsUsed++;
-        return Accesses.loadOne(wave, lane, address, size);
+    public static String format(String format, Arguments arguments) {
+        Printf call = new Printf(arguments);
+        return CONVERSION.matcher(format).replaceAll(found -> Matcher.quoteReplacement(call.convert(found)));
     }
 
     private int amount(String written) {
         return Math.clamp(
-                written.equals("*") ? argument(Integer.BYTES) : Long.parseLong("0" + written), -WIDEST, WIDEST);
+                written.equals("*") ? (int) arguments.number(Integer.BYTES) : Long.parseLong("0" + written),
+                -WIDEST,
+                WIDEST);
     }
 
     private String convert(MatchResult found) {
@@ -72,9 +48,9 @@ final class Printf {
         char letter = found.group(5).charAt(0);
         Field field = switch (Character.toLowerCase(letter)) {
             case '%' -> new Field("", "%", false);
-            case 'c' -> new Field("", String.valueOf((char) (argument(Integer.BYTES) & 0xff)), false);
-            case 's' -> new Field("", string(argument(Long.BYTES), precision), false);
-            case 'p' -> new Field("0x", Long.toHexString(argument(Long.BYTES)), true);
+            case 'c' -> new Field("", String.valueOf((char) (arguments.number(Integer.BYTES) & 0xff)), false);
+            case 's' -> new Field("", arguments.string(precision), false);
+            case 'p' -> new Field("0x", Long.toHexString(arguments.number(Long.BYTES)), true);
             case 'f', 'e', 'g', 'a' -> real(Character.toLowerCase(letter), flags, precision);
             default ->
                 whole(Character.toLowerCase(letter), flags, precision, found.group(4) == null ? "" : found.group(4));
@@ -104,14 +80,15 @@ final class Printf {
 
     private Field whole(char letter, String flags, int precision, String length) {
         boolean signed = letter == 'd' || letter == 'i';
-        Type type = switch (length) {
-            case "hh" -> Type.S8;
-            case "h" -> Type.S16;
-            case "" -> Type.S32;
-            default -> Type.S64;
+        int bytes = switch (length) {
+            case "hh" -> Byte.BYTES;
+            case "h" -> Short.BYTES;
+            case "" -> Integer.BYTES;
+            default -> Long.BYTES;
         };
-        long bits = argument(Math.max(type.bytes(), Integer.BYTES));
-        long value = signed ? type.extend(bits) : type.truncate(bits);
+        int unused = Long.SIZE - bytes * Byte.SIZE;
+        long bits = arguments.number(Math.max(bytes, Integer.BYTES)) << unused;
+        long value = signed ? bits >> unused : bits >>> unused;
         int radix = switch (letter) {
             case 'x' -> 16;
             case 'o' -> 8;
@@ -130,7 +107,7 @@ final class Printf {
     }
 
     private Field real(char letter, String flags, int precision) {
-        long bits = argument(Long.BYTES);
+        long bits = arguments.number(Long.BYTES);
         double magnitude = Math.abs(Double.longBitsToDouble(bits));
         String sign = sign(bits < 0, flags);
         if (!Double.isFinite(magnitude)) {
