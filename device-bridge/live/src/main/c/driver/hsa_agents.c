@@ -13,7 +13,14 @@ enum { POOL_FINE = 1, POOL_KERNARG, POOL_COARSE, POOL_LDS };
 typedef int visitor(uint64_t handle, void *data);
 
 /* A runtime that finds no GPU goes on to its other plugins. */
+static _Atomic int is_exiting;
+
+static void note_exit(void) {
+  is_exiting = 1;
+}
+
 EXPORT int hsa_init(void) {
+  atexit(note_exit);
   return !registration_amd_isa() || connection_open() == SUCCESS ? HSA_SUCCESS : HSA_OUT_OF_RESOURCES;
 }
 
@@ -85,8 +92,9 @@ EXPORT int hsa_agent_get_info(uint64_t agent, int attribute, void *value) {
   }
 }
 
+/* LLVM 15's plugin asks once more at exit, with a visitor that writes to what the plugin has destroyed. */
 EXPORT int hsa_agent_iterate_isas(uint64_t agent, visitor *each, void *data) {
-  return visit(AGENT_GPU, agent, each, data);
+  return is_exiting ? HSA_NOT_INITIALIZED : visit(AGENT_GPU, agent, each, data);
 }
 
 EXPORT int hsa_isa_get_info_alt(uint64_t isa, int attribute, void *value) {

@@ -133,6 +133,6 @@ public record LiveKernarg(List<Field> packet, List<Field> arguments, String host
         return "The runtime wrote 0x%x into the hostcall slot at offset %d. ".formatted(written, slot)
                 + (dispatch.suppliedHostcall() != 0
                         ? "Offscope then supplied its own buffer, at 0x%x.".formatted(dispatch.suppliedHostcall())
-                        : written == 0 ? "A call of the host would fault." : "That is its buffer.");
+                        : written == 0 ? "A hostcall would fault." : "That is its buffer.");
     }
 }

@@ -59,6 +59,7 @@ public final class ReplayTrace {
                 builder.set(column, launch, value);
             }
         }
+        original.dispatchOf(event).ifPresent(dispatch -> builder.addDispatch(launch, dispatch));
         output.launchBegan(launch, true);
     }
 

@@ -20,6 +20,7 @@ public record SourceFile(Path path, List<String> lines) {
             "\\s*(?:#\\s*pragma\\s+|[!c*]\\$)omp\\s+target\\b(?!\\s+(?:data|enter|exit|update)\\b)",
             Pattern.CASE_INSENSITIVE);
 
+    private static final Pattern LOOP_HEAD = Pattern.compile("\\s*for\\s*\\([^;]*;[^;]*;[^;]*\\)\\s*\\{?\\s*(//.*)?");
     private static final Pattern DIRECTIVE = Pattern.compile(
             "\\s*(?:#\\s*pragma\\s+|[!c*]\\$|_Pragma\\s*\\(\\s*\")omp\\s+(\\w+)", Pattern.CASE_INSENSITIVE);
 
@@ -43,5 +44,18 @@ public record SourceFile(Path path, List<String> lines) {
     public String directiveAt(int line) {
         Matcher found = DIRECTIVE.matcher(line >= 1 && line <= lines.size() ? lines.get(line - 1) : "");
         return found.lookingAt() ? found.group(1).toLowerCase(Locale.ROOT) : "";
+    }
+
+    /** Whether the line has only OpenMP's work: a directive other than {@code atomic}, or the bare head of a directive's loop. */
+    public boolean isOpenMps(int line) {
+        int first = line;
+        if (line > 1
+                && line <= lines.size()
+                && LOOP_HEAD.matcher(lines.get(line - 1)).matches()) {
+            do {
+                first--;
+            } while (first > 1 && lines.get(first - 2).endsWith("\\"));
+        }
+        return !directiveAt(first).isEmpty() && !directiveAt(first).equals("atomic");
     }
 }

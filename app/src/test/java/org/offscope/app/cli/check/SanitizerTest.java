@@ -74,14 +74,22 @@ class SanitizerTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"llvm16/violations-O0", "llvm16/violations-O2", "llvm19/violations-O0", "llvm19/violations-O2"})
+            strings = {
+                "llvm16/violations-O0",
+                "llvm16/violations-O2",
+                "llvm19/violations-O0",
+                "llvm19/violations-O2",
+                "llvm19-gfx90a/violations-O0"
+            })
     void eachMistakeGetsOneFindingInTheUsersTerms(String program) throws IOException {
         SoftAssertions softly = new SoftAssertions();
         for (String row : CASES.lines()
                 .filter(row -> program.endsWith("O0") || !row.contains("* "))
                 .toList()) {
-            List<String> cells =
-                    Stream.of(row.split("\\|", -1)).map(String::strip).toList();
+            List<String> cells = Stream.of(row.replace("thread 32", program.contains("gfx") ? "thread 64" : "thread 32")
+                            .split("\\|", -1))
+                    .map(String::strip)
+                    .toList();
             String name = cells.getFirst().replace("*", "");
             List<JsonNode> findings = ofValues(record(program, name));
             softly.assertThat(findings)
@@ -107,6 +115,7 @@ class SanitizerTest {
                 "llvm16/violations-O2",
                 "llvm19/violations-O0",
                 "llvm19/violations-O2",
+                "llvm19-gfx90a/violations-O0",
                 "gcc/violations-O2"
             })
     void correctProgramsGetNoFinding(String program) throws IOException {

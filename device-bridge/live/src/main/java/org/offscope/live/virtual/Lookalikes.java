@@ -17,7 +17,7 @@ import org.offscope.virtual.source.SourceLine;
 
 /**
  * Races in AMD code that a correct program can seem to have, and that only its source tells from real ones. The runtime's variables
- * lie unnamed among the user's in LDS, and its inlined code has the line of a directive. On gfx90a an atomic write is a plain store.
+ * lie unnamed among the user's in LDS, and its inlined code has the line of a directive or of its loop. On gfx90a an atomic write is a plain store.
  */
 final class Lookalikes {
     static final String NO_SOURCE =
@@ -53,9 +53,7 @@ final class Lookalikes {
             SourceFile file = line == null ? null : read(line, trace);
             if (line == null || file == null) {
                 return Verdict.UNKNOWN;
-            } else if (mayBeRuntimes
-                    && !file.directiveAt(line.line()).isEmpty()
-                    && !file.directiveAt(line.line()).equals("atomic")) {
+            } else if (mayBeRuntimes && file.isOpenMps(line.line())) {
                 return Verdict.LOOKALIKE;
             }
             allAtomic &= each.action() != Issue.Action.WRITE

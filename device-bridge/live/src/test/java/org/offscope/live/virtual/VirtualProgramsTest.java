@@ -34,7 +34,7 @@ import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Trace;
 
-/** Real executables under their real runtimes and CUDA plugins. */
+/** Real executables under their real runtimes and GPU plugins. */
 @Timeout(180)
 class VirtualProgramsTest {
 
@@ -43,7 +43,8 @@ class VirtualProgramsTest {
         try (Stream<Path> files = Files.walk(VirtualPrograms.BUILT, 2)) {
             return files
                     .map(file -> VirtualPrograms.BUILT.relativize(file).toString())
-                    .filter(name -> name.matches("(llvm\\d+|gcc)/(?!faults|queued|generated|violations)\\w+-O[02]"))
+                    .filter(name -> name.matches(
+                            "(llvm\\d+(-gfx\\w+)?|gcc)/(?!faults|queued|generated|violations|hostcall)\\w+-O[02]"))
                     .sorted()
                     .toList()
                     .stream();
@@ -90,7 +91,7 @@ class VirtualProgramsTest {
         try (Stream<Path> files = Files.walk(VirtualPrograms.BUILT, 2)) {
             return files
                     .map(file -> VirtualPrograms.BUILT.relativize(file).toString())
-                    .filter(name -> name.matches("llvm\\d+/generated\\d+-O[02]"))
+                    .filter(name -> name.matches("llvm\\d+(-gfx\\w+)?/generated\\d+-O[02]"))
                     .sorted()
                     .toList()
                     .stream();
@@ -100,7 +101,8 @@ class VirtualProgramsTest {
     @ParameterizedTest
     @MethodSource("generatedPrograms")
     void aRandomProgramPrintsWhatItDoesOnTheHostPlugin(String name) throws Exception {
-        Trace onHost = Traces.run(request(name.replaceFirst("O.$", "host")).withDevice(DeviceChoice.NATIVE));
+        Trace onHost = Traces.run(request(name.replaceAll("-gfx\\w+", "").replaceFirst("O.$", "host"))
+                .withDevice(DeviceChoice.NATIVE));
 
         Trace simulated = Traces.run(request(name));
 
@@ -264,7 +266,8 @@ class VirtualProgramsTest {
     @Test
     void explainsWhatCannotRun() {
         LaunchRequest forTheHost = Toolchain.newest().request("saxpy").withDevice(DeviceChoice.VIRTUAL);
-        assertThatThrownBy(() -> Session.start(forTheHost)).hasMessageContaining("it has no NVIDIA image");
+        assertThatThrownBy(() -> Session.start(forTheHost))
+                .hasMessageContaining("it has no image for an NVIDIA GPU, gfx90a or gfx942");
 
         LaunchRequest withoutPtx = request(any("saxpy-nodebug"));
         assertThatThrownBy(() -> Session.start(withoutPtx)).hasMessageContaining("compile and link with -g");

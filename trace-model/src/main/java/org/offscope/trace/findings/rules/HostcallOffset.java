@@ -18,7 +18,10 @@ import org.offscope.trace.query.ImageKernel;
 public record HostcallOffset(RuleContext context) implements Detector {
     @Override
     public Stream<Finding> findings() {
-        return context.kernels.regions().stream().flatMap(region -> check(region).stream());
+        // The virtual device's runtime is known: it reads the metadata.
+        return context.trace.isSimulated()
+                ? Stream.empty()
+                : context.kernels.regions().stream().flatMap(region -> check(region).stream());
     }
 
     private static Optional<Finding> check(LaunchedKernels.Region region) {
