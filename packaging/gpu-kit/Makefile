@@ -4,7 +4,7 @@ VPATH := ../../fixtures/function-traces/src ../../fixtures/virtual/programs
 PAYLOAD := $(OUT)/gpu-kit-payload
 CUDA := $(OUT)/cuda12
 ROCM := $(dir $(firstword $(wildcard /usr/lib/*/amdgcn/bitcode/ocml.bc /usr/lib/llvm-*/lib/clang/*/amdgcn/bitcode/ocml.bc)))
-PROGRAMS := probe saxpy reduction queued timing faults
+PROGRAMS := probe saxpy reduction queued timing faults families
 export PATH := $(CUDA)/bin:$(PATH)
 
 .DELETE_ON_ERROR:

@@ -165,6 +165,10 @@ void record_dispatch(uint32_t thread, const void *packet, size_t packet_bytes, c
   RECORD(RECORD_DISPATCH, put(to, thread), put_bytes(to, packet, packet_bytes), put(to, bytes), put_bytes(to, kernarg, kept));
 }
 
+void record_capture(uint32_t id, enum capture_part part, uint64_t first, uint64_t second, const void *bytes, size_t size) {
+  RECORD(RECORD_CAPTURE, put(to, id), put(to, part), put(to, first), put(to, second), put_bytes(to, bytes, size));
+}
+
 void record_grid(uint32_t thread, uint64_t blocks, uint64_t threads, int mode_flags) {
   RECORD(RECORD_GRID, put(to, thread), put(to, blocks), put(to, threads), put_signed(to, mode_flags));
 }

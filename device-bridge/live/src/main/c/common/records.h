@@ -75,6 +75,7 @@ void record_sample(uint32_t thread, enum sample_kind kind, int64_t item, const v
                    uint64_t value, uint64_t offset);
 void record_task(uint32_t thread, enum task_step step, uint64_t task);
 void record_dispatch(uint32_t thread, const void *packet, size_t packet_bytes, const char *kernarg, size_t bytes);
+void record_capture(uint32_t id, enum capture_part part, uint64_t first, uint64_t second, const void *bytes, size_t size);
 void record_grid(uint32_t thread, uint64_t blocks, uint64_t threads, int mode_flags);
 
 void record_region_begin(struct stamp stamp, uint32_t site, const struct region_description *region);

@@ -1,5 +1,6 @@
 #include "common/system.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
@@ -85,4 +86,14 @@ uint64_t system_nanos(clockid_t clock) {
   struct timespec now;
   clock_gettime(clock, &now);
   return (uint64_t)now.tv_sec * 1000000000u + (uint64_t)now.tv_nsec;
+}
+
+size_t image_bytes(const char *image) {
+  if (strncmp(image, ELFMAG, SELFMAG) != 0)
+    return strlen(image);
+  Elf64_Ehdr header;
+  memcpy(&header, image, sizeof header);
+  size_t sections_end = header.e_shoff + (size_t)header.e_shnum * header.e_shentsize;
+  size_t segments_end = header.e_phoff + (size_t)header.e_phnum * header.e_phentsize;
+  return sections_end > segments_end ? sections_end : segments_end;
 }

@@ -38,6 +38,9 @@ int move_high(int descriptor, bool close_on_exec);
 /* Opens a process's descriptor anew, with locks of its own. Pid 0 is this process. */
 int reopen_descriptor(int pid, int descriptor);
 
+/* The size of an ELF image, or else of a text: a driver gets either without its length. */
+size_t image_bytes(const char *image);
+
 void sleep_micros(long micros);
 
 uint64_t system_nanos(clockid_t clock);

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
@@ -208,6 +209,24 @@ RARE static bool make_ready(uint64_t start, uint64_t end) {
   errno = saved_errno;
   lock_release(&file.busy);
   return ready;
+}
+
+int writer_reserve(uint64_t bytes) {
+  if (!lock_take(&file.busy))
+    return EBUSY;
+  errno = (int)file.header->stop_errno ?: ESTALE;
+  bool has_room = !file.header->stop_errno && ensure_descriptor() && is_intact() && grow(file.header->end + bytes);
+  lock_release(&file.busy);
+  return has_room ? 0 : errno;
+}
+
+int writer_open_scratch(void) {
+  char link[32], path[PATH_MAX + sizeof ".XXXXXX"] = "";
+  snprintf(link, sizeof link, "/proc/self/fd/%d", file.descriptor);
+  int descriptor = readlink(link, path, PATH_MAX) > 0 ? mkostemp(strcat(path, ".XXXXXX"), O_CLOEXEC) : -1;
+  if (descriptor >= 0)
+    unlink(path);
+  return descriptor < 0 ? -1 : move_high(descriptor, true);
 }
 
 static unsigned char *claim(uint64_t bytes) {

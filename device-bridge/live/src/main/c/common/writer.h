@@ -28,6 +28,12 @@ struct open_record writer_begin(enum record_type type, size_t payload_bytes);
 /* Marks a record whose payload has been filled in as whole. */
 void writer_commit(struct open_record record);
 
+/* Makes room for so many more bytes, or returns why not. Unlike a record that does not fit, that ends nothing. */
+int writer_reserve(uint64_t bytes);
+
+/* A new file without a name on the recording's disk, or -1. */
+int writer_open_scratch(void);
+
 /* For a handler of SIGBUS. If the address is the recording's, ends the recording so that the access can be repeated,
  * and returns true. */
 bool writer_absorb_fault(const void *address);

@@ -3,7 +3,6 @@
 #include "driver/host_memory.h"
 #include "driver/queue.h"
 
-#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,21 +44,10 @@ EXPORT int cuCtxSetLimit(unsigned limit, size_t value) {
 /* An image comes without its length, so the texts of a link are known by their address. */
 static const struct link *_Atomic completed_link;
 
-static size_t image_bytes(const char *image) {
-  const struct link *link = completed_link;
-  if (link && image == link->texts)
-    return link->bytes;
-  if (strncmp(image, ELFMAG, SELFMAG) != 0)
-    return strlen(image);
-  Elf64_Ehdr header;
-  memcpy(&header, image, sizeof header);
-  size_t sections_end = header.e_shoff + (size_t)header.e_shnum * header.e_shentsize;
-  size_t segments_end = header.e_phoff + (size_t)header.e_phnum * header.e_phentsize;
-  return sections_end > segments_end ? sections_end : segments_end;
-}
-
 EXPORT int cuModuleLoadData(uint64_t *module, const void *image) {
-  struct call call = {.request = DRIVER_LOAD, .sent = image, .sent_bytes = image_bytes(image)};
+  const struct link *link = completed_link;
+  size_t bytes = link && image == link->texts ? link->bytes : image_bytes(image);
+  struct call call = {.request = DRIVER_LOAD, .sent = image, .sent_bytes = bytes};
   return connection_ask(call, module, NULL);
 }
 SAME_AS(cuModuleLoadData, cuModuleLoadDataEx)

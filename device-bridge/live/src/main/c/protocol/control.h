@@ -11,6 +11,11 @@
 /* "RELAY_PID:DESCRIPTOR" of the control block, in a program that Offscope started. */
 #define SESSION_VARIABLE "OFFSCOPE_SESSION"
 #define CONTENTS_VARIABLE "OFFSCOPE_CONTENTS"
+#define CAPTURE_CHOICE_VARIABLE "OFFSCOPE_CAPTURE"
+#define CAPTURE_LIMIT_VARIABLE "OFFSCOPE_CAPTURE_LIMIT"
+#define CAPTURE_RESULT_VARIABLE "OFFSCOPE_CAPTURE_RESULT"
+/* The choice under which only a debugger captures. */
+#define CAPTURE_NONE "none"
 #define DEBUG_KIND_VARIABLE "LIBOMPTARGET_DEVICE_RTL_DEBUG"
 
 /* "ulimit -f" limits a memory file too. Where the whole block does not fit, its data is cut to this. */
@@ -36,6 +41,7 @@ enum request {
   REQUEST_READ_DEVICE,
   REQUEST_WRITE_DEVICE,
   REQUEST_HOST_STACK, /* data: zeros, the first of which become the return addresses of the held thread */
+  REQUEST_CAPTURE,    /* data: zeros, which become the reason if the launch is not captured */
 };
 
 struct control {

@@ -56,6 +56,7 @@ enum record_type {
   RECORD_SAMPLE = 24,
   RECORD_TASK,
   RECORD_DISPATCH,
+  RECORD_CAPTURE,
   RECORD_REGION_BEGIN = 32,
   RECORD_REGION_END,
   RECORD_LAUNCH_BEGIN,
@@ -101,6 +102,24 @@ enum sample_kind {
 
 /* What a thread does with the task of a nowait construct. A serial one is made outside all parallel regions. */
 enum task_step { TASK_CREATED, TASK_CREATED_SERIAL, TASK_RUNS, TASK_WAITS, TASK_EXITS };
+
+/* The parts of a captured launch. */
+enum capture_part {
+  CAPTURE_LAUNCH,
+  CAPTURE_IMAGE,
+  CAPTURE_KERNEL,
+  CAPTURE_SHAPE,
+  CAPTURE_ARGUMENTS,
+  CAPTURE_VARIABLE,
+  CAPTURE_BLOCK,
+  CAPTURE_OMITTED,
+  CAPTURE_BEFORE,
+  CAPTURE_WHOLE,
+  CAPTURE_AFTER,
+  CAPTURE_RESULT_WHOLE,
+};
+
+enum { CAPTURE_PIECE_BYTES = 1048576 };
 
 enum operation_kind {
   OPERATION_ALLOCATE = 1,

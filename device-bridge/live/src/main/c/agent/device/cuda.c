@@ -138,11 +138,6 @@ static int after_work(bool timed, int status) {
   return status;
 }
 
-struct launch_configuration {
-  unsigned grid[3], block[3], shared_bytes;
-  void *stream;
-};
-
 #define WRAP_WORK(function, parameters, arguments, is_recorded, stream)                                                \
   static int(*real_##function) parameters;                                                                             \
   static int wrap_##function parameters {                                                                              \

@@ -5,6 +5,12 @@
 
 #include "common/system.h"
 
+/* What cuLaunchKernelEx takes. */
+struct launch_configuration {
+  unsigned grid[3], block[3], shared_bytes;
+  void *stream;
+};
+
 /* Whether a function of this name is of interest, and then what the runtime should get in its place. */
 bool cuda_wraps(const char *name);
 void *cuda_wrap(const char *name, void *function);

@@ -1,5 +1,6 @@
 #include "device/holds.h"
 
+#include "device/capture.h"
 #include "device/cuda.h"
 #include "device/debug_kind.h"
 #include "device/memory.h"
@@ -16,20 +17,13 @@
 #define LONGEST_POLL_MICROS 5000
 #define REMOTE_CALL_PATIENCE_NANOS 3000000000u
 
-static _Atomic bool has_remote_calls;
-
-void holds_expect_remote_calls(void) {
-  has_remote_calls = true;
-}
-
 /* Returns whether all that the launch's region has queued is known to be done. */
 static bool await_device(const struct launch *launch) {
   const struct plugin_queue *plugin = &launch->plugin;
   if (!launch->queued || agent_has_virtual_device())
     return true;
-  if (cuda_knows_stream() && !(has_remote_calls && plugin->synchronize)) {
-    /* The runtime serves a kernel's calls, such as printf, only in its own waits. */
-    uint64_t deadline = has_remote_calls ? clock_nanos() + REMOTE_CALL_PATIENCE_NANOS : UINT64_MAX;
+  if (cuda_knows_stream() && !(agent.has_remote_calls && plugin->synchronize)) {
+    uint64_t deadline = agent.has_remote_calls ? clock_nanos() + REMOTE_CALL_PATIENCE_NANOS : UINT64_MAX;
     while (cuda_stream_is_busy() && clock_nanos() < deadline && channel_has_debugger())
       sleep_micros(200);
     return !cuda_stream_is_busy();
@@ -86,6 +80,9 @@ static bool serve(struct control *control, enum runtime runtime) {
     return memory_write(runtime, device, address, control->data, bytes);
   case REQUEST_HOST_STACK:
     return backtrace((void **)control->data, HOST_STACK_CALLS) > 0;
+    case REQUEST_CAPTURE:
+    capture_on_request((char *)control->data, bytes);
+    return true;
   default:
     return false;
   }
@@ -159,7 +156,7 @@ void holds_at_launch(struct launch *launch) {
   if (!control->step && launch->kernel->generation == control->generation && launch->number < launch->kernel->next_stop)
     return;
   /* Within its dispatch, a runtime cannot be asked to wait. */
-  if (agent.hsa_images > 0 && agent.hsa_images >= agent.images && !(launch->flags & LAUNCH_PRESUMED)) {
+  if (agent.followed_images > 0 && agent.followed_images >= agent.images && !(launch->flags & LAUNCH_PRESUMED)) {
     launch->in_flight = may_be_in_flight(launch);
     launch->hold_at_dispatch = true;
   } else {

@@ -14,5 +14,3 @@ void holds_at_dispatch(struct launch *launch);
 /* Waits for the device first, as far as there is a way. */
 void holds_after_kernel(struct launch *launch);
 
-/* An image is being loaded whose kernels may wait for the host thread that launched them. */
-void holds_expect_remote_calls(void);

@@ -1,9 +1,12 @@
 #include "events/events.h"
 
+#include "device/capture.h"
+#include "device/choice.h"
 #include "device/contents.h"
 #include "device/cuda.h"
 #include "device/debug_kind.h"
 #include "device/holds.h"
+#include "device/reach.h"
 #include "events/start.h"
 #include "recording/channel.h"
 #include "recording/output.h"
@@ -49,8 +52,10 @@ void region_begin(struct region *region, const struct site *site, const struct r
     agent_announce_layer(agent.layer);
   region->site = site;
   region->device = description->device;
-  self.has_queued_work = false;
   cuda_forget_stream();
+  self.has_queued_work = false;
+  if (choice_is_made())
+    reach_note_items(description->items, description->count);
   record_region_begin(thread_stamp(), site->id, description);
 }
 
@@ -86,7 +91,7 @@ static void begin_launch(struct kernel *kernel, enum runtime runtime, unsigned f
     output_catch_up();
     flags |= LAUNCH_OUTPUT_IN_STEP;
   }
-  self.launch = (struct launch){kernel, ++kernel->launches, runtime, flags, false, how->queued, how->plugin, false, false};
+  self.launch = (struct launch){kernel, ++kernel->launches, runtime, flags, false, how->queued, how->plugin, false, false, NULL};
   record_launch_begin(thread_stamp(), flags, how->deferred ? kernel->id : 0, how->device);
   holds_at_launch(&self.launch);
   debug_kind_apply();
@@ -121,11 +126,18 @@ bool launch_begin(const struct submission *how) {
   return self.launch.kernel != NULL;
 }
 
-void launch_dispatch(const struct dispatch_packet *packet, size_t kernarg_bytes) {
+void launch_packet(const struct dispatch_packet *packet, size_t kernarg_bytes) {
   if (self.launch.number <= DISPATCHES_KEPT || self.launch.hold_at_dispatch)
     record_dispatch(self.id, packet, sizeof *packet, packet->kernarg, kernarg_bytes);
+}
+
+void launch_dispatch(struct dispatch *dispatch) {
+  self.launch.dispatch = dispatch;
   holds_at_dispatch(&self.launch);
   debug_kind_apply();
+  if (dispatch)
+    capture_before(dispatch);
+  self.launch.dispatch = NULL;
 }
 
 static enum completion completion_of(bool queued) {
@@ -175,5 +187,5 @@ void events_inspect_image(const void *image, size_t bytes) {
   if (!is_elf || header.e_machine != HOST_MACHINE)
     agent.asynchronous = true;
   if (image && memmem(image, bytes, REMOTE_CALL_SYMBOL, sizeof REMOTE_CALL_SYMBOL))
-    holds_expect_remote_calls();
+    agent.has_remote_calls = true;
 }

@@ -25,8 +25,9 @@ struct submission {
 
 /* Returns whether launch_end must follow. */
 bool launch_begin(const struct submission *submission);
-/* On AMD, in between: the packet is about to be handed to the device. */
-void launch_dispatch(const struct dispatch_packet *packet, size_t kernarg_bytes);
+/* In between, as the driver is about to get it: AMD's packet, and then the launch, or null if it cannot be captured. */
+void launch_packet(const struct dispatch_packet *packet, size_t kernarg_bytes);
+void launch_dispatch(struct dispatch *dispatch);
 void launch_end(void);
 
 /* Only if thread_is_recorded. `queued` says that the call may have returned before a copy was done. */

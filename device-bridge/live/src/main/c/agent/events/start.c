@@ -1,12 +1,15 @@
 #include "events/start.h"
 
 #include "common/writer.h"
+#include "device/capture.h"
+#include "device/choice.h"
 #include "device/contents.h"
 #include "device/cuda.h"
 #include "host/clock.h"
 #include "recording/channel.h"
 #include "recording/faults.h"
 #include "recording/output.h"
+#include "recording/staging.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -25,12 +28,16 @@ static void after_fork(void) {
   thread_after_fork();
   contents_after_fork();
   cuda_after_fork();
+  staging_after_fork();
 }
 
 static void at_exit(int status, void *unused) {
   (void)unused;
   if (!agent_is_described())
     return;
+  if (status & 0xff)
+    staging_after_fault();
+  capture_at_exit();
   bool is_program = agent.control->program_pid == (uint32_t)getpid();
   /* The relay knows better how its own child ends: a destructor may still crash. */
   if (!is_program || !agent.control->relay_pid) {
@@ -48,6 +55,7 @@ __attribute__((destructor)) static void at_unload(void) {
 static void begin(struct control *control) {
   pthread_atfork(NULL, NULL, after_fork);
   on_exit(at_exit, NULL);
+  agent.captures_fault = choice_has_fault();
   /* After a late attach the program calls the C library directly, and would see the handler. */
   if (!agent.attached_late)
     faults_guard();

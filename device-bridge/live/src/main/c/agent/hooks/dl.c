@@ -1,5 +1,5 @@
 /* The loader's functions, through which runtimes reach their plugins, their driver and OMPT. */
-#include "device/cuda.h"
+#include "events/cuda_dispatch.h"
 #include "events/hsa.h"
 #include "host/loader.h"
 #include "recording/agent.h"
@@ -22,8 +22,8 @@ BEFORE_SANITIZERS EXPORT void *dlsym(void *restrict library, const char *restric
   if (library != RTLD_NEXT && library != RTLD_DEFAULT) {
     if ((starts_with(name, "__tgt_rtl_") || starts_with(name, "GOMP_OFFLOAD_")) && agent_is_wanted())
       return plugins_wrap(library, name, loader_dlsym()(library, name));
-    if (starts_with(name, "cu") && agent_is_wanted() && cuda_wraps(name))
-      return cuda_wrap(name, loader_dlsym()(library, name));
+    if (starts_with(name, "cu") && agent_is_wanted() && cuda_dispatch_wraps(name))
+      return cuda_dispatch_wrap(name, loader_dlsym()(library, name));
     if (starts_with(name, "hsa_") && agent_is_wanted() && hsa_wraps(name))
       return hsa_wrap(name, loader_dlsym()(library, name));
   }

@@ -98,3 +98,11 @@ void *wrapped_replacement(const struct wrapped *table, const char *name) {
   const struct wrapped *entry = wrapped_named(table, name);
   return entry->name && *entry->real ? entry->wrapper : NULL;
 }
+
+void *wrapped_adopt(const struct wrapped *table, const char *name, void *function) {
+  const struct wrapped *entry = wrapped_named(table, name);
+  if (!entry->name || !function || (*entry->real && *entry->real != function))
+    return function;
+  *entry->real = function;
+  return entry->wrapper;
+}

@@ -17,5 +17,8 @@ struct wrapped {
 /* The entry of a name, or else the last. */
 const struct wrapped *wrapped_named(const struct wrapped *table, const char *name);
 
+/* Notes the real function of a name, and returns what to call in its place. That of a second library is left alone. */
+void *wrapped_adopt(const struct wrapped *table, const char *name, void *function);
+
 /* The wrapper of a name, once its real function is known; otherwise null. */
 void *wrapped_replacement(const struct wrapped *table, const char *name);

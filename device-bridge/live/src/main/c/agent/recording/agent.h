@@ -17,10 +17,13 @@ struct agent {
   _Atomic bool asynchronous;
   /* The program requires unified shared memory, so its kernels use host addresses. */
   _Atomic bool unified_memory;
-  /* How many images were loaded, and how many of them through HSA. */
-  _Atomic unsigned images, hsa_images;
+  /* How many images were loaded, and how many of them through a driver whose dispatches the agent sees. */
+  _Atomic unsigned images, followed_images;
+  /* An image's kernels can call the C library, which the runtime serves only in its own waits. */
+  _Atomic bool has_remote_calls;
   bool attached_late;
   bool compares_contents;
+  bool captures_fault;
 };
 
 extern struct agent agent;

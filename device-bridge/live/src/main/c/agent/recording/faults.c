@@ -2,7 +2,9 @@
 
 #include "common/writer.h"
 #include "host/loader.h"
+#include "recording/agent.h"
 #include "recording/crash.h"
+#include "recording/staging.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -14,7 +16,8 @@ static _Atomic bool guarding;
 static struct sigaction programs_actions[NSIG];
 
 BEFORE_SANITIZERS static bool is_fault(int number) {
-  return number == SIGBUS || number == SIGSEGV || number == SIGFPE || number == SIGILL || number == SIGTRAP;
+  return number == SIGBUS || number == SIGSEGV || number == SIGFPE || number == SIGILL || number == SIGTRAP ||
+         (number == SIGABRT && agent.captures_fault);
 }
 
 BEFORE_SANITIZERS static sigaction_function *system_sigaction(void) {
@@ -31,8 +34,9 @@ static void pass_on(int number, siginfo_t *info, void *context) {
     return;
   if (action.sa_handler == SIG_IGN || action.sa_handler == SIG_DFL) {
     system_sigaction()(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
-    if (!was_sent || info->si_pid == getpid())
+    if (number != SIGABRT && (!was_sent || info->si_pid == getpid()))
       crash_record(context);
+    staging_after_fault();
     /* A fault comes again by itself once this handler has returned, but a breakpoint instruction does not. */
     if (was_sent || number == SIGTRAP)
       raise(number);

@@ -24,7 +24,7 @@ struct kernel_node {
 struct site_node {
   struct site_node *next;
   struct site site;
-  const void *code, *location, *names;
+  const void *code, *names;
   size_t count;
   uint64_t types[];
 };
@@ -89,7 +89,7 @@ static const struct site *find_site(const struct site_node *node, const struct s
                                     const void *code) {
   for (; node; node = node->next) {
     /* The types are compared by content, since a compiler may build them on the stack. */
-    if (node->code == code && node->location == wanted->location && node->names == wanted->names &&
+    if (node->code == code && node->site.location == wanted->location && node->names == wanted->names &&
         node->count == wanted->count && node->site.construct == wanted->construct &&
         node->site.flags == wanted->flags && has_types(node, wanted))
       return &node->site;
@@ -111,9 +111,8 @@ static const struct site *add_site(struct site_node *_Atomic *first, const struc
   if (!node)
     return NULL;
   *node = (struct site_node){*first,
-                             {writer_new_id(), description->construct, description->flags, kernel},
+                             {writer_new_id(), description->construct, description->flags, kernel, description->location},
                              code,
-                             description->location,
                              description->names,
                              description->count};
   for (size_t i = 0; i < description->count; i++)

@@ -10,6 +10,7 @@ struct kernel {
   /* The debugger's last word on this kernel: the next launch to hold, as of a generation of its breakpoints. */
   _Atomic uint64_t next_stop;
   _Atomic uint32_t generation;
+  _Atomic uint32_t choices; /* See choice.c. */
 };
 
 struct site {
@@ -17,6 +18,7 @@ struct site {
   enum construct construct;
   unsigned flags;
   struct kernel *kernel; /* Null unless it is a target region. */
+  const char *location;
 };
 
 /* Adds the kernel that launches name by `key`. Null without memory. */

@@ -32,6 +32,7 @@ struct launch {
   struct plugin_queue plugin;
   /* It is to be held once its arguments are written, and whether earlier work may be running then. */
   bool hold_at_dispatch, in_flight;
+  struct dispatch *dispatch; /* While it is held there, if it can be captured. */
 };
 
 struct thread {

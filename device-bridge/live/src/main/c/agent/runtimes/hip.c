@@ -11,7 +11,7 @@ static void add_image(const void *bundle, size_t bytes) {
   agent_process();
   record_image(loader_owner_of(bundle), bundle, bytes);
   agent.layer = LAYER_HIP;
-  agent.hsa_images++;
+  agent.followed_images++;
   holds_before_load();
 }
 
@@ -22,8 +22,10 @@ static void add_kernel(const void *key, const char *symbol) {
 
 static bool begin_launch(const void *key, const struct dispatch_packet *packet, size_t kernarg_bytes) {
   bool began = agent.layer == LAYER_HIP && launch_begin(&(struct submission){.deferred = registry_kernel(key)});
-  if (began)
-    launch_dispatch(packet, kernarg_bytes);
+  if (began) {
+    launch_packet(packet, kernarg_bytes);
+    launch_dispatch(NULL);
+  }
   return began;
 }
 

@@ -1,8 +1,8 @@
 /* Registration: the images, kernels and globals of each executable and library. */
 #include "device/contents.h"
-#include "device/cuda.h"
 #include "device/debug_kind.h"
 #include "device/holds.h"
+#include "events/cuda_dispatch.h"
 #include "events/events.h"
 #include "events/hsa.h"
 #include "events/start.h"
@@ -72,7 +72,7 @@ EXPORT void __tgt_register_lib(struct llvm_descriptor *descriptor) {
     contents_follow_libraries();
   if (first) {
     grid_start();
-    cuda_wrap_linked("libomptarget");
+    cuda_dispatch_wrap_linked("libomptarget");
     hsa_wrap_linked("libomptarget");
   }
   if (recording && agent.layer == LAYER_SILENT)

@@ -1,7 +1,7 @@
 #include "runtimes/plugins.h"
 
 #include "device/contents.h"
-#include "device/cuda.h"
+#include "events/cuda_dispatch.h"
 #include "events/events.h"
 #include "runtimes/gcc.h"
 #include "runtimes/llvm.h"
@@ -100,7 +100,7 @@ static word load_llvm_image(const struct slot *slot, const word *arguments, int 
 }
 
 static word load_gcc_image(const struct slot *slot, const word *arguments) {
-  cuda_wrap_linked("libgomp-plugin");
+  cuda_dispatch_wrap_linked("libgomp-plugin");
   word count = forward(slot, arguments);
   if (agent.control && (int)count > 0)
     gcc_image_loaded((const void *)arguments[2], *(const struct gcc_range **)arguments[3], (int)count);

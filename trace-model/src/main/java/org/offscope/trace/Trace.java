@@ -33,6 +33,7 @@ public final class Trace {
     final AtomicLong omittedLaunches = new AtomicLong();
 
     final Map<Integer, Dispatch> dispatches = new ConcurrentHashMap<>();
+    final Map<Integer, Capture> captures = new ConcurrentHashMap<>();
     final NavigableMap<Integer, SavedLaunchBytes> savedLaunches = new ConcurrentSkipListMap<>();
 
     volatile boolean torn;
@@ -198,5 +199,10 @@ public final class Trace {
     /** What a launch on an AMD device was given, where a recording has that. */
     public Optional<Dispatch> dispatchOf(int launch) {
         return Optional.ofNullable(dispatches.get(launch));
+    }
+
+    /** What a saved launch is made of, if it ran on a real GPU. Its {@link SavedLaunchBytes} are then empty. */
+    public Optional<Capture> captureOf(int launch) {
+        return Optional.ofNullable(captures.get(launch));
     }
 }

@@ -1,5 +1,6 @@
 package org.offscope.trace;
 
+import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -156,6 +157,12 @@ public final class TraceBuilder {
     /** Keeps what is needed to run a launch again. */
     public void saveLaunch(int event, SavedLaunchBytes saved) {
         trace.savedLaunches.put(event, saved);
+    }
+
+    /** Keeps what is needed to run a launch of a real GPU again. */
+    public void addCapture(int launch, Capture capture) {
+        trace.captures.put(launch, capture);
+        saveLaunch(launch, new SavedLaunchBytes(MemorySegment.NULL, MemorySegment.NULL));
     }
 
     /** Keeps what a launch on an AMD device was given. */

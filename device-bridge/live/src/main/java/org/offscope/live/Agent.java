@@ -6,6 +6,12 @@ import java.util.Optional;
 
 /** Finds the native parts of the bridge, in the folder that the system property {@code offscope.native} names. */
 public final class Agent {
+    /** The variables that tell the agent which launches to capture, up to what size, and whether with their results. */
+    public static final String CAPTURE = ControlProtocol.CAPTURE_CHOICE_VARIABLE;
+
+    public static final String CAPTURE_LIMIT = ControlProtocol.CAPTURE_LIMIT_VARIABLE;
+    public static final String CAPTURE_RESULT = ControlProtocol.CAPTURE_RESULT_VARIABLE;
+
     private Agent() {}
 
     /** Why no program can be run or attached to here, as a sentence; empty if one can. */

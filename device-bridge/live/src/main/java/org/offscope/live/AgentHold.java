@@ -86,7 +86,7 @@ final class AgentHold {
             if (over || !AgentLink.isRunning(pid)) {
                 throw new DebuggerException("the program is no longer held.");
             }
-            if (System.nanoTime() - sentAt > PATIENCE_NANOS) {
+            if (System.nanoTime() - sentAt > PATIENCE_NANOS && operation != ControlProtocol.REQUEST_CAPTURE) {
                 throw new DebuggerException("the held thread does not answer; it may be stopped or wait for a lock.");
             }
             LockSupport.parkNanos(100_000);

@@ -20,6 +20,8 @@ import org.offscope.trace.recording.HostRange;
 
 /** Memory as a thread that the agent holds sees it. The runtime itself answers where things are. */
 record AgentMemory(AgentHold hold, RecordingFollower follower) implements LaunchMemory {
+    private static final int REASON_BYTES = 512;
+
     private boolean has(int flag) {
         return (hold.flags & flag) != 0;
     }
@@ -85,5 +87,14 @@ record AgentMemory(AgentHold hold, RecordingFollower follower) implements Launch
         long[] addresses = new long[ControlProtocol.HOST_STACK_CALLS];
         hold.exchange(ControlProtocol.REQUEST_HOST_STACK, 0, 0, MemorySegment.ofArray(addresses));
         return LongStream.of(addresses).takeWhile(address -> address != 0).toArray();
+    }
+
+    @Override
+    public void capture() throws DebuggerException {
+        MemorySegment reason = MemorySegment.ofArray(new byte[REASON_BYTES]);
+        hold.exchange(ControlProtocol.REQUEST_CAPTURE, 0, 0, reason);
+        if (!reason.getString(0).isEmpty()) {
+            throw new DebuggerException("the launch is not captured: " + reason.getString(0) + ".");
+        }
     }
 }

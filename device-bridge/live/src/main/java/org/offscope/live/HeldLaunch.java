@@ -64,6 +64,11 @@ public final class HeldLaunch {
         return memory.hostStack();
     }
 
+    /** Saves a launch of a real GPU in the recording, with the memory that it can reach, so that it can be replayed. */
+    public void capture() throws DebuggerException {
+        memory.capture();
+    }
+
     /** A variable that is on the device alone. Only the virtual device tells of those. */
     public Optional<Mapping> deviceVariable(String name) {
         return memory.deviceVariable(name);

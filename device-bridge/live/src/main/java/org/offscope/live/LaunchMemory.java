@@ -45,4 +45,9 @@ public interface LaunchMemory {
     default long[] hostStack() throws DebuggerException {
         return new long[0];
     }
+
+    /** Saves the launch in the recording, or fails. */
+    default void capture() throws DebuggerException {
+        throw new DebuggerException("this launch is saved already, as all on the virtual device are.");
+    }
 }

@@ -57,7 +57,7 @@ final class Launcher {
             if (foreground) {
                 forwardSignals(control);
             }
-            int pid = Libc.spawn(relayArguments(relay, agent, control, request));
+            int pid = Libc.spawn(relayArguments(relay, agent, control, request, use));
             Thread reaper = Thread.ofPlatform().daemon().name("offscope-relay").start(() -> Libc.await(pid));
             awaitStart(control, reaper, request);
             return new AgentLink(control, recording);
@@ -157,8 +157,8 @@ final class Launcher {
         }
     }
 
-    private static List<byte[]> relayArguments(Path relay, Path agent, ControlBlock control, LaunchRequest request)
-            throws IOException {
+    private static List<byte[]> relayArguments(
+            Path relay, Path agent, ControlBlock control, LaunchRequest request, Use use) throws IOException {
         List<String> words = new ArrayList<>(List.of(relay.toString(), control.path(), agent.toString()));
         words.add(
                 request.directory().equals(Path.of("").toAbsolutePath())
@@ -168,6 +168,9 @@ final class Launcher {
         System.getProperties().stringPropertyNames().stream()
                 .filter(name -> name.startsWith(RESTORE_PROPERTIES))
                 .forEach(name -> words.add(System.getProperty(name)));
+        if ((use == Use.DEBUG || use == Use.PROMPT) && System.getenv(Agent.CAPTURE) == null) {
+            words.add(Agent.CAPTURE + "=" + ControlProtocol.CAPTURE_NONE);
+        }
         request.environment().forEach((name, value) -> words.add(name + "=" + value));
         words.add("--");
         words.addAll(request.command());

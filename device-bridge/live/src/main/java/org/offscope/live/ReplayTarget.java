@@ -46,6 +46,11 @@ public final class ReplayTarget extends DebugTarget {
         replay.debugger().addListener(this::kernelStopped);
     }
 
+    /** Before it starts: see {@link Replay#runOnly}. */
+    public void runOnly(long[] blocks) {
+        replay.runOnly(blocks);
+    }
+
     /** Its status is 1 if a kernel faulted, and empty if it did not reach its end. */
     private void run() {
         OptionalInt status = OptionalInt.empty();

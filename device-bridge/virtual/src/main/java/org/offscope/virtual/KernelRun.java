@@ -47,6 +47,7 @@ public final class KernelRun implements AutoCloseable {
     private final AddressSpace memory;
     private final Stops stops;
     private @Nullable ThreadId traced;
+    private long @Nullable [] blocks;
     private @Nullable Observer observer;
     private @Nullable Sanitizer sanitizer;
     private int cores = Runtime.getRuntime().availableProcessors();
@@ -71,9 +72,14 @@ public final class KernelRun implements AutoCloseable {
         return stops;
     }
 
-    /** Tells the listener of one thread's calls. Like the next two, it counts only before the run begins. */
+    /** Tells the listener of one thread's calls. Like the next three, it counts only before the run begins. */
     public void traceCalls(ThreadId thread) {
         traced = thread;
+    }
+
+    /** Runs only these blocks, which are in order and begin with one of the grid. */
+    public void runOnly(long[] chosen) {
+        blocks = chosen.clone();
     }
 
     /** Runs blocks on at most so many cores. */
@@ -227,7 +233,7 @@ public final class KernelRun implements AutoCloseable {
             Kernel kernel = launch.kernel();
             Grid grid =
                     kernel.entry.grid(launch, memory, kernel.program().memory().stackLimit(), kernel.independentLanes);
-            scheduler = new Scheduler(grid, cores, observer, traced);
+            scheduler = new Scheduler(grid, cores, observer, traced, blocks);
         }
         return scheduler;
     }

@@ -14,6 +14,23 @@ public final class Memory implements AutoCloseable {
 
     final AddressSpace space = new AddressSpace();
     private volatile long stackLimit = 1024;
+    private boolean holdsCapture;
+
+    /** Its own addresses then lie above all that a GPU, or another virtual device standing in for one, has given out. */
+    void holdCapture() {
+        holdsCapture = true;
+        space.skipTo(AddressSpace.RAISED / 2);
+    }
+
+    /** Internal: whether a buffer at an address is the device's, and not a piece of the host's memory. */
+    public boolean isOnDevice(long address) {
+        return holdsCapture || isDeviceAddress(address);
+    }
+
+    /** Internal: notes a buffer that is gone, so that a dangling pointer can be told. */
+    public void markReleased(long address, long bytes) {
+        space.markReleased(new Region(Region.Kind.BUFFER, "", address, bytes, true));
+    }
 
     /** Allocates zeros for the host. Returns 0 if there is no room. */
     public long allocate(long bytes) {
@@ -63,6 +80,11 @@ public final class Memory implements AutoCloseable {
     /** Whether an address is one that this device gives out, and so not the host's. */
     public static boolean isDeviceAddress(long address) {
         return address >= AddressSpace.SHARED;
+    }
+
+    /** Internal: whether a word has the upper bits of the first million addresses that it gives out, as hardly any real number has. */
+    public static boolean looksLikeAddress(long word) {
+        return (word & ~AddressSpace.RAISED) >>> 52 == AddressSpace.SHARED >>> 52;
     }
 
     /** Whether all these bytes lie in one live region. */

@@ -3,6 +3,7 @@ package org.offscope.virtual;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -12,6 +13,7 @@ import org.offscope.image.MalformedImageException;
 import org.offscope.image.Target;
 import org.offscope.image.ptx.PtxImage;
 import org.offscope.virtual.exec.LoadedImage;
+import org.offscope.virtual.exec.Placement;
 import org.offscope.virtual.gfx9.CodeObject;
 import org.offscope.virtual.inspect.SourceMap;
 import org.offscope.virtual.ptx.LinkedImage;
@@ -28,10 +30,12 @@ public final class Program {
     private final Memory memory;
     private final Optional<Region> environment;
 
-    private Program(Memory memory, byte[] image) throws MalformedImageException {
+    private Program(Memory memory, byte[] image, Placement placement) throws MalformedImageException {
         this.memory = memory;
         this.image = image;
-        linked = CodeObject.isOne(image) ? new CodeObject(memory.space, image) : new LinkedImage(memory.space, image);
+        linked = CodeObject.isOne(image)
+                ? new CodeObject(memory.space, image, placement)
+                : new LinkedImage(memory.space, image, placement);
         sourceMap = new SourceMap(linked);
         environment = ENVIRONMENTS.stream()
                 .flatMap(symbol -> variable(symbol).stream())
@@ -51,7 +55,20 @@ public final class Program {
 
     /** Loads a code object for gfx90a or gfx942, a cubin that carries its PTX, or PTX texts with NUL bytes between them. */
     public static Program load(Memory memory, byte[] image) throws MalformedImageException {
-        return new Program(memory, image);
+        return new Program(memory, image, Placement.ANYWHERE);
+    }
+
+    /** Internal: loads an image where a real GPU had it, on a new device that is to get that GPU's other memory too. */
+    public static Program loadCaptured(byte[] image, long base, Map<String, Long> variables)
+            throws MalformedImageException {
+        Memory memory = new Memory();
+        memory.holdCapture();
+        return new Program(memory, image, new Placement(base, variables));
+    }
+
+    /** Internal: whether a word is the address that it gave to a function of PTX. */
+    public boolean isOwnFunction(long word) {
+        return linked instanceof LinkedImage ptx && ptx.routineAt(word) != null;
     }
 
     /** The memory of the device that it is loaded on. */

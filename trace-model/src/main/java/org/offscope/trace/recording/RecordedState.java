@@ -25,6 +25,7 @@ public final class RecordedState {
     private final RecordedOutput output;
     private final ItemNames itemNames;
     private final HostLines hostLines;
+    private final RecordedCaptures captures;
     private final MappingReplay mappings;
     private @Nullable DebugKind debugKindWritten;
 
@@ -35,6 +36,7 @@ public final class RecordedState {
         this.runs = new RecordedRuns(builder, definitions, fileName, rankIfUnknown);
         this.itemNames = new ItemNames(builder);
         this.output = new RecordedOutput(builder);
+        this.captures = new RecordedCaptures(builder, copyImages);
         this.hostLines = new HostLines(copyImages);
         this.mappings = MappingReplay.withoutCounts(builder.trace(), _ -> {});
     }
@@ -98,6 +100,9 @@ public final class RecordedState {
             case RecordingProtocol.RECORD_PADDING -> {}
             case RecordingProtocol.RECORD_SAMPLE -> thread(fields).sample(fields);
             case RecordingProtocol.RECORD_DISPATCH -> thread(fields).dispatch(fields, copyImages);
+            case RecordingProtocol.RECORD_CAPTURE -> {
+                return captures.add(fields, definitions);
+            }
             case RecordingProtocol.RECORD_TASK -> thread(fields).task(fields);
             case RecordingProtocol.RECORD_DEVICE -> {
                 return readDevice(timed(fields), fields);

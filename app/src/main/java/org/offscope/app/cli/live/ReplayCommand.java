@@ -6,6 +6,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.app.cli.Cli;
 import org.offscope.app.cli.Streams;
@@ -13,7 +16,6 @@ import org.offscope.app.cli.TraceFiles;
 import org.offscope.app.cli.check.FindingsPage;
 import org.offscope.app.shared.UserText;
 import org.offscope.image.DebugKind;
-import org.offscope.live.DebugTarget;
 import org.offscope.live.ReplayTarget;
 import org.offscope.live.SessionState;
 import org.offscope.live.virtual.Replay;
@@ -35,9 +37,12 @@ import picocli.CommandLine.Parameters;
 /** {@code offscope replay}. */
 @Command(
         name = "replay",
-        description = "Run the launches of a recording from the virtual device again, without the program, and print"
-                + " what they print. Exits 1 if a kernel faults.")
+        description = "Run the saved or captured launches of a recording again, without the program, and print"
+                + " what they print. Exits 1 if a kernel faults, or differs from a GPU's captured result.")
 public final class ReplayCommand implements Callable<Integer> {
+    private static final Pattern BLOCK_RANGE = Pattern.compile("(\\d{1,18})(?:-(\\d{1,18}))?");
+    private static final int MOST_BLOCKS = 1_000_000;
+
     private final Streams streams;
 
     @Option(names = "--launch", paramLabel = "N", description = "Only the recording's Nth launch, from 1.")
@@ -65,6 +70,13 @@ public final class ReplayCommand implements Callable<Integer> {
             description = "Check every access, print the findings as 'check' does, and exit 1 for an error.")
     boolean sanitize;
 
+    @Option(
+            names = "--blocks",
+            paramLabel = "BLOCKS",
+            description = "Run only these blocks, such as 0,40-47, of a grid that is too large.")
+    @Nullable
+    String blocks;
+
     @Option(names = "-x", paramLabel = "COMMAND", description = "A debugger command, as for 'debug'; may be repeated.")
     List<String> commands = new ArrayList<>();
 
@@ -74,7 +86,7 @@ public final class ReplayCommand implements Callable<Integer> {
     @Option(names = "--console", description = "Then take commands at a prompt, or from standard input.")
     boolean console;
 
-    @Parameters(paramLabel = "FILE", description = "A recording made with --device virtual.")
+    @Parameters(paramLabel = "FILE", description = "A recording made with --device virtual or --capture.")
     Path file = Path.of("");
 
     public ReplayCommand(Streams streams) {
@@ -87,10 +99,13 @@ public final class ReplayCommand implements Callable<Integer> {
         Trace recorded = TraceFiles.load(List.of(file), streams);
         List<Integer> chosen = chooseLaunches(recorded, launch, file);
         int all = Replay.launchesOf(recorded).size();
-        if (launch == null && chosen.size() < all) {
+        if (launch == null && chosen.size() < all && recorded.isSimulated()) {
             streams.complain("only %d of %d launches were saved.".formatted(chosen.size(), all));
         }
-        try (DebugTarget replay = new ReplayTarget(recorded, chosen, streams.out())) {
+        try (ReplayTarget replay = new ReplayTarget(recorded, chosen, streams.out())) {
+            if (blocks != null) {
+                replay.runOnly(parseBlocks(blocks));
+            }
             replay.requireKernelDebugger().setCallTrace(callTrace);
             replay.requireKernelDebugger().setSanitizing(sanitize);
             if (debugKind != null) {
@@ -112,11 +127,28 @@ public final class ReplayCommand implements Callable<Integer> {
         }
     }
 
+    private static long[] parseBlocks(String text) throws InputException {
+        LongStream.Builder chosen = LongStream.builder();
+        long count = 0;
+        for (String each : text.split(",", -1)) {
+            Matcher range = BLOCK_RANGE.matcher(each.strip());
+            long first = range.matches() ? Long.parseLong(range.group(1)) : -1;
+            long last = first < 0 || range.group(2) == null ? first : Long.parseLong(range.group(2));
+            count += last - first + 1;
+            if (first < 0 || last < first || count > MOST_BLOCKS) {
+                throw new InputException("--blocks takes up to a million blocks, such as 0,40-47.");
+            }
+            LongStream.rangeClosed(first, last).forEach(chosen);
+        }
+        return chosen.build().sorted().distinct().toArray();
+    }
+
     /** The events of all saved launches, or of the one with a number. */
     static List<Integer> chooseLaunches(Trace recorded, @Nullable Integer launch, Path file) throws InputException {
         if (recorded.savedLaunches().isEmpty()) {
             throw new InputException(
-                    file + " has no saved launches; make a recording with 'offscope record --device virtual'.");
+                    file
+                            + " has no saved launches; make a recording with 'offscope record --device virtual' or '--capture'.");
         }
         List<Integer> all = Replay.launchesOf(recorded);
         if (launch == null) {
@@ -128,7 +160,7 @@ public final class ReplayCommand implements Callable<Integer> {
         }
         if (!recorded.savedLaunches().containsKey(all.get(launch - 1))) {
             throw new InputException(
-                    "launch %d of %s was past the limits of what a recording saves; record a smaller run."
+                    "launch %d of %s was not captured, or was past the limits of what a recording saves."
                             .formatted(launch, file));
         }
         return List.of(all.get(launch - 1));

@@ -57,6 +57,9 @@ final class RunOptions {
     @Mixin
     VirtualOptions virtual = new VirtualOptions();
 
+    @Mixin
+    CaptureOptions capture = new CaptureOptions();
+
     @Parameters(arity = "1..*", paramLabel = "PROGRAM", description = "The program and its arguments.")
     List<String> command = new ArrayList<>();
 
@@ -67,11 +70,11 @@ final class RunOptions {
             throw new DebuggerException(
                     "--arch and --supply-hostcall are for the virtual device; add --device virtual.");
         }
-        return virtual.requestFor(command)
+        return capture.addTo(virtual.requestFor(command)
                 .withDebugKind(debugKind)
                 .withContents(contents)
                 .withDevice(callTrace == null ? device : new DeviceChoice.Virtual(callTrace))
-                .withSanitizer(sanitize);
+                .withSanitizer(sanitize));
     }
 
     static final class DebugKindConverter implements ITypeConverter<DebugKind> {

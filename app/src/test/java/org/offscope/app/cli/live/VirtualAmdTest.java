@@ -65,7 +65,7 @@ class VirtualAmdTest {
                 .out();
 
         assertSaxpysKernarg(said);
-        assertThat(said).contains("thread 7 wrote y[7] at saxpy.c:9: old value 1.0, new value 15.0", "i = 7");
+        assertThat(said).contains("wrote y[7] at saxpy.c:9: old value 1.0, new value 15.0", "i = 7");
     }
 
     @Test

@@ -43,6 +43,7 @@ public sealed interface Command
             finish                                 run this kernel and hold with its data still mapped
             args                                   show what the kernel receives
             kernarg                                show its argument bytes; on AMD also the implicit ones and the dispatch packet
+            capture                                save a launch of a real GPU in the recording, for 'offscope replay'
             maps                                   show what is mapped
             print EXPRESSION                       show a value on the device, such as g.nx, y[i] or f->u[2:4]
             print VARIABLE TYPE[COUNT]             the same by a TYPE of your choice: i8..i64, u8..u64, f32 or f64
@@ -80,7 +81,8 @@ public sealed interface Command
         DETACH,
         KILL,
         HELP,
-        KERNARG;
+        KERNARG,
+        CAPTURE;
 
         @Override
         public String run(DebugTarget target) throws IOException, InterruptedException {
@@ -94,6 +96,15 @@ public sealed interface Command
                 case LIST_BREAKPOINTS -> ConsoleText.breakpoints(target);
                 case ARGS -> ConsoleText.arguments(target.heldLaunch().arguments());
                 case KERNARG -> KernargText.of(target);
+                case CAPTURE -> {
+                    target.heldLaunch().capture();
+                    yield "Captured the launch, with the program's data, in the recording; 'offscope replay' runs it again"
+                            + (target.restartRequest()
+                                            .filter(request -> request.recording() == null)
+                                            .isPresent()
+                                    ? "\nWarning: without -o, the recording is lost unless you save it from the window"
+                                    : "");
+                }
                 case MAPS -> ConsoleText.mappings(target.heldLaunch().mappings());
                 case CONTINUE, NEXT, FINISH -> move(target);
                 case DELETE_ALL -> {
@@ -303,6 +314,7 @@ public sealed interface Command
             case "finish" -> Plain.FINISH;
             case "args" -> Plain.ARGS;
             case "kernarg" -> Plain.KERNARG;
+            case "capture" -> Plain.CAPTURE;
             case "maps" -> Plain.MAPS;
             case "detach" -> Plain.DETACH;
             case "kill" -> Plain.KILL;

@@ -77,7 +77,7 @@ public record BufferDiff(MemorySegment a, MemorySegment b, long address, double 
     /** One of the device's, or one in the ranges where Linux puts a program, its heap and its stack. */
     private static boolean isPointer(MemorySegment word) {
         long value = word.byteSize() == Long.BYTES ? word.get(ValueLayout.JAVA_LONG_UNALIGNED, 0) : 0;
-        return Memory.isDeviceAddress(value) || (value >>> 40 >= 0x55 && value >>> 40 <= 0x7f);
+        return Memory.looksLikeAddress(value) || (value >>> 40 >= 0x55 && value >>> 40 <= 0x7f);
     }
 
     private static String hex(MemorySegment bytes) {

@@ -123,6 +123,23 @@ final class Execution implements KernelListener {
                 .forEach(global -> sanitizer.declared(global.deviceAddress(), global.hostAddress(), global.bytes()));
     }
 
+    /** Leaves the other blocks out, and says what that means. */
+    void runOnly(long[] blocks) throws DebuggerException {
+        long all = run.launch().grid().count();
+        long count = LongStream.of(blocks).filter(block -> block < all).count();
+        if (count == 0) {
+            throw new DebuggerException(
+                    "a launch has only blocks 0 to %d, and none of those was chosen.".formatted(all - 1));
+        }
+        run.runOnly(blocks);
+        if (count < all) {
+            records.add(new DeviceRecord.Note(
+                    ("Only %d of %d blocks ran. What the others write is missing, races with them go unseen,"
+                                    + " a reduction across teams does not finish, and nothing is compared with a GPU's result.")
+                            .formatted(count, all)));
+        }
+    }
+
     /** Has a replay stop where a watch says. */
     void runTo(Watch watch) {
         destination = watch;

@@ -1,6 +1,7 @@
 package org.offscope.live.virtual;
 
 import java.util.Objects;
+import java.util.Optional;
 import org.offscope.trace.Column;
 import org.offscope.trace.Events;
 import org.offscope.trace.Failure;
@@ -49,6 +50,16 @@ final class FaultReport {
         } else if (fault.kind() == Fault.Kind.HOST_POINTER) {
             cause += (variable == null ? ", which is host memory" : ", which is in the host's copy of " + variable)
                     + "; map what the pointer points to in this construct";
+        }
+        Optional<String> lack = context.trace()
+                .captureOf(context.event())
+                .flatMap(capture -> CapturedLaunch.lack(capture, fault, mapped != null));
+        if (lack.isPresent()) {
+            return of(
+                    new Fault(Fault.Kind.UNSUPPORTED, lack.get(), fault.thread(), fault.place(), null),
+                    symbol,
+                    context,
+                    false);
         }
         Fault.Kind kind = wild ? Fault.Kind.WILD_POINTER : fault.kind();
         SourceLine line = fault.place().source();

@@ -68,6 +68,7 @@ public final class History {
     private final List<Entry> entries = new ArrayList<>();
     private final Set<String> notices = new LinkedHashSet<>();
     private int replayed;
+    private int latestUnsaved = Events.NONE;
 
     /** Where the element lay last, and what it held then; null if that is not known. */
     private long address;
@@ -188,6 +189,7 @@ public final class History {
                 if (!trace.savedLaunches().containsKey(event)) {
                     notices.add("Some launches were not saved, and their writes are missing.");
                     held = null;
+                    latestUnsaved = event;
                     continue;
                 }
                 Launch launch = saved.restore(event);
@@ -226,7 +228,7 @@ public final class History {
         }
         for (int copy : copies) {
             MemorySegment old = covers(copy, address) ? held : null;
-            held = copy == copies.getLast() && covers(copy, now) ? found : null;
+            held = copy == copies.getLast() && copy > latestUnsaved && covers(copy, now) ? found : null;
             entries.add(new Entry(copy, null, Step.placeOf(trace, copy), print(old), print(held)));
         }
         if (copies.isEmpty() && now == address && held != null && found != null && held.mismatch(found) >= 0) {

@@ -47,6 +47,9 @@ final class Lookalikes {
         if (!(mayBeRuntimes || mayBeAtomic) || program.debugKind().isEmpty()) {
             return Verdict.REAL;
         }
+        if (mayBeRuntimes && issue.kind() == Issue.Kind.SAME_VALUE) {
+            return Verdict.LOOKALIKE;
+        }
         boolean allAtomic = mayBeAtomic;
         for (Issue.Access each : both) {
             SourceLine line = each.place().source();

@@ -12,6 +12,9 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.offscope.image.DebugKind;
+import org.offscope.live.HeldLaunch;
+import org.offscope.live.scope.LaunchScope;
+import org.offscope.trace.Capture;
 import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Events;
@@ -36,6 +39,7 @@ public final class Replay {
     private final KernelDebugger debugger = new KernelDebugger();
     private final AtomicReference<@Nullable Destination> wanted = new AtomicReference<>();
     private volatile boolean cancelled;
+    private volatile long @Nullable [] blocks;
 
     /** What checked the latest launch, if that ran to its end. */
     private @Nullable Checked checked;
@@ -74,12 +78,17 @@ public final class Replay {
         return debugger;
     }
 
+    /** Runs only these blocks of each launch. They are in order, and count from 0. */
+    public void runOnly(long[] chosen) {
+        blocks = chosen.clone();
+    }
+
     /** Makes {@link #run} return soon. */
     public void cancel() {
         cancelled = true;
     }
 
-    /** Runs the launches and copies what they print to {@code output}. Returns whether none faulted. */
+    /** Runs the launches and copies what they print to {@code output}. Returns whether none faulted or differed from a GPU's captured result. */
     public boolean run(OutputStream output) throws IOException {
         boolean succeeded = true;
         try (SavedLaunches saved = new SavedLaunches(original)) {
@@ -137,6 +146,9 @@ public final class Replay {
                 debugger.stopAtNextEntry(destination.watch == null);
                 Optional.ofNullable(destination.watch).ifPresent(execution::runTo);
             }
+            if (blocks != null) {
+                execution.runOnly(blocks);
+            }
             Sanitizer sanitizer = debugger.sanitizes() ? sanitizerFor(event, program.memory()) : null;
             checked = null;
             if (sanitizer != null) {
@@ -144,6 +156,7 @@ public final class Replay {
                 execution.sanitize(sanitizer);
             }
             succeeded = execution.complete().isEmpty();
+            succeeded = succeeded && agreesWithHardware(launch, event, saved.numberOf(event));
             checked = sanitizer == null ? null : new Checked(event, program.memory(), sanitizer);
         } finally {
             // Left open, a launch that the user stopped would be reported as a crash.
@@ -151,6 +164,22 @@ public final class Replay {
         }
         host.catchUp();
         return succeeded;
+    }
+
+    private boolean agreesWithHardware(Launch launch, int event, long number) throws IOException {
+        Optional<Capture> capture = original.captureOf(event).filter(Capture::hasResult);
+        if (capture.isEmpty() || blocks != null) {
+            return true;
+        }
+        HeldLaunch held = History.memoryOf(launch, original, event, debugger.mappings);
+        HardwareResult.Verdict verdict = new HardwareResult(
+                        capture.get(),
+                        launch.kernel().program().memory(),
+                        new LaunchScope(held, debugger.symbolsOf(original), () -> number))
+                .compare();
+        result.add(new DeviceRecord.Note("The replay of launch %d of %s %s"
+                .formatted(number, held.kernel().label(), verdict.sentence())));
+        return verdict.agrees();
     }
 
     /** Which bytes have values is known from the allocations and copies since the launch before, and from that launch if it was just checked. */

@@ -10,7 +10,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.offscope.live.DebuggerException;
+import org.offscope.trace.Capture;
 import org.offscope.trace.Column;
 import org.offscope.trace.SavedLaunchBytes;
 import org.offscope.trace.Trace;
@@ -25,6 +28,8 @@ final class SavedLaunches implements AutoCloseable {
     private final Trace trace;
     private final Map<MemorySegment, Series> byImage = new HashMap<>();
     private final Map<Integer, Long> ofKernel = new HashMap<>();
+
+    private @Nullable Launch captured;
 
     SavedLaunches(Trace trace) {
         this.trace = trace;
@@ -45,7 +50,13 @@ final class SavedLaunches implements AutoCloseable {
     }
 
     /** The launch before its run. It holds until the next is asked for. */
-    Launch restore(int event) throws DebuggerException {
+    Launch restore(int event) throws IOException {
+        closeCaptured();
+        Optional<Capture> capture = trace.captureOf(event);
+        if (capture.isPresent()) {
+            captured = CapturedLaunch.restore(capture.get(), new LaunchContext(trace, event));
+            return captured;
+        }
         SavedLaunchBytes wanted = Objects.requireNonNull(trace.savedLaunches().get(event));
         Series series = byImage.remove(wanted.image());
         SavedLaunchBytes latest = series == null ? null : series.latest;
@@ -73,8 +84,16 @@ final class SavedLaunches implements AutoCloseable {
         }
     }
 
+    private void closeCaptured() {
+        if (captured != null) {
+            captured.kernel().program().memory().close();
+            captured = null;
+        }
+    }
+
     @Override
     public void close() {
+        closeCaptured();
         byImage.values().forEach(series -> series.rewinder.close());
     }
 }

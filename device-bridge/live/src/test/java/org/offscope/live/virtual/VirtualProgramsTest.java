@@ -43,8 +43,9 @@ class VirtualProgramsTest {
         try (Stream<Path> files = Files.walk(VirtualPrograms.BUILT, 2)) {
             return files
                     .map(file -> VirtualPrograms.BUILT.relativize(file).toString())
-                    .filter(name -> name.matches(
-                            "(llvm\\d+(-gfx\\w+)?|gcc)/(?!faults|queued|generated|violations|hostcall)\\w+-O[02]"))
+                    .filter(
+                            name -> name.matches(
+                                    "(llvm\\d+(-gfx\\w+)?|gcc)/(?!faults|queued|generated|violations|hostcall|relax)\\w+-O[02]"))
                     .sorted()
                     .toList()
                     .stream();

@@ -5,7 +5,6 @@ import java.util.Map;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 import org.offscope.virtual.Launch;
-import org.offscope.virtual.Memory;
 import org.offscope.virtual.Place;
 import org.offscope.virtual.Region;
 import org.offscope.virtual.ThreadId;
@@ -59,7 +58,7 @@ final class CheckedLaunch {
             Region region = in.region();
             shadow.isExempt = switch (region.kind()) {
                 case BUFFER ->
-                    Memory.isDeviceAddress(region.address())
+                    launch.kernel().program().memory().isOnDevice(region.address())
                             && ((runtime.isGcc || runtime.hasHeapBuffer)
                                     ? !reporter.wasAskedFor(region)
                                     : !reporter.isUsers(region));

@@ -68,6 +68,7 @@ public final class Scheduler {
 
     private final Grid grid;
     private final int cores;
+    private final long @Nullable [] chosen;
     private final List<Worker> workers = new ArrayList<>();
     private final AtomicLong nextBlock = new AtomicLong();
     private final AtomicLong budgetLeft = new AtomicLong();
@@ -83,9 +84,11 @@ public final class Scheduler {
     /** The count of instructions up to which one worker runs alone. */
     private long aloneUntil = QUOTA;
 
-    /** Begins the first block. {@code traced} is the thread whose calls the listener hears, or null. */
-    public Scheduler(Grid grid, int cores, @Nullable Observer observer, @Nullable ThreadId traced) {
+    /** Begins the first block. {@code traced} is the thread whose calls the listener hears, or null. {@code chosen} has the blocks to run in their order, or is null for all. */
+    public Scheduler(
+            Grid grid, int cores, @Nullable Observer observer, @Nullable ThreadId traced, long @Nullable [] chosen) {
         this.observer = observer;
+        this.chosen = chosen;
         this.grid = grid;
         this.traced = traced;
         this.cores = traced != null || grid.pace() == Grid.Pace.EACH_LANE
@@ -193,7 +196,8 @@ public final class Scheduler {
         if (worker.position == IDLE) {
             worker.position = -1;
         }
-        long number = anyFaulted ? IDLE : nextBlock.getAndIncrement();
+        long turn = anyFaulted ? IDLE : nextBlock.getAndIncrement();
+        long number = chosen == null ? turn : turn < chosen.length ? chosen[(int) turn] : IDLE;
         boolean exists = number < grid.blocks().count();
         worker.position = exists ? number : IDLE;
         if (exists) {

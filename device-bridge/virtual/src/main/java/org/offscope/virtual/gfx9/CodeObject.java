@@ -43,6 +43,7 @@ import org.offscope.virtual.Region;
 import org.offscope.virtual.exec.Block;
 import org.offscope.virtual.exec.Code;
 import org.offscope.virtual.exec.LoadedImage;
+import org.offscope.virtual.exec.Placement;
 import org.offscope.virtual.exec.Trap;
 import org.offscope.virtual.memory.AddressSpace;
 import org.offscope.virtual.memory.Allocation;
@@ -63,6 +64,8 @@ public final class CodeObject implements LoadedImage {
     /** Where its own addresses count from. LLVM 19's malloc fails unless its heap, which comes later, lies below the image. */
     final long base;
 
+    private final long codeAddress;
+
     private final Map<String, Long> symbols = new HashMap<>();
     private final Set<Allocation> variables = new HashSet<>();
     private final Map<String, GfxKernel> kernels = new HashMap<>();
@@ -70,7 +73,7 @@ public final class CodeObject implements LoadedImage {
     private final Map<Long, GfxCode> functions = new ConcurrentHashMap<>();
     private @Nullable Map<Long, List<Die>> entries;
 
-    public CodeObject(AddressSpace memory, byte[] image) throws MalformedImageException {
+    public CodeObject(AddressSpace memory, byte[] image, Placement placement) throws MalformedImageException {
         this.memory = memory;
         machineCode = new MachineCode(MemorySegment.ofArray(image));
         DeviceImage described = ImageReader.read(MemorySegment.ofArray(image), "the code object").images().stream()
@@ -79,8 +82,10 @@ public final class CodeObject implements LoadedImage {
         if (!canRun(described.arch())) {
             throw new MalformedImageException("it is for " + described.arch() + ", and not for gfx90a or gfx942");
         }
-        base = memory.nextAddress() + AddressSpace.RAISED;
-        place(Region.Kind.CODE, "", 0, 0);
+        codeAddress = memory.nextAddress();
+        long raised = codeAddress + AddressSpace.RAISED;
+        base = placement.base() != 0 ? placement.base() : raised;
+        place(Region.Kind.CODE, "", base, 0, 0);
         ElfFile elf = machineCode.elf();
         List<Symbol> all = elf.symbols(elf.symbolTable());
         all.stream()
@@ -113,9 +118,10 @@ public final class CodeObject implements LoadedImage {
             largest = Math.max(largest, kernarg.size());
         }
         // Code may load a little more than the arguments, and older code reads implicit ones that it does not declare.
-        dispatchArea = place(Region.Kind.CODE, "the kernarg segment", LARGEST, 2L * GfxKernel.ARGUMENTS + largest);
-        hostcalls =
-                new Hostcalls(place(Region.Kind.CODE, "the hostcall buffer", LARGEST + LARGEST / 2, Hostcalls.BYTES));
+        dispatchArea =
+                place(Region.Kind.CODE, "the kernarg segment", raised, LARGEST, 2L * GfxKernel.ARGUMENTS + largest);
+        hostcalls = new Hostcalls(
+                place(Region.Kind.CODE, "the hostcall buffer", raised, LARGEST + LARGEST / 2, Hostcalls.BYTES));
         memory.setNextAddress(codeAddress() + AddressSpace.SPACING);
     }
 
@@ -128,10 +134,11 @@ public final class CodeObject implements LoadedImage {
         return Processor.named(arch).filter(RUNNABLE::contains).isPresent();
     }
 
-    private Allocation place(Region.Kind kind, String name, long offset, long bytes) throws MalformedImageException {
+    private Allocation place(Region.Kind kind, String name, long from, long offset, long bytes)
+            throws MalformedImageException {
         Allocation placed = offset < 0 || offset > 2 * LARGEST || bytes > LARGEST
                 ? null
-                : memory.place(kind, name, base + offset, bytes);
+                : memory.place(kind, name, from + offset, bytes);
         if (placed == null) {
             throw new MalformedImageException("there is no room for its variables");
         }
@@ -158,7 +165,7 @@ public final class CodeObject implements LoadedImage {
     private void define(String name, long address, long bytes, Bytes section, long offset)
             throws MalformedImageException {
         if (bytes > 0 && (section.size() > 0 || !name.isEmpty())) {
-            Allocation placed = place(Region.Kind.VARIABLE, name, address, bytes);
+            Allocation placed = place(Region.Kind.VARIABLE, name, base, address, bytes);
             variables.add(placed);
             placed.contents()
                     .copyFrom(
@@ -241,7 +248,7 @@ public final class CodeObject implements LoadedImage {
 
     @Override
     public long codeAddress() {
-        return base - AddressSpace.RAISED;
+        return codeAddress;
     }
 
     @Override

@@ -32,6 +32,7 @@ import org.offscope.virtual.exec.Accesses;
 import org.offscope.virtual.exec.Block;
 import org.offscope.virtual.exec.Code;
 import org.offscope.virtual.exec.LoadedImage;
+import org.offscope.virtual.exec.Placement;
 import org.offscope.virtual.memory.AddressSpace;
 import org.offscope.virtual.memory.Allocation;
 import org.offscope.virtual.source.SourceLine;
@@ -54,6 +55,9 @@ public final class LinkedImage implements LoadedImage {
     private final Map<String, Long> allNames = new HashMap<>();
     private final Set<String> withoutPtx;
     private final byte[] image;
+    /** The addresses that variables are yet to get. Of several with one name, the first does. */
+    private final Map<String, Long> wanted;
+
     private int sharedBytes;
     private @Nullable CubinDebugInfo debugInfo;
 
@@ -85,8 +89,9 @@ public final class LinkedImage implements LoadedImage {
     }
 
     /** Links a cubin that carries its PTX, or PTX texts with NUL bytes between them. */
-    public LinkedImage(AddressSpace memory, byte[] image) throws MalformedImageException {
+    public LinkedImage(AddressSpace memory, byte[] image, Placement placement) throws MalformedImageException {
         this.memory = memory;
+        wanted = new HashMap<>(placement.variables());
         this.image = image;
         PtxImage ptx = PtxImage.read(image);
         withoutPtx = new TreeSet<>(ptx.withoutPtx());
@@ -135,7 +140,10 @@ public final class LinkedImage implements LoadedImage {
             sharedBytes = offset + variable.bytes();
             address = AddressSpace.SHARED + offset;
         } else {
-            Allocation placed = allocate(Region.Kind.VARIABLE, variable.name(), variable.bytes());
+            Long at = wanted.remove(variable.name());
+            Allocation placed =
+                    at == null ? null : memory.place(Region.Kind.VARIABLE, variable.name(), at, variable.bytes());
+            placed = placed != null ? placed : allocate(Region.Kind.VARIABLE, variable.name(), variable.bytes());
             variables.add(placed);
             address = placed.address;
         }

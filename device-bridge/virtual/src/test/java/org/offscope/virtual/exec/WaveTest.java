@@ -144,7 +144,8 @@ class WaveTest {
                     0,
                     Grid.Pace.STRANDS);
 
-            assertThat(new Scheduler(grid, 1, null, null).advance(10_000, null)).isEqualTo(Scheduler.Outcome.ENDED);
+            assertThat(new Scheduler(grid, 1, null, null, null).advance(10_000, null))
+                    .isEqualTo(Scheduler.Outcome.ENDED);
             assertThat(out.contents().toArray(JAVA_LONG))
                     .containsExactly(LongStream.range(0, 128)
                             .map(thread -> 100L * lanes + thread % 2 * lanes / 2)
