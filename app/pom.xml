@@ -12,6 +12,8 @@
 
   <properties>
     <test.jvm>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Dglass.platform=Headless -Dprism.order=sw -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm>
+    <!-- A JVM has one FX thread, and most of these tests wait for it. -->
+    <forkCount>3</forkCount>
   </properties>
 
   <dependencies>
@@ -105,13 +107,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- A JVM has one FX thread, and most of these tests wait for it. -->
-          <forkCount>2</forkCount>
-        </configuration>
-      </plugin>
       <plugin>
         <!-- Programs written against the released API must still compile and run. -->
         <groupId>com.github.siom79.japicmp</groupId>

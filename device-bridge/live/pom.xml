@@ -10,6 +10,11 @@
   <artifactId>device-bridge-live</artifactId>
   <description>A live program to events and commands: the C agent and its Java side</description>
 
+  <properties>
+    <!-- Most of these tests wait for a program. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.offscope</groupId>

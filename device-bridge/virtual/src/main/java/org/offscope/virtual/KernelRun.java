@@ -80,6 +80,7 @@ public final class KernelRun implements AutoCloseable {
     /** Runs only these blocks, which are in order and begin with one of the grid. */
     public void runOnly(long[] chosen) {
         blocks = chosen.clone();
+        stops.choose(new ThreadId(chosen[0], 0));
     }
 
     /** Runs blocks on at most so many cores. */
