@@ -10,7 +10,7 @@ C_SOURCE = device-bridge/live/src/main/c
 PREFIX ?= /usr/local
 export PREFIX
 
-.PHONY: agent bench build demo gpu-kit install uninstall package test test-package test-virtual lint format clean
+.PHONY: agent bench build demo fuzz gpu-kit install uninstall package test test-package test-virtual lint format clean
 
 build:
 	@scripts/install-packages $(WINDOW_PACKAGES) $(AGENT_PACKAGES)
@@ -67,6 +67,10 @@ test-virtual:
 	@scripts/install-toolchains
 	scripts/build-test-programs matrix
 	scripts/mvn -Dquick -pl device-bridge/live -am test -Dtest='Virtual*Test' -Dsurefire.failIfNoSpecifiedTests=false
+
+fuzz:
+	@scripts/install-packages $(AGENT_PACKAGES)
+	scripts/fuzz
 
 lint:
 	@scripts/install-packages shellcheck $(AGENT_PACKAGES)

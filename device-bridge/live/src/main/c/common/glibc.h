@@ -14,3 +14,4 @@ __asm__(".symver dlvsym,dlvsym@" FIRST_GLIBC);
 __asm__(".symver pthread_create,pthread_create@" FIRST_GLIBC);
 __asm__(".symver pthread_key_create,pthread_key_create@" FIRST_GLIBC);
 __asm__(".symver pthread_setspecific,pthread_setspecific@" FIRST_GLIBC);
+__asm__(".symver pthread_once,pthread_once@" FIRST_GLIBC);
