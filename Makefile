@@ -10,7 +10,7 @@ C_SOURCE = device-bridge/live/src/main/c
 PREFIX ?= /usr/local
 export PREFIX
 
-.PHONY: agent bench build demo fuzz gpu-kit install uninstall package test test-package test-virtual lint format clean
+.PHONY: agent bench build demo fuzz gpu-kit install uninstall package test test-package test-slow test-virtual lint format clean
 
 build:
 	@scripts/install-packages $(WINDOW_PACKAGES) $(AGENT_PACKAGES)
@@ -45,9 +45,12 @@ test: lint
 	@scripts/install-toolchains
 	scripts/build-test-programs
 	scripts/mvn clean verify
-	scripts/test-sanitized
 	scripts/test-launcher
 	scripts/test-console
+
+# What builds a second copy of something. It follows "make test".
+test-slow:
+	scripts/test-sanitized
 	scripts/test-gpu-kit
 	scripts/test-package quick
 

@@ -22,8 +22,8 @@ int main(void) {
 
   FAMILY(unsigned long, integers, a * b + a / (b >> 40 | 1) + (int)a % (int)(b >> 33 | 1) + (short)a * (signed char)b)
   FAMILY(unsigned long, bits, (a << b % 64 ^ (long)a >> b % 64) + __builtin_popcountl(a) + __builtin_clzl(b) + (a & ~b))
-  FAMILY(float, floats, __builtin_fmaf(s, t, s / t) + __builtin_fabsf(t))
-  FAMILY(double, doubles, __builtin_fma(x, y, x / y) + __builtin_fabs(y))
+  FAMILY(float, floats, (s / t + __builtin_fabsf(t)) * s)
+  FAMILY(double, doubles, (x / y + __builtin_fabs(y)) * x)
   FAMILY(long, conversions, (long)x + (int)t + (long)(float)(a >> 2) + (long)(double)(unsigned)b)
   FAMILY(int, comparisons, (x < y) + 2 * (s >= t) + 4 * (a > b) + ((int)a < (int)b ? 8 : 16))
 
