@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -27,11 +28,11 @@ class FuzzFindingsTest {
     @ParameterizedTest
     @MethodSource("findings")
     void itIsReadOrRefused(Path file) throws Exception {
-        Method target = Targets.class.getMethod(String.valueOf(file.getName(file.getNameCount() - 2)), byte[].class);
+        String target = String.valueOf(file.getName(file.getNameCount() - 2));
         try (InputStream in = new GZIPInputStream(Files.newInputStream(file))) {
             byte[] bytes = in.readAllBytes();
 
-            assertThatCode(() -> target.invoke(null, (Object) bytes)).doesNotThrowAnyException();
+            assertThatCode(() -> Targets.feed(target, bytes)).doesNotThrowAnyException();
         }
     }
 }

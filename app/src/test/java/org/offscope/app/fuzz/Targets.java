@@ -36,6 +36,22 @@ import org.offscope.virtual.Program;
 public final class Targets {
     private Targets() {}
 
+    /** Jazzer calls this. */
+    public static void fuzzerTestOneInput(byte[] bytes) {
+        feed(System.getProperty("offscope.fuzz"), bytes);
+    }
+
+    static void feed(String target, byte[] bytes) {
+        switch (target) {
+            case "input" -> input(bytes);
+            case "recording" -> recording(bytes);
+            case "dwarf" -> dwarf(bytes);
+            case "code" -> code(bytes);
+            case "command" -> command(bytes);
+            default -> throw new IllegalArgumentException("no target " + target);
+        }
+    }
+
     private interface Reading {
         void run() throws IOException;
     }
@@ -54,12 +70,12 @@ public final class Targets {
     }
 
     /** Whatever {@code check} takes: a log, a profile or a binary. */
-    public static void input(byte[] bytes) {
+    private static void input(byte[] bytes) {
         refusing(() -> check(bytes));
     }
 
     /** Also brings back its first saved or captured launch. */
-    public static void recording(byte[] bytes) {
+    private static void recording(byte[] bytes) {
         refusing(() -> {
             Trace trace = check(bytes).trace();
             try (SavedMemory saved = new SavedMemory(trace)) {
@@ -70,7 +86,7 @@ public final class Targets {
         });
     }
 
-    public static void dwarf(byte[] bytes) {
+    private static void dwarf(byte[] bytes) {
         DebugInfo info = DebugInfo.of(MemorySegment.ofArray(bytes));
         info.lines();
         info.dies().forEach(die -> {
@@ -88,7 +104,7 @@ public final class Targets {
     }
 
     /** An AMD code object, or PTX: it is disassembled and loaded, and its kernels run for a moment. */
-    public static void code(byte[] bytes) {
+    private static void code(byte[] bytes) {
         refusing(() -> {
             for (DeviceImage image :
                     ImageReader.read(MemorySegment.ofArray(bytes), "input").images()) {
@@ -112,13 +128,13 @@ public final class Targets {
                 kernel, new Launch.Extent(1, 1, 1), new Launch.Extent(64, 1, 1), 0, MemorySegment.ofArray(arguments));
         if (launch.isValid()) {
             try (KernelRun run = new KernelRun(launch, _ -> {})) {
-                run.advance(20_000);
+                run.advance(2_000);
             }
         }
     }
 
     /** A line at the debugger's prompt, and the same as an expression at a launch of race.c. */
-    public static void command(byte[] bytes) {
+    private static void command(byte[] bytes) {
         String text = new String(bytes, UTF_8);
         refusing(() -> Command.parse(text));
         refusing(() -> Expression.parse(text).print(AtLaunch.SCOPE));

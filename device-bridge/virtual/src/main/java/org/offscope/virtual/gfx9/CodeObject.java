@@ -115,6 +115,11 @@ public final class CodeObject implements LoadedImage {
                             ByteBuffer.wrap(bytesAt(address, GfxKernel.DESCRIPTOR_BYTES)
                                             .toArray(JAVA_BYTE))
                                     .order(ByteOrder.LITTLE_ENDIAN)));
+            if (machineCode
+                    .functionAt(Objects.requireNonNull(kernels.get(kernel.name().symbol())).entry - base)
+                    .isEmpty()) {
+                throw new MalformedImageException("a kernel's descriptor leads to no function");
+            }
             largest = Math.max(largest, kernarg.size());
         }
         // Code may load a little more than the arguments, and older code reads implicit ones that it does not declare.

@@ -32,7 +32,7 @@ final class GfxKernel implements LoadedImage.Entry {
     private final org.offscope.image.Kernel described;
     private final Kernarg kernarg;
     private final ByteBuffer descriptor;
-    private final long entry;
+    final long entry;
 
     GfxKernel(
             CodeObject image,
