@@ -230,7 +230,7 @@ final class ThreadMap extends VBox {
             case RUNNING -> Palette.GREEN;
             case AT_BARRIER -> Palette.ORANGE;
             case AWAITING_WARP -> Palette.PURPLE;
-            case MASKED_OFF -> Palette.GREEN.deriveColor(0, 0.5, 1, 0.3);
+            case MASKED_OFF -> Palette.TEAL;
             case EXITED -> Palette.GREY;
             case NOT_STARTED -> Palette.GREY.deriveColor(0, 1, 1, 0.3);
         };

@@ -84,6 +84,7 @@ class CaptureTest {
         assertThat(replay.out())
                 .contains(Debugging.line("relax.c", "sweep"), "just past the end of mesh.heat[0:CELLS]", "i = 256");
         assertThat(replay.status()).isEqualTo(1);
+        assertThat(Outcome.of("check", "--json", file()).out()).contains("The last launch was captured");
         assertThat(Replay.read(file()).savedLaunches().keySet())
                 .containsExactly(Replay.launchesOf(Replay.read(file())).get(499));
     }
