@@ -146,6 +146,7 @@ class InstructionsTest {
             bra l; e: activemask.b32 %d; bra o; l: add.u32 %a, %a, 1; setp.lt.u32 %p, %a, %t; @%p bra l; bra e; o: mov.u32 %a, 0 => 3 => -1
             setp.lt.u32 %p, %t, 40; bar.red.popc.u32 %d, 0, %p => 63 => 40
             .shared .u32 n; red.shared.add.u32 [n], 1; setp.gt.u32 %p, %t, 40; @%p exit; bar.sync 0; ld.shared.u32 %d, [n] => 0 => 64
+            .shared .u32 n; and.b32 %a, %t, 1; setp.eq.u32 %p, %a, 0; @%p bra e; bar.sync 0; ld.shared.u32 %d, [n]; bra o; e: red.shared.add.u32 [n], 1; red.shared.add.u32 [n], 1; bar.sync 0; o: mov.u32 %a, 0 => 33 => 64
             setp.lt.u32 %p, %t, 32; @%p bar.sync 1, 64; @!%p bar.arrive 1, 64; mov.u32 %d, %laneid => 37 => 5
             """)
     void twoWarps(String statements, int thread, int expected) throws IOException {

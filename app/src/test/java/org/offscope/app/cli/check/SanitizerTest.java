@@ -119,7 +119,8 @@ class SanitizerTest {
                 "gcc/violations-O2"
             })
     void correctProgramsGetNoFinding(String program) throws IOException {
-        for (String name : List.of("fine_reductions", "fine_team", "fine_padding", "fine_one_writer", "fine_updates")) {
+        for (String name : List.of(
+                "fine_reductions", "fine_team", "fine_lock", "fine_padding", "fine_one_writer", "fine_updates")) {
             assertThat(ofValues(record(program, name))).as(name).isEmpty();
         }
     }

@@ -25,6 +25,8 @@ final class Ordering implements Observer {
     private final Sanitizer clock;
     private final int lanes;
     private final int threads;
+    /** The bits of a thread's number that tell actors apart. GCC runs one OpenMP thread in a whole warp, and its atomics in the first lane. */
+    private final int actorBits;
 
     /** The first interval of each block so far. */
     private int[] blockStarts = new int[64];
@@ -76,6 +78,7 @@ final class Ordering implements Observer {
     Ordering(CheckedLaunch launch) {
         clock = launch.sanitizer;
         lanes = launch.runtime.lanes;
+        actorBits = launch.runtime.isGcc ? -lanes : -1;
         threads = (int) launch.launch.block().count();
         int waves = Math.ceilDiv(threads, lanes);
         known = new int[waves][waves];
@@ -167,7 +170,7 @@ final class Ordering implements Observer {
         long fencing = access == Access.LOAD ? 0 : fenced[0][wave.index] | fenced[1][wave.index];
         for (long rest = synchronises ? wave.mask : wave.mask & fencing; rest != 0; rest &= rest - 1) {
             int lane = Long.numberOfTrailingZeros(rest);
-            int thread = wave.thread(lane);
+            int thread = actorOf(wave.thread(lane));
             long address = addresses[lane] + offset;
             if (flow.order == Flow.Order.SWAP
                     && bytes == Integer.BYTES
@@ -186,7 +189,7 @@ final class Ordering implements Observer {
 
     /** Every attempt counts, as a thread is not meant to go on before one succeeds. Lanes that try together cannot all do so. */
     private void lock(Wave wave, int lane, long address) {
-        int thread = wave.thread(lane);
+        int thread = actorOf(wave.thread(lane));
         locks[thread] |= 1L << lockNumbers.computeIfAbsent(address, _ -> lockNumbers.size());
         hasForcedLock[thread] = lane != wave.firstLane()
                 || (Probe.reaches(wave.block, address, Integer.BYTES)
@@ -202,12 +205,17 @@ final class Ordering implements Observer {
     void unlock(Wave wave, Flow flow, long[] addresses, long offset) {
         for (long rest = flow.order == Flow.Order.ACCUMULATING ? 0 : wave.mask; rest != 0; rest &= rest - 1) {
             int lane = Long.numberOfTrailingZeros(rest);
-            Integer number = locks[wave.thread(lane)] == 0 ? null : lockNumbers.get(addresses[lane] + offset);
+            Integer number = locks[actorOf(wave.thread(lane))] == 0 ? null : lockNumbers.get(addresses[lane] + offset);
             if (number != null && (int) CheckedLaunch.valueOf(wave, flow.sources[flow.sources.length - 1], lane) == 0) {
                 locks[wave.thread(lane)] &= ~(1L << number);
                 release(addresses[lane] + offset, wave.thread(lane));
             }
         }
+    }
+
+    /** The thread that takes locks and uses atomics for this one. */
+    int actorOf(int thread) {
+        return thread & actorBits;
     }
 
     private void release(long name, int thread) {

@@ -86,7 +86,10 @@ final class RaceChecker implements Checker {
                         bytes,
                         floor,
                         (onlyReads ? common & ~WRITES : common)
-                                | (long) siteOf(wave, new Site(flow, ordering.locks[wave.thread(lane)])) << SITE_SHIFT);
+                                | (long) siteOf(
+                                                wave,
+                                                new Site(flow, ordering.locks[ordering.actorOf(wave.thread(lane))]))
+                                        << SITE_SHIFT);
             }
         } else {
             Integer site = unlocked.get(flow);
@@ -210,11 +213,12 @@ final class RaceChecker implements Checker {
         int thread = threadOf(stamp);
         Issue.Kind kind;
         if ((sites.get(siteOf(stamp)).locks & sites.get(siteOf(other)).locks) != 0) {
-            if (!ordering.hasForcedLock[thread] || intervalOf(other) < ordering.blockStart) {
+            if (!ordering.hasForcedLock[ordering.actorOf(thread)] || intervalOf(other) < ordering.blockStart) {
                 return;
             }
             kind = Issue.Kind.BROKEN_LOCK;
-        } else if (ordering.isAfterAcquire(thread, threadOf(other), intervalOf(other))) {
+        } else if (ordering.isAfterAcquire(
+                ordering.actorOf(thread), ordering.actorOf(threadOf(other)), intervalOf(other))) {
             return;
         } else {
             kind = (stamp & KIND) == WRITES
@@ -272,9 +276,7 @@ final class RaceChecker implements Checker {
             return false;
         }
         int thread = threadOf(stamp);
-        boolean isSame = launch.runtime.isGcc
-                ? thread / launch.runtime.lanes == threadOf(other) / launch.runtime.lanes
-                : thread == threadOf(other);
+        boolean isSame = ordering.actorOf(thread) == ordering.actorOf(threadOf(other));
         return intervalOf(other) < ordering.blockStart
                 || !(isSame || ordering.isAfterBarrier(thread, threadOf(other), intervalOf(other)));
     }
