@@ -97,7 +97,7 @@ public final class Targets {
             type.name();
             type.bytes();
             if (type instanceof DataType.Struct struct) {
-                struct.members().get();
+                var _ = struct.members().get();
             }
             Optional.ofNullable(die.expression(Dwarf.LOCATION)).ifPresent(DwarfExpression::isStatic);
         });
