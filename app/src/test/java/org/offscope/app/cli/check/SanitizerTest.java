@@ -86,10 +86,8 @@ class SanitizerTest {
         for (String row : CASES.lines()
                 .filter(row -> program.endsWith("O0") || !row.contains("* "))
                 .toList()) {
-            List<String> cells = Stream.of(row.replace("thread 32", program.contains("gfx") ? "thread 64" : "thread 32")
-                            .split("\\|", -1))
-                    .map(String::strip)
-                    .toList();
+            List<String> cells =
+                    Stream.of(row.split("\\|", -1)).map(String::strip).toList();
             String name = cells.getFirst().replace("*", "");
             List<JsonNode> findings = ofValues(record(program, name));
             softly.assertThat(findings)

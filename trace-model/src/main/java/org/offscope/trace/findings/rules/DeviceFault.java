@@ -34,7 +34,6 @@ public record DeviceFault(RuleContext context) implements Detector {
             "The runtime warned that the program needs unified shared memory, which is turned off. Run it with HSA_XNACK=1.";
     private static final String AMD_RUNTIME =
             " The program may be right: LLVM's runtime for AMD traps in omp_set_lock, and up to LLVM 16 it also lacks what critical, nested regions, dynamic schedules and large shared variables need.";
-    private static final String REPLAY = " The last launch was captured; replay it to find the thread and the line.";
     private static final String NARROW_DOWN =
             " With nowait or several host threads, run the launches one at a time to find the kernel.";
 
@@ -131,15 +130,7 @@ public record DeviceFault(RuleContext context) implements Detector {
                 fix
                         + (named != null || before.xnack() != Events.NONE
                                 ? ""
-                                : lastLaunchWasCaptured() ? REPLAY : NARROW_DOWN));
-    }
-
-    private boolean lastLaunchWasCaptured() {
-        var saved = context.trace.savedLaunches();
-        int end = context.events.size();
-        return !saved.isEmpty()
-                && context.trace.captureOf(saved.lastKey()).isPresent()
-                && context.events.find(EventKind.mask(EventKind.LAUNCH), saved.lastKey() + 1, end) >= end;
+                                : context.lastLaunchWasCaptured() ? Wording.REPLAY : NARROW_DOWN));
     }
 
     private static String fix(Failure.Kind kind) {

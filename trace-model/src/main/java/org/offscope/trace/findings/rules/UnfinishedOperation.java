@@ -85,7 +85,9 @@ public record UnfinishedOperation(RuleContext context) implements Detector {
                 "a runtime operation (" + kind.title().toLowerCase(Locale.ROOT) + ") on "
                         + Wording.variable(variable, context.events.get(Column.BYTES, event));
         };
-        String hold = isLaunch ? Wording.holdAt(context.trace, event) : "";
+        String hold = !isLaunch
+                ? ""
+                : context.lastLaunchWasCaptured() ? Wording.REPLAY : Wording.holdAt(context.trace, event);
         if (!context.recorded) {
             return draft.finish(
                     Severity.WARNING,

@@ -84,6 +84,14 @@ public final class RuleContext {
         return rank.crash != null ? rank.crash.code() != Fact.Crash.Code.HOST : !trace.isSimulated();
     }
 
+    public boolean lastLaunchWasCaptured() {
+        var saved = trace.savedLaunches();
+        int end = events.size();
+        return !saved.isEmpty()
+                && trace.captureOf(saved.lastKey()).isPresent()
+                && events.find(EventKind.mask(EventKind.LAUNCH), saved.lastKey() + 1, end) >= end;
+    }
+
     /** A sentence on how to prove a suspicion, or nothing for whoever has done that. */
     public String howToProve() {
         return compared ? "" : " To be sure, run 'offscope record --contents' and check the recording.";

@@ -18,6 +18,7 @@ import org.offscope.trace.query.EventSearch;
 
 /** Phrases that several rules use. */
 public final class Wording {
+    public static final String REPLAY = " The last launch was captured; replay it to find the thread and the line.";
 
     private static final Map<Integer, String> SIGNALS = Map.of(
             1, "SIGHUP", 2, "SIGINT", 4, "SIGILL", 5, "SIGTRAP", 6, "SIGABRT", 7, "SIGBUS", 8, "SIGFPE", 9, "SIGKILL",
