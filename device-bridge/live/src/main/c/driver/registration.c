@@ -45,15 +45,20 @@ static void note_image(const Elf64_Ehdr *header) {
   }
 }
 
-static int note_images_of(struct dl_phdr_info *object, size_t size, void *unused) {
+/* Reads every constant of an object. A program built with AddressSanitizer would abort if memmem or memcpy did that. */
+__attribute__((no_sanitize("address", "alignment"))) static int note_images_of(struct dl_phdr_info *object, size_t size, void *unused) {
+  enum { MAGIC = ELFMAG0 | ELFMAG1 << 8 | ELFMAG2 << 16 | ELFMAG3 << 24 };
   (void)size, (void)unused;
   bool is_runtime = starts_with(base_name(object->dlpi_name), "libLLVM") || starts_with(base_name(object->dlpi_name), "libomp");
   for (const Elf64_Phdr *segment = object->dlpi_phdr; !is_runtime && segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {
-    const char *at = (const char *)(object->dlpi_addr + segment->p_vaddr), *end = at + segment->p_filesz;
-    Elf64_Ehdr header;
-    for (; segment->p_type == PT_LOAD && segment->p_flags & PF_R && (at = memmem(at, (size_t)(end - at), ELFMAG "\2\1\1", SELFMAG + 3)); at++)
-      if ((size_t)(end - at) >= sizeof header)
-        note_image(memcpy(&header, at, sizeof header));
+    if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_R))
+      continue;
+    uintptr_t start = object->dlpi_addr + segment->p_vaddr;
+    for (uintptr_t at = (start + 3) & ~(uintptr_t)3; at + sizeof(Elf64_Ehdr) <= start + segment->p_filesz; at += 4)
+      if (*(const uint32_t *)at == MAGIC && ((const Elf64_Ehdr *)at)->e_ident[EI_CLASS] == ELFCLASS64) {
+        Elf64_Ehdr header = *(const Elf64_Ehdr *)at;
+        note_image(&header);
+      }
   }
   return 0;
 }
