@@ -2,16 +2,24 @@ package org.offscope.app.ui.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.offscope.live.Session;
 import org.offscope.live.testing.Toolchain;
+import org.offscope.live.testing.Traces;
+import org.offscope.live.testing.VirtualPrograms;
+import org.offscope.trace.Column;
 import org.offscope.trace.EventKind;
+import org.offscope.trace.Events;
+import org.offscope.trace.MapType;
 import org.offscope.trace.Progress;
 import org.offscope.trace.Trace;
 import org.offscope.trace.memory.Life;
+import org.offscope.trace.memory.MappingReplay;
 import org.offscope.trace.memory.MemoryIndex;
 import org.offscope.trace.memory.MemoryIndex.Overview;
 import org.offscope.trace.memory.Step;
@@ -53,5 +61,21 @@ class RecordedMappingsTest {
             assertThat(memory.index().tableAt(launch - 1)).isEqualTo(inKernel);
             assertThat(memory.index().finalTable()).isEmpty();
         }
+    }
+
+    @Test
+    void alwaysCopiesWhatIsPresentAlthoughGccDefersTheConstruct() throws Exception {
+        Trace trace = Traces.run(VirtualPrograms.request("gcc/clauses-O2"));
+        List<Step> steps = new ArrayList<>();
+        MappingReplay replay = new MappingReplay(trace, steps::add);
+        replay.advanceTo(trace.events().size());
+        replay.settle();
+
+        assertThat(steps)
+                .filteredOn(step -> step.item() != Events.NONE
+                        && new MapType(trace.events().get(Column.DETAIL, step.item())).has(MapType.ALWAYS)
+                        && step.kind() != Step.Kind.COUNT_CHANGED)
+                .map(step -> step.kind() + " " + trace.events().get(Column.BYTES, step.item()))
+                .containsExactlyInAnyOrder("COPIED_TO_DEVICE 8", "COPIED_TO_DEVICE 512", "COPIED_TO_DEVICE 16");
     }
 }
