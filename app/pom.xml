@@ -11,7 +11,8 @@
   <description>The command line and the window</description>
 
   <properties>
-    <test.jvm>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Dglass.platform=Headless -Dprism.order=sw -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm>
+    <!-- Headless JavaFX makes an object for each pixel of a frame. Only the optimising compiler removes that, and it pays for nothing else here. -->
+    <test.jvm>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Dglass.platform=Headless -Dprism.order=sw -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-DisplayVMOutput -XX:CompilerDirectivesFile=src/test/compiler-directives.json</test.jvm>
     <!-- A JVM has one FX thread, and most of these tests wait for it. -->
     <forkCount>3</forkCount>
   </properties>
