@@ -3,6 +3,7 @@
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -76,6 +77,17 @@ int reopen_descriptor(int pid, int descriptor) {
   else
     snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
   return move_high(open(path, O_RDWR | O_CLOEXEC), true);
+}
+
+void retire(void *memory) {
+  struct retired {
+    struct retired *next;
+    void *memory;
+  };
+  static struct retired *_Atomic all __attribute__((used));
+  struct retired *node = memory ? malloc(sizeof *node) : NULL;
+  if (node)
+    *node = (struct retired){atomic_exchange(&all, node), memory};
 }
 
 void sleep_micros(long micros) {

@@ -41,6 +41,9 @@ int reopen_descriptor(int pid, int descriptor);
 /* The size of an ELF image, or else of a text: a driver gets either without its length. */
 size_t image_bytes(const char *image);
 
+/* For memory that is given up but never freed, as other threads may still read it. A program's leak checker must find a pointer to it. */
+void retire(void *memory);
+
 void sleep_micros(long micros);
 
 uint64_t system_nanos(clockid_t clock);

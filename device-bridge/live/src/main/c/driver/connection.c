@@ -14,6 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -30,7 +31,8 @@ static uint64_t (*describe_caller)(void);
 static bool send_message(const struct message *header, const void *payload) {
   struct iovec parts[] = {{(void *)header, sizeof *header}, {(void *)payload, header->payload_bytes}};
   while (parts[0].iov_len + parts[1].iov_len > 0) {
-    ssize_t sent = sendmsg(descriptor, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_NOSIGNAL);
+    /* A payload may be memory that the program has freed, for which its AddressSanitizer would abort in sendmsg. */
+    ssize_t sent = syscall(SYS_sendmsg, descriptor, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_NOSIGNAL);
     if (sent < 0 && errno != EINTR)
       return false;
     for (struct iovec *part = parts; sent > 0; part++) {

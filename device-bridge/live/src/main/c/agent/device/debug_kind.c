@@ -80,5 +80,5 @@ void debug_kind_apply(void) {
 
 void debug_kind_forget(void) {
   agent.control->debug_kind_writable = false;
-  placed = NULL;
+  retire(atomic_exchange(&placed, NULL));
 }

@@ -8,6 +8,7 @@
 #include "recording/variables.h"
 
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -154,7 +155,7 @@ const struct site *registry_site(const struct site_description *description, con
 
 void registry_forget_sites(void) {
   for (size_t i = 0; i < 1 << BUCKET_BITS; i++)
-    sites[i] = NULL;
+    retire(atomic_exchange(&sites[i], NULL));
   variables_forget();
   lines_forget();
 }

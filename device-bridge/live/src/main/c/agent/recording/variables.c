@@ -4,6 +4,7 @@
 #include "host/symbols.h"
 #include "recording/agent.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 /* Like the registry's nodes, these are only put in front and never freed. */
@@ -54,5 +55,5 @@ void variables_notice(uintptr_t address) {
 }
 
 void variables_forget(void) {
-  objects = NULL;
+  retire(atomic_exchange(&objects, NULL));
 }

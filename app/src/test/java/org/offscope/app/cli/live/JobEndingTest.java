@@ -20,6 +20,7 @@ import org.offscope.live.testing.Processes.Result;
 import org.offscope.live.testing.QueuedGpu;
 import org.offscope.live.testing.Toolchain;
 import org.offscope.live.testing.Traces;
+import org.offscope.live.testing.VirtualPrograms;
 import tools.jackson.databind.JsonNode;
 
 /** A job under {@code record} or {@code debug --batch} ends as it would alone. */
@@ -142,5 +143,20 @@ class JobEndingTest {
         assertThat(summary.at("/kernels/0/nanos").asLong()).isEqualTo(5 * QueuedGpu.KERNEL_NANOS);
         assertThat(summary.at("/kernels/0/minNanos").asLong()).isEqualTo(QueuedGpu.KERNEL_NANOS);
         assertThat(summary.at("/kernels/0/maxNanos").asLong()).isEqualTo(QueuedGpu.KERNEL_NANOS);
+    }
+
+    @Test
+    void aProgramsAddressSanitizerFindsNothingOfOffscopes() throws Exception {
+        String program = VirtualPrograms.request("gcc/clauses-asan").command().getFirst();
+        // LLVM's folder has a libgomp of its own.
+        String withGcc = "env -u LD_LIBRARY_PATH \"$@\"";
+        Result recorded = inShell(withGcc, offscope(RECORD), program);
+        // libgomp leaks by itself once it has a device.
+        Result simulated = inShell("ASAN_OPTIONS=detect_leaks=0 " + withGcc, offscope("sanitize --"), program);
+
+        assertThat(recorded.out()).contains("clauses wrong=");
+        assertThat(recorded.err()).doesNotContain("liboffscope");
+        assertThat(simulated.out()).as(simulated.err()).isEqualTo("clauses wrong=0\n");
+        assertThat(simulated.status()).isZero();
     }
 }
