@@ -7,14 +7,18 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.offscope.image.DebugBit;
 import org.offscope.image.DebugKind;
+import org.offscope.image.DebugVerdict;
 import org.offscope.image.DeviceImage;
 import org.offscope.image.ImageReader;
 import org.offscope.image.MalformedImageException;
 import org.offscope.live.virtual.DeviceChoice;
 import org.offscope.trace.EmbeddedImage;
+import org.offscope.trace.Trace;
 
 /** Finds the DebugKind bits that are known to misbehave in a program's images, such as a trace that runs away. */
 public final class Cautions {
@@ -23,11 +27,40 @@ public final class Cautions {
     /** Looks into the program's file before it runs. A script or an unreadable file gives none. */
     public static List<String> ofProgram(LaunchRequest request) {
         DebugKind kind = request.debugKind();
-        if (kind == null || request.device() instanceof DeviceChoice.Virtual || !kind.has(DebugBit.FUNCTION_TRACING)) {
-            return List.of();
-        }
+        return kind == null || request.device() instanceof DeviceChoice.Virtual || !kind.has(DebugBit.FUNCTION_TRACING)
+                ? List.of()
+                : of(imagesOf(request), kind);
+    }
+
+    /** Why a launch will print no function trace, if it asks for one. */
+    public static Optional<String> ofSilence(LaunchRequest request) {
+        return asksForTrace(request.debugKind()) ? whySilent(imagesOf(request)) : Optional.empty();
+    }
+
+    /** The same for a replay. */
+    public static Optional<String> ofSilence(Trace recorded, @Nullable DebugKind kind) {
+        return asksForTrace(kind) ? whySilent(read(recorded.images())) : Optional.empty();
+    }
+
+    private static boolean asksForTrace(@Nullable DebugKind kind) {
+        return kind != null && kind.has(DebugBit.FUNCTION_TRACING);
+    }
+
+    private static Optional<String> whySilent(List<DeviceImage> images) {
+        List<DebugVerdict> verdicts = images.stream()
+                .map(image -> image.debugVerdict(DebugBit.FUNCTION_TRACING))
+                .toList();
+        return verdicts.stream().anyMatch(verdict -> verdict.answer() != DebugVerdict.Answer.NO)
+                ? Optional.empty()
+                : verdicts.stream()
+                        .findFirst()
+                        .map(verdict -> "the program's images will print no function trace. " + verdict.evidence() + " "
+                                + verdict.remedy());
+    }
+
+    private static List<DeviceImage> imagesOf(LaunchRequest request) {
         try {
-            return of(ImageReader.read(programFile(request)).images(), kind);
+            return ImageReader.read(programFile(request)).images();
         } catch (IOException | InvalidPathException _) {
             return List.of();
         }
@@ -47,6 +80,10 @@ public final class Cautions {
     }
 
     static List<String> ofImages(List<EmbeddedImage> embedded, DebugKind kind) {
+        return of(read(embedded), kind);
+    }
+
+    private static List<DeviceImage> read(List<EmbeddedImage> embedded) {
         List<DeviceImage> images = new ArrayList<>();
         for (EmbeddedImage image : embedded) {
             try {
@@ -55,7 +92,7 @@ public final class Cautions {
                 // Nothing is known against an image of an unknown kind.
             }
         }
-        return of(images, kind);
+        return images;
     }
 
     /** A sentence for each of the images that a bit of {@code kind} is known to misbehave in. */

@@ -16,6 +16,7 @@ import org.offscope.app.cli.TraceFiles;
 import org.offscope.app.cli.check.FindingsPage;
 import org.offscope.app.shared.UserText;
 import org.offscope.image.DebugKind;
+import org.offscope.live.Cautions;
 import org.offscope.live.ReplayTarget;
 import org.offscope.live.SessionState;
 import org.offscope.live.virtual.Replay;
@@ -110,6 +111,7 @@ public final class ReplayCommand implements Callable<Integer> {
             replay.requireKernelDebugger().setSanitizing(sanitize);
             if (debugKind != null) {
                 replay.setDebugKind(debugKind);
+                Cautions.ofSilence(recorded, debugKind).ifPresent(reason -> streams.complain("warning: " + reason));
             }
             boolean succeeded = console ? Prompt.run(replay, checked, streams) : checked.run(replay, streams);
             if (console && Prompt.isOnTerminal(streams)) {

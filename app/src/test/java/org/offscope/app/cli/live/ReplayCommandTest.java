@@ -28,7 +28,7 @@ class ReplayCommandTest {
                         Files.readAllLines(Fixtures.path("function-traces/saxpy-llvm16.txt")).stream()
                                 .filter(line -> line.contains("Entering"))
                                 .toList());
-        assertThat(traced.err()).contains("Simulated", "Repaired");
+        assertThat(traced.err()).contains("Simulated", "Repaired").doesNotContain("no function trace");
         assertThat(Outcome.of("replay", RECORDING).out()).isEmpty();
     }
 

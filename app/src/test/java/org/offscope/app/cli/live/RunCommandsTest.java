@@ -14,10 +14,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.offscope.app.Main;
 import org.offscope.app.cli.Outcome;
+import org.offscope.live.LaunchRequest;
 import org.offscope.live.testing.Processes;
 import org.offscope.live.testing.Processes.Result;
 import org.offscope.live.testing.Toolchain;
 import org.offscope.live.testing.Traces;
+import org.offscope.live.testing.VirtualPrograms;
 import org.offscope.trace.EventKind;
 import org.offscope.trace.Trace;
 
@@ -253,5 +255,26 @@ class RunCommandsTest {
                         .err())
                 .contains("'prnt' is not a debugger command");
         assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void aFunctionTraceThatCannotComeIsExplained(@TempDir Path scratch) {
+        LaunchRequest request = VirtualPrograms.request("gcc/reduction-O2");
+        Path file = scratch.resolve("run.offscope");
+        Outcome recorded = Outcome.of(
+                "record",
+                "--device",
+                "virtual",
+                "--debug-kind",
+                "2",
+                "-o",
+                file,
+                "--",
+                request.command().getFirst());
+
+        assertThat(recorded.err()).contains("will print no function trace", "GCC");
+        assertThat(Outcome.of("replay", "--debug-kind", "2", file).err())
+                .contains("will print no function trace", "GCC");
+        assertThat(Outcome.of("replay", "--debug-kind", "1", file).err()).doesNotContain("function trace");
     }
 }
