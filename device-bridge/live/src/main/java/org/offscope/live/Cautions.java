@@ -7,9 +7,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import org.offscope.image.DebugBit;
 import org.offscope.image.DebugKind;
 import org.offscope.image.DebugVerdict;
@@ -26,24 +26,34 @@ public final class Cautions {
 
     /** Looks into the program's file before it runs. A script or an unreadable file gives none. */
     public static List<String> ofProgram(LaunchRequest request) {
-        DebugKind kind = request.debugKind();
-        return kind == null || request.device() instanceof DeviceChoice.Virtual || !kind.has(DebugBit.FUNCTION_TRACING)
-                ? List.of()
-                : of(imagesOf(request), kind);
+        DebugKind kind = kindOf(request);
+        return kind.has(DebugBit.FUNCTION_TRACING) && isNative(request) ? of(imagesOf(request), kind) : List.of();
     }
 
-    /** Why a launch will print no function trace, if it asks for one. */
-    public static Optional<String> ofSilence(LaunchRequest request) {
-        return asksForTrace(request.debugKind()) ? whySilent(imagesOf(request)) : Optional.empty();
+    /** Those of {@link #ofProgram}, and why a function trace that the launch asks for will not come. */
+    public static List<String> withSilence(LaunchRequest request) {
+        DebugKind kind = kindOf(request);
+        if (!kind.has(DebugBit.FUNCTION_TRACING)) {
+            return List.of();
+        }
+        List<DeviceImage> images = imagesOf(request);
+        List<String> sentences = new ArrayList<>(isNative(request) ? of(images, kind) : List.of());
+        whySilent(images).ifPresent(sentences::add);
+        return sentences;
     }
 
-    /** The same for a replay. */
-    public static Optional<String> ofSilence(Trace recorded, @Nullable DebugKind kind) {
-        return asksForTrace(kind) ? whySilent(read(recorded.images())) : Optional.empty();
+    /** Why a replay will print no function trace, if it asks for one. */
+    public static Optional<String> ofSilence(Trace recorded, DebugKind kind) {
+        return kind.has(DebugBit.FUNCTION_TRACING) ? whySilent(read(recorded.images())) : Optional.empty();
     }
 
-    private static boolean asksForTrace(@Nullable DebugKind kind) {
-        return kind != null && kind.has(DebugBit.FUNCTION_TRACING);
+    private static DebugKind kindOf(LaunchRequest request) {
+        return Objects.requireNonNullElse(request.debugKind(), new DebugKind(0));
+    }
+
+    /** The virtual device repairs the trace that runs away. */
+    private static boolean isNative(LaunchRequest request) {
+        return !(request.device() instanceof DeviceChoice.Virtual);
     }
 
     private static Optional<String> whySilent(List<DeviceImage> images) {

@@ -37,8 +37,7 @@ public final class RecordCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         LaunchRequest request = run.request().withRecording(output).withSharedStreams(streams.areTheProcesses());
-        Cautions.ofProgram(request).forEach(caution -> streams.complain("warning: " + caution));
-        Cautions.ofSilence(request).ifPresent(reason -> streams.complain("warning: " + reason));
+        Cautions.withSilence(request).forEach(caution -> streams.complain("warning: " + caution));
         Recorder.Result result = streams.areTheProcesses() ? Recorder.runInForeground(request) : Recorder.run(request);
         return report(result, streams);
     }
