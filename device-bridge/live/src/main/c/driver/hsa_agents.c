@@ -12,13 +12,13 @@ enum { POOL_FINE = 1, POOL_KERNARG, POOL_COARSE, POOL_LDS };
 
 typedef int visitor(uint64_t handle, void *data);
 
-/* A runtime that finds no GPU goes on to its other plugins. */
 static _Atomic int is_exiting;
 
 static void note_exit(void) {
   is_exiting = 1;
 }
 
+/* A runtime that finds no GPU goes on to its other plugins. */
 EXPORT int hsa_init(void) {
   atexit(note_exit);
   return !registration_amd_isa() || connection_open() == SUCCESS ? HSA_SUCCESS : HSA_OUT_OF_RESOURCES;

@@ -14,7 +14,6 @@
 #define LARGEST_IMAGE (64u << 20)
 /* A kernel may be waiting for this thread, so no wait for it is endless. */
 #define PATIENCE_NANOS 120000000000u
-#define REMOTE_CALL_PATIENCE_NANOS 3000000000u
 #define UNREADABLE (-1)
 
 /* The staging file's lock covers these. */

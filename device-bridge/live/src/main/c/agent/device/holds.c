@@ -15,7 +15,6 @@
 
 #define SHORTEST_POLL_MICROS 50
 #define LONGEST_POLL_MICROS 5000
-#define REMOTE_CALL_PATIENCE_NANOS 3000000000u
 
 /* Returns whether all that the launch's region has queued is known to be done. */
 static bool await_device(const struct launch *launch) {
@@ -80,7 +79,7 @@ static bool serve(struct control *control, enum runtime runtime) {
     return memory_write(runtime, device, address, control->data, bytes);
   case REQUEST_HOST_STACK:
     return backtrace((void **)control->data, HOST_STACK_CALLS) > 0;
-    case REQUEST_CAPTURE:
+  case REQUEST_CAPTURE:
     capture_on_request((char *)control->data, bytes);
     return true;
   default:

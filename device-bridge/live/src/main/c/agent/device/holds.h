@@ -13,4 +13,3 @@ void holds_at_dispatch(struct launch *launch);
 
 /* Waits for the device first, as far as there is a way. */
 void holds_after_kernel(struct launch *launch);
-

@@ -8,6 +8,9 @@
 /* Where to record without Offscope. */
 #define RECORDING_VARIABLE "OFFSCOPE_RECORDING"
 
+/* How long to wait for a kernel that may itself be waiting for this thread; see has_remote_calls. */
+#define REMOTE_CALL_PATIENCE_NANOS 3000000000u
+
 struct agent {
   /* Null until recording has started. */
   struct control *_Atomic control;
